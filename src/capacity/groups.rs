@@ -1,0 +1,96 @@
+//! Which provisioned mappings share pollers.
+
+use std::collections::BTreeMap;
+
+use super::pollers::Reader;
+use crate::address::Address;
+use crate::model::{Arn, Esm, Index, withheld};
+
+#[derive(Clone, Copy)]
+pub struct Member<'a> {
+    pub address: &'a Address,
+    pub esm: &'a Esm,
+    pub reader: Reader<'a>,
+    pub account: Option<&'a str>,
+    pub region: Option<&'a str>,
+    pub vpc: Option<&'a str>,
+}
+
+impl<'a> Member<'a> {
+    pub fn new(index: &Index<'a>, address: &'a Address, esm: &'a Esm) -> Self {
+        let cluster = index.cluster_of(&esm.spec).map(|cluster| &cluster.spec);
+        let (function, source) = (esm.spec.function.arn(), cluster.and_then(|cluster| Arn::parse(cluster.arn()?)));
+        Self {
+            address,
+            esm,
+            reader: Reader::new(index, &esm.spec),
+            account: function.map(|arn| arn.account),
+            region: function.or(source).map(|arn| arn.region).or_else(|| cluster?.msk()?.region()),
+            vpc: esm.spec.vpc.as_deref().or_else(|| cluster?.vpc()).and_then(withheld::known),
+        }
+    }
+
+    pub fn max_pollers(&self) -> u64 {
+        self.esm.spec.provisioned.as_ref().map_or(0, |provisioned| provisioned.max_pollers.into())
+    }
+}
+
+/// A poller group in one account and region, or a mapping that is in none.
+pub struct Group<'a> {
+    pub name: Option<&'a str>,
+    /// The account and region, where they tell it from another group of its name.
+    pub scope: Vec<&'a str>,
+    /// Never empty.
+    pub members: Vec<Member<'a>>,
+}
+
+impl<'a> Group<'a> {
+    pub fn label(&self) -> Option<String> {
+        let name = self.name?;
+        Some(if self.scope.is_empty() { name.to_owned() } else { format!("{name} ({})", self.scope.join(", ")) })
+    }
+
+    /// The members that really share pollers: those in each VPC.
+    pub fn pools(&self) -> BTreeMap<Option<&'a str>, Vec<Member<'a>>> {
+        split(self.members.clone(), |member| member.vpc)
+    }
+
+    pub fn max_pollers(&self) -> u64 {
+        self.members.iter().map(Member::max_pollers).sum()
+    }
+}
+
+/// Every provisioned mapping is in exactly one.
+pub fn groups<'a>(index: &Index<'a>) -> Vec<Group<'a>> {
+    let mut named: BTreeMap<&str, Vec<Member>> = BTreeMap::new();
+    let mut groups = Vec::new();
+    for (address, esm) in index.estate.esms.iter().filter(|(_, esm)| esm.spec.provisioned.is_some()) {
+        let member = Member::new(index, address, esm);
+        match esm.spec.group().and_then(withheld::known).filter(|_| esm.spec.kafka().is_some()) {
+            Some(name) => named.entry(name).or_default().push(member),
+            None => groups.push(Group { name: None, scope: Vec::new(), members: vec![member] }),
+        }
+    }
+    for (name, members) in named {
+        for (account, members) in split(members, |member| member.account) {
+            for (region, members) in split(members, |member| member.region) {
+                groups.push(Group { name: Some(name), scope: account.into_iter().chain(region).collect(), members });
+            }
+        }
+    }
+    groups
+}
+
+/// Splits only where two known values differ: a value that isn't known is taken to be the others'.
+fn split<'a>(
+    members: Vec<Member<'a>>,
+    key: impl Fn(&Member<'a>) -> Option<&'a str>,
+) -> BTreeMap<Option<&'a str>, Vec<Member<'a>>> {
+    let first = members.iter().find_map(&key);
+    let differ = members.iter().filter_map(&key).any(|value| Some(value) != first);
+    let mut parts: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for member in members {
+        parts.entry(key(&member).or(first).filter(|_| differ)).or_default().push(member);
+    }
+    parts
+}

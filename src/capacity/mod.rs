@@ -1,0 +1,8 @@
+//! How many brokers there are, what they carry, and what pollers can read. Arithmetic only.
+
+pub mod fleet;
+pub mod groups;
+pub mod load;
+pub mod pollers;
+pub mod services;
+pub mod sizing;

@@ -1,0 +1,51 @@
+//! AWS Lambda event source mappings.
+
+use std::ops::RangeInclusive;
+
+use rust_decimal::Decimal;
+
+use super::decimal;
+use crate::model::Source;
+use crate::units::{Duration, Rate};
+
+/// What differs between a Kafka and an SQS poller.
+pub struct Poller {
+    pub source: &'static str,
+    pub minimum: RangeInclusive<u32>,
+    pub maximum: RangeInclusive<u32>,
+    pub carries: Rate,
+    pub invocations: u32,
+}
+
+pub const KAFKA: Poller =
+    Poller { source: "Kafka", minimum: 1..=200, maximum: 1..=2_000, carries: Rate::mb(5), invocations: 5 };
+pub const SQS: Poller =
+    Poller { source: "SQS", minimum: 2..=200, maximum: 2..=10_000, carries: Rate::mb(1), invocations: 10 };
+
+pub fn poller(source: &Source) -> &'static Poller {
+    match source {
+        Source::Kafka(_) => &KAFKA,
+        Source::Queue(_) => &SQS,
+    }
+}
+
+pub const EPU_POLLERS: u64 = 10;
+pub const EPU_CARRIES: Rate = Rate::mb(20);
+pub const GROUP_MEMBERS: usize = 100;
+pub const GROUP_POLLERS: u64 = 2_000;
+pub const GROUP_NAME_LENGTH: usize = 128;
+pub const CONSUMER_GROUP_LENGTH: usize = 200;
+
+pub const BATCH_BYTES: u64 = 6_000_000;
+pub const BATCH_SIZE: RangeInclusive<u32> = 1..=10_000;
+/// A larger batch from SQS needs a window.
+pub const SQS_PLAIN_BATCH: u32 = 10;
+pub const MAX_WINDOW: Duration = Duration::seconds(300);
+pub const QUOTA_FILTERS: usize = 10;
+pub const RETRIES: RangeInclusive<u32> = 0..=10_000;
+pub const RECORD_AGE: RangeInclusive<Duration> = Duration::seconds(60)..=Duration::seconds(604_800);
+pub const SQS_CONCURRENCY: RangeInclusive<u32> = 2..=1_000;
+
+pub const PRICED_REGION: &str = "us-east-1";
+pub const EPU_HOUR: Decimal = decimal(185, 3);
+pub const SQS_EPU_HOUR: Decimal = decimal(925, 5);

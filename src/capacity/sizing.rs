@@ -1,0 +1,142 @@
+//! The sizes that a Google cluster may take, given the size that it has.
+
+use super::services::google;
+use crate::diagnostic::Suggestion;
+use crate::limits;
+use crate::model::{Cluster, Google};
+use crate::units::{Bytes, Rate};
+
+/// Brokers are never removed, so the count depends on how many there were.
+pub fn brokers(vcpu: u32, earlier: u32) -> u32 {
+    vcpu.div_ceil(google::MAX_VCPU_PER_BROKER).max(earlier).max(google::MIN_BROKERS)
+}
+
+pub fn default_memory(vcpu: u32) -> Bytes {
+    Bytes::gib(vcpu.saturating_mul(google::DEFAULT_GIB_PER_VCPU))
+}
+
+/// Also the least that a custom size may be.
+pub fn default_disk(vcpu: u32, brokers: u32) -> Bytes {
+    Bytes::gib(vcpu.saturating_mul(google::DISK_GIB_PER_VCPU).div_ceil(brokers.max(1)))
+}
+
+/// The vCPU that carry `load` at `percent` utilisation.
+pub fn vcpu_for(load: Rate, percent: u32) -> u32 {
+    let per_vcpu = google::LOAD_PER_VCPU.get() * u64::from(percent) / 100;
+    u32::try_from(load.get().div_ceil(per_vcpu)).unwrap_or(u32::MAX)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Size {
+    pub vcpu: u32,
+    pub memory: Bytes,
+    pub brokers: u32,
+}
+
+impl Size {
+    pub fn of(cluster: &Cluster) -> Option<Self> {
+        let google = cluster.spec.google()?;
+        Some(Self { vcpu: google.vcpu, memory: google.memory, brokers: cluster.facts.count().max(1) })
+    }
+
+    /// The least total over `brokers` that leaves each of them enough of its present share of `total`.
+    fn kept(self, total: u64, brokers: u32) -> u128 {
+        (u128::from(total) * u128::from(brokers) * u128::from(google::KEPT_PERCENT))
+            .div_ceil(100 * u128::from(self.brokers))
+    }
+
+    pub fn starves_vcpu(self, after: Self) -> bool {
+        u128::from(after.vcpu) < self.kept(self.vcpu.into(), after.brokers)
+    }
+
+    pub fn starves_memory(self, after: Self) -> bool {
+        u128::from(after.memory.get()) < self.kept(self.memory.get(), after.brokers)
+    }
+
+    /// Whether Google holds this update to the 90% rule, and it breaks it.
+    pub fn shrinks_brokers(self, after: Self) -> bool {
+        let grows = after.brokers > self.brokers || after.vcpu > self.vcpu || after.memory > self.memory;
+        grows && (self.starves_vcpu(after) || self.starves_memory(after))
+    }
+}
+
+/// A search for sizes that Google accepts.
+#[derive(Clone, Copy)]
+pub struct Resize<'a> {
+    pub asked: &'a Google,
+    /// Whether memory stays as asked where it can, instead of following the vCPU.
+    pub holds_memory: bool,
+    /// The size now, unless the cluster is new.
+    pub current: Option<Size>,
+    /// The size that the disks have grown to.
+    pub current_disk: Bytes,
+}
+
+impl<'a> Resize<'a> {
+    pub fn new(cluster: &'a Cluster, earlier: Option<&Cluster>) -> Option<Self> {
+        Some(Self {
+            asked: cluster.spec.google()?,
+            holds_memory: cluster.origin.wrote("memory"),
+            current: earlier.and_then(Size::of),
+            current_disk: earlier.and_then(|earlier| earlier.facts.disk).unwrap_or_default(),
+        })
+    }
+
+    /// Every accepted size from `vcpu` upward, each with the memory nearest to what was asked.
+    pub fn sizes_from(self, vcpu: u32) -> impl Iterator<Item = Size> + 'a {
+        let least = vcpu.max(google::MIN_VCPU).max(self.current.map_or(0, |size| size.brokers));
+        (least..=limits::BROKERS * google::MAX_VCPU_PER_BROKER).filter_map(move |vcpu| self.size_with(vcpu))
+    }
+
+    /// The accepted size with exactly `vcpu`, if any amount of memory makes one.
+    pub fn size_with(self, vcpu: u32) -> Option<Size> {
+        let [least, most] = [google::GIB_PER_VCPU.start(), google::GIB_PER_VCPU.end()]
+            .map(|&ratio| Bytes::gib(vcpu.saturating_mul(ratio)));
+        let memory = if self.holds_memory { self.asked.memory } else { default_memory(vcpu) };
+        let brokers = brokers(vcpu, self.current.map_or(0, |size| size.brokers));
+        let mut size = Size { vcpu, memory: memory.clamp(least, most), brokers };
+        let Some(current) = self.current.filter(|_| !self.asked.allow_broker_downscale) else { return Some(size) };
+        if current.shrinks_brokers(size) {
+            let needed = Bytes::new(u64::try_from(current.kept(current.memory.get(), brokers)).ok()?)?;
+            size.memory = size.memory.max(Bytes::gib(needed.whole_gib()));
+        }
+        (size.memory <= most && !current.shrinks_brokers(size)).then_some(size)
+    }
+
+    /// What to write to get `size`: memory only if it wouldn't follow by itself, and the disk if it must grow.
+    pub fn suggestion(self, size: Size) -> Suggestion {
+        let follows = if self.holds_memory { self.asked.memory } else { default_memory(size.vcpu) };
+        let least_disk = default_disk(size.vcpu, size.brokers);
+        let outgrown = self.asked.disk_per_broker.is_some_and(|disk| disk < least_disk);
+        Suggestion {
+            vcpu: Some(size.vcpu),
+            memory_gib: (size.memory != follows).then(|| size.memory.whole_gib()),
+            disk_gib: outgrown.then(|| least_disk.max(self.current_disk).whole_gib()),
+            ..Suggestion::default()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn size(vcpu: u32, gib: u32, earlier_brokers: u32) -> Size {
+        Size { vcpu, memory: Bytes::gib(gib), brokers: brokers(vcpu, earlier_brokers) }
+    }
+
+    #[test]
+    fn googles_broker_counts() {
+        assert_eq!([3, 45, 46, 75, 76].map(|vcpu| brokers(vcpu, 0)), [3, 3, 4, 5, 6]);
+        assert_eq!(brokers(45, 6), 6);
+    }
+
+    #[test]
+    fn googles_examples_of_the_ninety_percent_rule() {
+        assert!(size(45, 180, 0).shrinks_brokers(size(48, 192, 3)));
+        assert!(size(45, 180, 0).shrinks_brokers(size(53, 216, 3)));
+        assert!(!size(45, 180, 0).shrinks_brokers(size(54, 216, 3)));
+        assert!(size(75, 130, 0).shrinks_brokers(size(80, 140, 5)));
+        assert!(!size(75, 130, 0).shrinks_brokers(size(85, 150, 5)));
+    }
+}

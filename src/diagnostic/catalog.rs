@@ -1,0 +1,229 @@
+//! Why each finding exists. `explain` and the page of rules are both written from this table.
+
+use super::{Code, Severity};
+
+const OWN: &str = "brokerplan itself";
+const GOOGLE: &str =
+    "cloud.google.com/managed-service-for-apache-kafka/docs (brokers, plan-cluster-size, quotas)";
+const MSK: &str =
+    "docs.aws.amazon.com/msk/latest/developerguide (bestpractices, msk-remove-broker, intelligent-rebalancing)";
+const LAMBDA: &str =
+    "docs.aws.amazon.com/lambda/latest/dg (kafka-scaling-modes, invocation-eventsourcemapping, kafka-consumer-group-id)";
+const KAFKA: &str = "kafka.apache.org/documentation";
+const SERVICES: &str = "the manuals of Google Managed Service for Apache Kafka, Amazon MSK and AWS Lambda";
+
+/// Which findings of a code `allow` turns into notes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Allowance {
+    Always,
+    /// Those about a service's numeric limit, which may have changed.
+    Limits,
+    Warnings,
+    Never,
+}
+
+impl Allowance {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Always => "yes",
+            Self::Limits => "only where a service's numeric limit is passed",
+            Self::Warnings => "only where it is a warning",
+            Self::Never => "no",
+        }
+    }
+}
+
+/// How well a rule is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Evidence {
+    Own,
+    Documented,
+    PartlySecondary,
+    Inferred,
+}
+
+impl Evidence {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Own => "brokerplan's own rule",
+            Self::Documented => "documented",
+            Self::PartlySecondary => "documented, in part from third-party copies",
+            Self::Inferred => "inferred from the documentation",
+        }
+    }
+}
+
+pub struct Explanation {
+    pub severities: &'static [Severity],
+    pub allowance: Allowance,
+    pub evidence: Evidence,
+    pub source: &'static str,
+    pub reason: &'static str,
+}
+
+impl Code {
+    #[rustfmt::skip]
+    pub fn explanation(self) -> Explanation {
+        use Allowance::{Always, Limits, Never, Warnings};
+        use Evidence::{Documented, Inferred, Own, PartlySecondary};
+        use Severity::{Error, Note, Warning};
+
+        let rule = |severities: &'static [Severity], allowance, evidence, source, reason| {
+            Explanation { severities, allowance, evidence, source, reason }
+        };
+        match self {
+            Self::Syntax => rule(&[Error], Never, Own, OWN,
+                "The text is not valid HCL. The parser stops at the first such mistake in each file."),
+            Self::InvalidExpression => rule(&[Error], Never, Own, OWN,
+                "An expression has no value: an operand has the wrong type, an index is missing, or a function \
+                 refuses its arguments."),
+            Self::InvalidValue => rule(&[Error], Limits, Documented, SERVICES,
+                "A value has the wrong type, unit, name or range, and no other code covers it. It is also the code \
+                 of a variable's failed validation."),
+            Self::UnknownAttribute => rule(&[Error], Never, Own, OWN,
+                "The block has no such attribute. It is not ignored, because a misspelt setting would silently take \
+                 its default."),
+            Self::UnknownBlock => rule(&[Error], Never, Own, OWN,
+                "There is no such kind of block in this place. Terraform's own resources are read from its plan, \
+                 with --terraform."),
+            Self::UnknownReference => rule(&[Error], Never, Own, OWN,
+                "An expression names something that is not declared."),
+            Self::MissingAttribute => rule(&[Error], Never, Own, OWN,
+                "A required attribute or variable has no value."),
+            Self::Duplicate => rule(&[Error], Never, Documented, KAFKA,
+                "One address is declared twice, two clusters have one name in one place, or two topics have one \
+                 name in a cluster. Topic names that differ only in . against _ collide in Kafka's metrics, so \
+                 Kafka refuses the second."),
+            Self::Cycle => rule(&[Error], Never, Own, OWN,
+                "Values depend on one another in a circle. The message gives the chain."),
+            Self::LimitExceeded => rule(&[Error], Never, Own, OWN,
+                "The input is larger than brokerplan accepts. The limits are far above real use, so look for a \
+                 mistake first."),
+            Self::AmbiguousMatch => rule(&[Error], Never, Own, OWN,
+                "A block could be more than one recorded resource, or the reverse. A wrong guess would hand one \
+                 resource's history to another."),
+            Self::PreventDestroy => rule(&[Error], Never, Own, OWN,
+                "A resource with prevent_destroy would be destroyed or replaced. The protection is recorded in the \
+                 state, so deleting the block does not lift it: apply its removal first."),
+            Self::DataLoss => rule(&[Warning], Always, Documented, KAFKA,
+                "A topic is destroyed or replaced, by itself or with its cluster, and its records go with it."),
+            Self::ProbableRename => rule(&[Note], Never, Own, OWN,
+                "A name that came from a block's label changed with the label, which destroys one resource and \
+                 creates another. Writing the old name makes it a move."),
+            Self::StateDrift => rule(&[Note], Never, Own, OWN,
+                "Terraform's or an import's values differ from the recorded ones. They are taken as the truth, \
+                 except that Google's brokers are never fewer than recorded."),
+            Self::ImportNote => rule(&[Note], Never, Own, OWN,
+                "An import passed over part of a file, or the file may not tell the whole story."),
+            Self::LayoutNotImported => rule(&[Warning], Always, Own, OWN,
+                "A reassignment starts from a layout that is only an estimate. It may move more than it says, and \
+                 its rollback would restore a guess."),
+            Self::InvalidState => rule(&[Error], Never, Own, OWN,
+                "The state is empty, cut short, conflict-marked, inconsistent or from a newer format. It is never \
+                 overwritten."),
+            Self::StalePlan => rule(&[Error], Never, Own, OWN,
+                "A saved plan was made from another state than the present one, so applying it would undo whatever \
+                 came between."),
+            Self::StateLocked => rule(&[Error], Never, Own, OWN,
+                "Another process is writing the state. The lock ends with that process, so it never needs to be \
+                 removed by hand."),
+            Self::InvalidInput => rule(&[Error], Never, Own, OWN,
+                "A command's arguments, a saved plan, or a file given to import, --terraform or simulate can't be \
+                 used."),
+            Self::Io => rule(&[Error], Never, Own, OWN,
+                "A file can't be read or written. A failed write leaves the earlier contents in place."),
+            Self::NotApproved => rule(&[Error], Never, Own, OWN,
+                "apply records nothing without the answer yes, --auto-approve or a saved plan."),
+            Self::VcpuTooLow => rule(&[Error], Always, Documented, GOOGLE,
+                "A Google cluster needs 3 vCPU, and 1 for each broker. Brokers are never removed, so a cluster that \
+                 once was large has a higher floor."),
+            Self::MemoryRatio => rule(&[Error], Always, Documented, GOOGLE,
+                "A Google cluster needs 1 to 8 GiB of memory for each vCPU."),
+            Self::UpscaleShrinksBrokers => rule(&[Error, Warning], Always, Documented, GOOGLE,
+                "Google refuses an update that adds a broker and leaves each with under 90% of the vCPU or memory \
+                 that it had, unless allow_broker_downscale is set. From 45 vCPU, 48 is refused and 54 works. It is \
+                 a warning when no broker is added, but one total rises while the other share falls that far."),
+            Self::DiskTooSmall => rule(&[Error], Always, Documented, GOOGLE,
+                "A Google broker needs 100 GiB of disk for each of its vCPU."),
+            Self::DiskShrinks => rule(&[Error, Warning], Warnings, Documented, SERVICES,
+                "Neither Google nor MSK shrinks a broker's disk. It is a warning when a custom size on Google is \
+                 unset again: the disks keep their size."),
+            Self::TooManyReplicas => rule(&[Error], Always, Documented, GOOGLE,
+                "A Google cluster holds at most 100,000 partition replicas."),
+            Self::BrokerReplicaLimit => rule(&[Warning], Always, PartlySecondary, SERVICES,
+                "A broker holds more replicas than its provider recommends: 4,000 on Google, and by instance type \
+                 on MSK."),
+            Self::Subnet => rule(&[Error], Limits, Documented, GOOGLE,
+                "A Google cluster takes 1 to 10 subnets, each written projects/P/regions/R/subnetworks/S and in the \
+                 cluster's region."),
+            Self::Quota => rule(&[Warning], Always, Documented, SERVICES,
+                "A default quota is passed. Google allows 5 clusters, 750 vCPU, 6,000 GiB of memory and 200 TiB of \
+                 disk in a project and region; Lambda allows 10 filters on a mapping."),
+            Self::ClusterOverloaded => rule(&[Warning], Always, Inferred, GOOGLE,
+                "By Google's sizing formula, the declared traffic takes over 80% of the vCPU of the cluster or of \
+                 one broker."),
+            Self::BrokersPerZone => rule(&[Error], Always, Documented, MSK,
+                "MSK keeps the same number of brokers in each zone, so their count is a multiple of the zones."),
+            Self::UnsupportedChange => rule(&[Error, Warning], Warnings, PartlySecondary, MSK,
+                "MSK removes no brokers on t3 or before Kafka 2.8.1, and moves no cluster to t3. It is a warning \
+                 for a change between Standard and Express, and for a reassignment that Express's automatic \
+                 rebalancing blocks."),
+            Self::PartitionsDecrease => rule(&[Error], Never, Documented, KAFKA,
+                "Kafka never removes partitions from a topic. Fewer need a new topic."),
+            Self::ReplicationExceedsBrokers => rule(&[Error], Never, Documented, KAFKA,
+                "Each replica of a partition needs a broker of its own."),
+            Self::MinIsr => rule(&[Warning], Always, Documented, KAFKA,
+                "With min.insync.replicas above the replication factor, every write with acks=all fails. Google's \
+                 brokers default to 2."),
+            Self::TopicConfig => rule(&[Error, Warning], Always, PartlySecondary, KAFKA,
+                "Kafka refuses a config value out of its range, and a key that it doesn't know. An unknown key is a \
+                 warning, since it may be newer than brokerplan; so is segment.bytes on Google."),
+            Self::InvalidAssignment => rule(&[Error], Never, Documented, KAFKA,
+                "A pin names a partition or broker that doesn't exist, repeats a broker, or differs in length from \
+                 the replication factor."),
+            Self::ZoneSkew => rule(&[Warning], Always, Inferred, SERVICES,
+                "Replicas are spread over zones first. While one zone has fewer brokers, those carry as much as \
+                 before, whatever is added elsewhere."),
+            Self::IdleBrokers => rule(&[Warning], Always, Documented, SERVICES,
+                "Without rebalancing, added brokers get only new partitions, and are paid for all the same."),
+            Self::HotPartition => rule(&[Warning], Always, Inferred, LAMBDA,
+                "A partition takes over twice its topic's mean while brokers are balanced by count, or more than \
+                 the 5 MB/s that the one poller reading it can carry."),
+            Self::PollersRange => rule(&[Error], Limits, Documented, LAMBDA,
+                "For Kafka, min_pollers is 1 to 200 and max_pollers 1 to 2,000; for SQS, 2 to 200 and 2 to 10,000. \
+                 The minimum is never above the maximum."),
+            Self::PollersCapped => rule(&[Warning], Always, Documented, LAMBDA,
+                "To keep each partition in order, Lambda uses at most one poller for each, so pollers beyond the \
+                 partitions do nothing."),
+            Self::NeedsProvisioned => rule(&[Error], Always, Documented, LAMBDA,
+                "On Kafka, retries, record age, bisection, partial batch responses, a kafka:// destination and a \
+                 schema registry work only in provisioned mode."),
+            Self::GroupTooLarge => rule(&[Error], Always, Documented, LAMBDA,
+                "A poller group has at most 100 mappings. Its scope, one account and region, is inferred."),
+            Self::GroupPollers => rule(&[Error], Always, Documented, LAMBDA,
+                "The max_pollers of a group's mappings sum to at most 2,000. Eleven at the default of 200 pass \
+                 that."),
+            Self::GroupVpc => rule(&[Warning], Always, Documented, LAMBDA,
+                "Mappings share pollers only within a VPC, so a group that spans several is priced as one group for \
+                 each."),
+            Self::DuplicateConsumerGroup => rule(&[Error, Warning], Warnings, Documented, LAMBDA,
+                "A consumer group belongs to one mapping. It is a warning when the two are on different clusters."),
+            Self::DuplicateEsm => rule(&[Error], Never, Documented, LAMBDA,
+                "Lambda refuses a second mapping with the same source, topic and function."),
+            Self::FailureLoop => rule(&[Error], Never, Documented, LAMBDA,
+                "A mapping that sends failed records to its own topic would read them again for ever."),
+            Self::OffsetsLost => rule(&[Warning], Always, Documented, LAMBDA,
+                "A replaced mapping with a new consumer group has no offsets: LATEST skips the backlog, and \
+                 TRIM_HORIZON replays the topic."),
+            Self::UnknownTopic => rule(&[Warning], Always, Own, OWN,
+                "A mapping names a topic that isn't declared, though others of its cluster are. Lambda accepts the \
+                 name and then reads nothing."),
+            Self::EsmUnderprovisioned => rule(&[Warning], Always, Inferred, LAMBDA,
+                "At its usable maximum the mapping carries less than its source produces, so its lag grows without \
+                 end. The message says what binds."),
+            Self::NetworkChange => rule(&[Note], Never, Documented, LAMBDA,
+                "An on-demand Kafka mapping needs PrivateLink endpoints for Lambda and STS, or a NAT gateway. A \
+                 provisioned one doesn't."),
+        }
+    }
+}

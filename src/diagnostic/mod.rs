@@ -1,0 +1,150 @@
+//! Findings: what is wrong, where, and what would work instead.
+
+mod catalog;
+mod code;
+mod nearest;
+mod source;
+mod suggestion;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use catalog::{Allowance, Explanation};
+pub use code::Code;
+pub use nearest::{Speller, did_you_mean, nearest};
+pub use source::{SourceFile, Span};
+pub use suggestion::Suggestion;
+
+use crate::address::Address;
+use crate::words::words;
+
+words! {
+    /// An error is refused; a warning is accepted and may be regretted; a note needs no action.
+    pub enum Severity {
+        Error = "error",
+        Warning = "warning",
+        Note = "note",
+    }
+}
+
+/// A place in the source, and what a snippet says about it.
+#[derive(Clone, Debug)]
+pub struct Label {
+    pub span: Span,
+    pub text: Option<&'static str>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Diagnostic {
+    pub code: Code,
+    pub severity: Severity,
+    pub address: Option<Address>,
+    pub message: String,
+    pub help: Option<String>,
+    /// Relative to the working directory, with `/` between folders.
+    pub file: Option<String>,
+    pub line: Option<u32>,
+    pub column: Option<u32>,
+    /// Values that clear the finding when they are all written.
+    pub suggestion: Option<Box<Suggestion>>,
+    /// It held before this change, and is no worse.
+    pub existing: bool,
+    /// It is a note because `allow` names it.
+    pub allowed: bool,
+    /// The first is the place at fault. A saved plan keeps its position and not its text.
+    #[serde(skip)]
+    pub labels: Vec<Label>,
+}
+
+impl Diagnostic {
+    pub fn new(severity: Severity, code: Code, message: impl Into<String>) -> Self {
+        Self {
+            code,
+            severity,
+            address: None,
+            message: message.into(),
+            help: None,
+            file: None,
+            line: None,
+            column: None,
+            suggestion: None,
+            existing: false,
+            allowed: false,
+            labels: Vec::new(),
+        }
+    }
+
+    pub fn error(code: Code, message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, code, message)
+    }
+
+    pub fn warning(code: Code, message: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, code, message)
+    }
+
+    pub fn note(code: Code, message: impl Into<String>) -> Self {
+        Self::new(Severity::Note, code, message)
+    }
+
+    /// Names the resource, unless one is named already.
+    pub fn about(mut self, address: &Address) -> Self {
+        self.address.get_or_insert_with(|| address.clone());
+        self
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn help_if(mut self, help: Option<String>) -> Self {
+        self.help = help.or(self.help);
+        self
+    }
+
+    /// Points at the place at fault, unless there is one already.
+    pub fn at<'a>(mut self, span: impl Into<Option<&'a Span>>) -> Self {
+        if let Some(span) = span.into().filter(|_| self.labels.is_empty()) {
+            let (line, column) = span.position();
+            (self.file, self.line, self.column) = (Some(span.file.name.clone()), Some(line), Some(column));
+            self.labels.push(Label { span: span.clone(), text: None });
+        }
+        self
+    }
+
+    /// Points at a second place that explains the first.
+    pub fn also<'a>(mut self, span: impl Into<Option<&'a Span>>, text: &'static str) -> Self {
+        if let Some(span) = span.into().filter(|_| !self.labels.is_empty()) {
+            self.labels.push(Label { span: span.clone(), text: Some(text) });
+        }
+        self
+    }
+
+    pub fn in_file(mut self, name: &str) -> Self {
+        self.file.get_or_insert_with(|| name.to_owned());
+        self
+    }
+
+    pub fn on_line(mut self, line: usize) -> Self {
+        self.line = u32::try_from(line).ok();
+        self
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// `main.hcl:3`, or as much of that as is known.
+    pub fn place(&self) -> Option<String> {
+        let file = self.file.as_ref()?;
+        Some(self.line.map_or_else(|| file.clone(), |line| format!("{file}:{line}")))
+    }
+}
+
+/// Puts the gravest first and those that were there before last, in an order that doesn't depend on the files'.
+pub fn sort(diagnostics: &mut [Diagnostic]) {
+    diagnostics.sort_by(|a, b| {
+        (a.existing, a.severity, &a.address, a.code, &a.file, a.line, &a.message)
+            .cmp(&(b.existing, b.severity, &b.address, b.code, &b.file, b.line, &b.message))
+    });
+}

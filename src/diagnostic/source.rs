@@ -1,0 +1,68 @@
+//! Users' files and places in them.
+
+use std::cell::OnceCell;
+use std::fmt;
+use std::ops::Range;
+use std::rc::Rc;
+
+pub struct SourceFile {
+    pub name: String,
+    pub text: String,
+    line_starts: OnceCell<Vec<usize>>,
+}
+
+impl SourceFile {
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Rc<Self> {
+        Rc::new(Self { name: name.into(), text: text.into(), line_starts: OnceCell::new() })
+    }
+
+    pub fn span(self: &Rc<Self>, range: Range<usize>) -> Span {
+        let inside = |offset: usize| (0..=offset.min(self.text.len())).rfind(|&at| self.text.is_char_boundary(at));
+        let start = inside(range.start).unwrap_or(0);
+        Span { file: self.clone(), start: start as u32, end: inside(range.end).unwrap_or(0).max(start) as u32 }
+    }
+
+    /// The number of the line that holds `offset`, from 1, and its bytes without the line break.
+    pub fn line_at(&self, offset: usize) -> (usize, Range<usize>) {
+        let starts = self
+            .line_starts
+            .get_or_init(|| [0].into_iter().chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect());
+        let number = starts.partition_point(|&start| start <= offset);
+        (number, starts[number - 1]..starts.get(number).map_or(self.text.len(), |next| next - 1))
+    }
+}
+
+#[derive(Clone)]
+pub struct Span {
+    pub file: Rc<SourceFile>,
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    pub fn range(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn text(&self) -> &str {
+        &self.file.text[self.range()]
+    }
+
+    /// Line and column, each from 1.
+    pub fn position(&self) -> (u32, u32) {
+        let (number, line) = self.file.line_at(self.start as usize);
+        (number as u32, self.file.text[line.start..self.start as usize].chars().count() as u32 + 1)
+    }
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file.name, self.file.line_at(self.start as usize).0)
+    }
+}
+
+impl fmt::Debug for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

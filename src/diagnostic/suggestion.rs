@@ -1,0 +1,57 @@
+//! Values that would work, for findings and for advice.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Suggestion {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub vcpu: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub memory_gib: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub disk_gib: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub brokers: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub partitions: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replication_factor: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_pollers: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_pollers: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+}
+
+impl Suggestion {
+    /// Each attribute to write, with its value as HCL.
+    pub fn attributes(&self) -> Vec<(&'static str, String)> {
+        let number = |value: Option<u32>| value.map(|value| value.to_string());
+        let size = |gib: Option<u32>| gib.map(|gib| format!("\"{gib}GiB\""));
+        let text = |value: &Option<String>| value.as_ref().map(|value| format!("\"{value}\""));
+        let all = [
+            ("vcpu", number(self.vcpu)),
+            ("memory", size(self.memory_gib)),
+            ("disk_per_broker", size(self.disk_gib)),
+            ("brokers", number(self.brokers)),
+            ("partitions", number(self.partitions)),
+            ("replication_factor", number(self.replication_factor)),
+            ("min_pollers", number(self.min_pollers)),
+            ("max_pollers", number(self.max_pollers)),
+            ("group", text(&self.group)),
+            ("name", text(&self.name)),
+        ];
+        all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+    }
+}
+
+impl std::fmt::Display for Suggestion {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let assignments = self.attributes().into_iter().map(|(name, value)| format!("`{name} = {value}`"));
+        f.write_str(&crate::words::joined(assignments, " with "))
+    }
+}

@@ -1,0 +1,9 @@
+mod address;
+mod diagnostic;
+mod limits;
+mod units;
+mod words;
+mod model;
+mod capacity;
+mod placement;
+mod pricing;

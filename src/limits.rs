@@ -1,0 +1,28 @@
+//! The largest input that brokerplan accepts. Each is far above real use, and keeps a mistake quick to report.
+
+/// Bytes of HCL in one run, and of one file that an expression reads. The parser needs fifty times as much memory.
+pub const CONFIG_BYTES: u64 = 12 << 20;
+/// Bytes of a state, a saved plan, or a file given to `--terraform`, `import` or `simulate`.
+pub const INPUT_BYTES: u64 = 256 << 20;
+/// Brackets in the source, and collections within collections.
+pub const NESTING: usize = 60;
+/// Expressions that wait for one another through references.
+pub const EVALUATION_DEPTH: usize = 4_000;
+/// Steps of evaluation: one for each expression and each element that it makes.
+pub const EVALUATION_STEPS: u64 = 20_000_000;
+/// Elements, at any depth, in one value.
+pub const VALUE_ELEMENTS: u64 = 4_000_000;
+pub const MODULE_DEPTH: usize = 16;
+/// Resources, modules and dynamic blocks after expansion.
+pub const INSTANCES: usize = 200_000;
+/// Brokers in one cluster.
+pub const BROKERS: u32 = 1_000;
+/// Brokers in all clusters.
+pub const TOTAL_BROKERS: u64 = 200_000;
+/// Replicas in all clusters whose placement is planned.
+pub const REPLICAS: u64 = 3_000_000;
+pub const REPLICATION_FACTOR: u32 = 32;
+/// Days of traffic in one replay.
+pub const REPLAY_DAYS: u64 = 400;
+/// The stack of the thread that does the work, enough for `EVALUATION_DEPTH` in a debug build.
+pub const STACK_BYTES: usize = 128 << 20;

@@ -1,0 +1,115 @@
+//! The brokers that a cluster has, which depend on its history.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::settings::is_default;
+use crate::units::Bytes;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
+#[serde(transparent)]
+pub struct BrokerId(pub u32);
+
+impl BrokerId {
+    /// Kafka's ids are 32-bit and signed.
+    pub fn new(id: u64) -> Option<Self> {
+        i32::try_from(id).ok().map(|id| Self(id.unsigned_abs()))
+    }
+}
+
+/// By hand, because as the key of a map an id is written as a string.
+impl<'de> Deserialize<'de> for BrokerId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Id;
+
+        impl serde::de::Visitor<'_> for Id {
+            type Value = BrokerId;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a broker id")
+            }
+
+            fn visit_u64<E: serde::de::Error>(self, id: u64) -> Result<BrokerId, E> {
+                BrokerId::new(id).ok_or_else(|| E::custom(format!("{id} is not a broker id")))
+            }
+
+            fn visit_str<E: serde::de::Error>(self, id: &str) -> Result<BrokerId, E> {
+                self.visit_u64(id.parse().map_err(E::custom)?)
+            }
+        }
+        deserializer.deserialize_any(Id)
+    }
+}
+
+impl fmt::Display for BrokerId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Broker {
+    pub id: BrokerId,
+    pub zone: String,
+    /// Its id and zone were neither imported nor declared.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub estimated: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Fleet {
+    /// There may be more brokers than these: the cluster's history is not known.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub count_estimated: bool,
+    /// The size that a Google broker's disk has grown to.
+    #[serde(skip_serializing_if = "is_default")]
+    pub disk: Option<Bytes>,
+    /// In order of id. Empty where placement is not planned.
+    pub brokers: Vec<Broker>,
+}
+
+impl Fleet {
+    pub fn declared(zones: &BTreeMap<BrokerId, String>) -> Self {
+        let brokers = zones.iter().map(|(&id, zone)| Broker { id, zone: zone.clone(), estimated: false }).collect();
+        Self { brokers, ..Self::default() }
+    }
+
+    pub fn count(&self) -> u32 {
+        self.brokers.len() as u32
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.brokers.is_empty()
+    }
+
+    pub fn position(&self, id: BrokerId) -> Option<usize> {
+        self.brokers.binary_search_by_key(&id, |broker| broker.id).ok()
+    }
+
+    pub fn has(&self, id: BrokerId) -> bool {
+        self.position(id).is_some()
+    }
+
+    /// How many of these brokers `other` doesn't have.
+    pub fn missing_from(&self, other: &Fleet) -> usize {
+        self.brokers.iter().filter(|broker| !other.has(broker.id)).count()
+    }
+
+    pub fn zone_sizes(&self) -> BTreeMap<&str, u32> {
+        let mut sizes = BTreeMap::new();
+        for broker in &self.brokers {
+            *sizes.entry(broker.zone.as_str()).or_default() += 1;
+        }
+        sizes
+    }
+
+    pub fn has_equal_zones(&self) -> bool {
+        let sizes = self.zone_sizes();
+        sizes.values().min() == sizes.values().max()
+    }
+}

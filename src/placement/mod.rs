@@ -1,0 +1,25 @@
+//! Where replicas go. In order: spread over zones, even in count, with the fewest moves, each topic even, and even
+//! leaders. All but the fourth are exact.
+//!
+//! A [`Problem`] is one cluster's partitions, with brokers as indexes. `repair` makes each partition legal by itself;
+//! `flow` then evens the brokers as a min-cost flow, and `trades` spends the freedom that is left on each topic.
+//! `replicas` and `leaders` are the two things that they choose. `policy` decides whether anything may move at all.
+
+mod estate;
+mod flow;
+mod leaders;
+mod links;
+mod policy;
+mod problem;
+mod repair;
+mod replicas;
+mod traffic;
+mod trades;
+
+pub use estate::{check_limits, complete, is_valid_pin};
+pub use policy::{Cause, Placed, Site, place};
+pub use problem::{Problem, Row, Scope, Zones};
+pub use traffic::{balance_load, load_bound};
+
+#[cfg(test)]
+mod tests;
