@@ -7,3 +7,5 @@ mod model;
 mod capacity;
 mod placement;
 mod pricing;
+mod text;
+mod config;

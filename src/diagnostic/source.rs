@@ -51,7 +51,10 @@ impl Span {
     /// Line and column, each from 1.
     pub fn position(&self) -> (u32, u32) {
         let (number, line) = self.file.line_at(self.start as usize);
-        (number as u32, self.file.text[line.start..self.start as usize].chars().count() as u32 + 1)
+        let before = &self.file.text[line.start..self.start as usize];
+        // Counting characters for each of many findings on one generated line would take minutes.
+        let column = if before.len() < 4_096 { before.chars().count() } else { before.len() };
+        (number as u32, column as u32 + 1)
     }
 }
 

@@ -82,11 +82,12 @@ impl Change {
 
     /// Its address before, if it is the same resource in the cloud afterwards.
     pub fn continues(&self) -> Option<&Address> {
-        self.from.as_ref().filter(|_| self.to.is_some() && self.action != Some(Action::Replace))
+        self.from.as_ref().filter(|_| self.to.is_some() && !self.destroys())
     }
 
+    /// Also when its cluster takes it along, though the action says nothing of that.
     pub fn destroys(&self) -> bool {
-        matches!(self.action, Some(Action::Destroy | Action::Replace))
+        matches!(self.action, Some(Action::Destroy | Action::Replace)) || self.because_of.is_some()
     }
 
     pub fn previous_address(&self) -> Option<&Address> {

@@ -9,7 +9,7 @@ use super::cluster::keep;
 use super::settings::is_default;
 use super::{Data, Function, Kind, Spec, Traffic};
 use crate::address::Address;
-use crate::units::Duration;
+use crate::units::{Duration, Timestamp};
 use crate::words::words;
 
 words! {
@@ -55,9 +55,8 @@ pub struct EsmSpec {
     pub enabled: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub starting_position: Option<StartingPosition>,
-    /// Seconds since 1970.
     #[serde(skip_serializing_if = "is_default")]
-    pub starting_timestamp: Option<i64>,
+    pub starting_timestamp: Option<Timestamp>,
     #[serde(skip_serializing_if = "is_default")]
     pub consumer_group: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -159,7 +158,7 @@ pub struct SchemaRegistry {
 }
 
 /// An event pattern, in one spelling so that spacing and the order of keys are no change.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Filter(String);
 
@@ -212,6 +211,12 @@ impl EsmSpec {
     pub fn set_batching_window(&mut self, window: Option<Duration>) {
         let default_micros = if self.kafka().is_some() { 500_000 } else { 0 };
         self.batching_window = window.filter(|window| window.in_micros() != default_micros);
+    }
+
+    /// A record passes if any filter matches, so their order is no change.
+    pub fn set_filters(&mut self, filters: impl IntoIterator<Item = Filter>) {
+        self.filters = filters.into_iter().collect();
+        self.filters.sort();
     }
 
     pub fn kafka(&self) -> Option<&KafkaSource> {

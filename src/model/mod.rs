@@ -10,6 +10,7 @@ mod esm;
 mod estate;
 mod fleet;
 mod layout;
+mod pairing;
 mod prices;
 mod resource;
 mod settings;
@@ -26,7 +27,8 @@ pub use esm::{
 pub use estate::{Cluster, Esm, Estate, Index, Kind, Topic};
 pub use fleet::{Broker, BrokerId, Fleet};
 pub use layout::{Basis, Layout, Partition, Replicas};
+pub use pairing::{Fallback, Pairing, Pairs};
 pub use prices::{Price, PriceOverrides};
 pub use resource::{Lifecycle, Origin, Resource, Spec};
-pub use settings::{AttributeChange, Data, Settings};
+pub use settings::{AttributeChange, Data, Settings, is_default};
 pub use topic::{Shape, TopicSpec, Traffic};

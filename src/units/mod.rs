@@ -2,6 +2,7 @@
 
 mod bytes;
 mod duration;
+mod timestamp;
 
 use std::str::FromStr;
 
@@ -10,6 +11,7 @@ use rust_decimal::prelude::{FromPrimitive, ToPrimitive};
 
 pub use bytes::{Bytes, Rate};
 pub use duration::Duration;
+pub use timestamp::Timestamp;
 
 use crate::words::quoted;
 
@@ -85,6 +87,7 @@ macro_rules! written_as_text {
 written_as_text!(Bytes, "180GiB");
 written_as_text!(Rate, "5MB/s");
 written_as_text!(Duration, "250ms");
+written_as_text!(Timestamp, "2026-03-01T09:00:00Z");
 
 #[cfg(test)]
 mod tests {

@@ -1,0 +1,64 @@
+//! The files that a configuration may read.
+
+use std::io;
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::limits;
+
+pub struct Entry {
+    pub name: String,
+    pub is_folder: bool,
+}
+
+/// Paths are relative to the working directory, with `/` between folders.
+pub trait Files {
+    /// Fails with `FileTooLarge` if there are more than `most` bytes.
+    fn read(&self, path: &str, most: u64) -> io::Result<Vec<u8>>;
+    /// In order of name.
+    fn list(&self, folder: &str) -> io::Result<Vec<Entry>>;
+    fn is_file(&self, path: &str) -> bool;
+}
+
+/// `code` is for a file that is missing or unreadable.
+pub fn read(files: &dyn Files, path: &str, code: Code) -> Result<Vec<u8>, Diagnostic> {
+    files.read(path, limits::CONFIG_BYTES).map_err(|error| {
+        let code = if error.kind() == io::ErrorKind::FileTooLarge { Code::LimitExceeded } else { code };
+        Diagnostic::error(code, format!("can't read {}: {error}", crate::words::clipped(path, 200)))
+    })
+}
+
+/// Whether a file in a module's folder is ours, and not another tool's.
+pub fn is_configuration(name: &str) -> bool {
+    const OTHER_TOOLS: [&str; 8] = [
+        "terragrunt.hcl",
+        "terragrunt.stack.hcl",
+        ".tftest.hcl",
+        ".tofutest.hcl",
+        ".tfmock.hcl",
+        ".tfquery.hcl",
+        ".pkr.hcl",
+        ".pkrvars.hcl",
+    ];
+    let name = name.to_ascii_lowercase();
+    let is_theirs = |theirs: &str| name == theirs || (theirs.starts_with('.') && name.ends_with(theirs));
+    name.ends_with(".hcl") && !name.starts_with('.') && !OTHER_TOOLS.into_iter().any(is_theirs)
+}
+
+/// `path` from `folder`, without `.` and without each `..` that can be resolved.
+pub fn join(folder: &str, path: &str) -> String {
+    let folder = if path.starts_with('/') { "" } else { folder };
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(path.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    let is_absolute = path.starts_with('/') || folder.starts_with('/');
+    match parts.join("/") {
+        joined if is_absolute => format!("/{joined}"),
+        joined if joined.is_empty() => ".".to_owned(),
+        joined => joined,
+    }
+}

@@ -1,0 +1,125 @@
+//! The parsed form of a file.
+
+use std::rc::Rc;
+
+use hcl::edit::expr::{BinaryOperator, UnaryOperator};
+
+use crate::config::value::Value;
+use crate::diagnostic::Span;
+
+#[derive(Debug, Default)]
+pub struct Body {
+    pub attributes: Vec<Attribute>,
+    pub blocks: Vec<Block>,
+}
+
+impl Body {
+    pub fn get(&self, name: &str) -> Option<&Expr> {
+        self.attributes.iter().find(|attribute| attribute.name.text() == name).map(|attribute| &attribute.value)
+    }
+
+    pub fn blocks_of(&self, kind: &str) -> impl Iterator<Item = &Block> {
+        self.blocks.iter().filter(move |block| block.kind == kind)
+    }
+}
+
+#[derive(Debug)]
+pub struct Attribute {
+    pub name: Span,
+    pub value: Expr,
+}
+
+#[derive(Debug)]
+pub struct Block {
+    pub kind: String,
+    pub labels: Vec<String>,
+    /// The kind and the labels.
+    pub header: Span,
+    pub body: Body,
+}
+
+#[derive(Debug)]
+pub struct Expr {
+    pub span: Span,
+    pub kind: ExprKind,
+}
+
+#[derive(Debug)]
+pub enum ExprKind {
+    Literal(Value),
+    Tuple(Vec<Expr>),
+    Object(Vec<(Expr, Expr)>),
+    Template(Vec<Part>),
+    /// A name, and the steps taken from it.
+    Reference(Rc<str>, Vec<Step>),
+    Traversal(Box<Expr>, Vec<Step>),
+    Call(Box<Call>),
+    Unary(UnaryOperator, Box<Expr>),
+    Binary(BinaryOperator, Box<[Expr; 2]>),
+    /// The condition, then each result.
+    Conditional(Box<[Expr; 3]>),
+    For(Box<For>),
+}
+
+impl Expr {
+    /// The text of a string that needs no evaluation.
+    pub fn literal_text(&self) -> Option<&str> {
+        if let ExprKind::Literal(Value::String(text)) = &self.kind { Some(text) } else { None }
+    }
+}
+
+#[derive(Debug)]
+pub enum Step {
+    Attribute(Rc<str>),
+    Index(Expr),
+    /// `.0`
+    Position(u64),
+    /// `[*]`, which applies all that follows to each element.
+    Splat,
+    /// `.*`, which applies only the steps written with a dot.
+    AttributeSplat,
+}
+
+impl Step {
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Attribute(name) => Some(name),
+            Self::Index(key) => key.literal_text(),
+            Self::Position(_) | Self::Splat | Self::AttributeSplat => None,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Call {
+    pub name: String,
+    pub arguments: Vec<Expr>,
+    /// The last argument is followed by `...`.
+    pub expands: bool,
+}
+
+/// `for key, value in collection`
+#[derive(Debug)]
+pub struct Loop {
+    pub key: Option<String>,
+    pub value: String,
+    pub collection: Expr,
+}
+
+#[derive(Debug)]
+pub struct For {
+    pub each: Loop,
+    /// Present when it makes an object.
+    pub key: Option<Expr>,
+    pub value: Expr,
+    pub groups: bool,
+    pub condition: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub enum Part {
+    Text(String),
+    Value(Expr),
+    If(Expr, Vec<Part>, Vec<Part>),
+    For(Loop, Vec<Part>),
+}

@@ -1,0 +1,20 @@
+//! Bytes as users save them, to text.
+
+use crate::diagnostic::{Code, Diagnostic};
+
+/// UTF-8, or UTF-16 with a byte order mark, with LF for each CRLF. Other bytes become U+FFFD, and set the flag.
+pub fn decode_lossily(bytes: &[u8]) -> (String, bool) {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    (text.replace("\r\n", "\n"), malformed)
+}
+
+/// For files in which a wrong character would change the meaning.
+pub fn decode(bytes: &[u8], name: &str, code: Code) -> Result<String, Diagnostic> {
+    let (text, malformed) = decode_lossily(bytes);
+    if !malformed {
+        return Ok(text);
+    }
+    let line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)).unwrap_or(0) + 1;
+    let error = Diagnostic::error(code, format!("line {line} of {name} is not UTF-8 text"));
+    Err(error.help("save the file as UTF-8").in_file(name).on_line(line))
+}
