@@ -9,3 +9,8 @@ mod placement;
 mod pricing;
 mod text;
 mod config;
+mod json;
+mod state;
+mod matching;
+mod rules;
+mod plan;

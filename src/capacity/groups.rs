@@ -30,6 +30,11 @@ impl<'a> Member<'a> {
         }
     }
 
+    /// Mappings that reach one cluster through the same subnets are in one VPC, even where it isn't known which.
+    pub fn route(&self) -> (Option<&'a Address>, Vec<&'a str>) {
+        (self.esm.spec.kafka().map(|source| &source.cluster), self.esm.spec.subnets().collect())
+    }
+
     pub fn max_pollers(&self) -> u64 {
         self.esm.spec.provisioned.as_ref().map_or(0, |provisioned| provisioned.max_pollers.into())
     }

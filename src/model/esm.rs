@@ -227,6 +227,12 @@ impl EsmSpec {
         self.provisioned.as_ref()?.group.as_deref()
     }
 
+    /// The subnets through which it reaches a self-managed source.
+    pub fn subnets(&self) -> impl Iterator<Item = &str> {
+        let subnets = self.source_access.iter().filter(|access| access.kind == "VPC_SUBNET");
+        subnets.map(|access| access.uri.trim_start_matches("subnet:"))
+    }
+
     /// The topic that failed records are sent to.
     pub fn failure_topic(&self) -> Option<&str> {
         self.on_failure.as_ref()?.strip_prefix("kafka://")

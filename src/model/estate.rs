@@ -1,8 +1,8 @@
 //! Everything that exists at one moment.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::{ClusterSpec, Data, EsmSpec, Fleet, Layout, Resource, TopicSpec, withheld};
+use super::{ClusterSpec, Data, EsmSpec, Fleet, Layout, Lifecycle, Origin, Resource, TopicSpec, withheld};
 use crate::address::Address;
 use crate::words::words;
 
@@ -36,20 +36,35 @@ pub struct Estate {
     pub outputs: BTreeMap<String, Data>,
 }
 
+impl Estate {
+    /// What a resource has whatever its kind.
+    pub fn common(&self, address: &Address) -> Option<(&Lifecycle, &Origin)> {
+        fn parts<S, F>(resource: &Resource<S, F>) -> (&Lifecycle, &Origin) {
+            (&resource.lifecycle, &resource.origin)
+        }
+        let cluster = || self.clusters.get(address).map(parts);
+        self.topics.get(address).map(parts).or_else(|| self.esms.get(address).map(parts)).or_else(cluster)
+    }
+}
+
 /// An estate, with its topics found by cluster and by name.
 pub struct Index<'a> {
     pub estate: &'a Estate,
     topics_on: HashMap<&'a Address, Vec<(&'a Address, &'a Topic)>>,
     named: HashMap<(&'a Address, &'a str), (&'a Address, &'a Topic)>,
+    /// Clusters with a topic whose name is withheld.
+    partly_named: HashSet<&'a Address>,
 }
 
 impl<'a> Index<'a> {
     pub fn new(estate: &'a Estate) -> Self {
-        let mut index = Self { estate, topics_on: HashMap::new(), named: HashMap::new() };
+        let mut index = Self { estate, topics_on: HashMap::new(), named: HashMap::new(), partly_named: HashSet::new() };
         for (address, topic) in &estate.topics {
             index.topics_on.entry(&topic.spec.cluster).or_default().push((address, topic));
             if let Some(name) = withheld::known(&topic.spec.name) {
                 index.named.entry((&topic.spec.cluster, name)).or_insert((address, topic));
+            } else {
+                index.partly_named.insert(&topic.spec.cluster);
             }
         }
         index
@@ -58,6 +73,10 @@ impl<'a> Index<'a> {
     /// In order of address.
     pub fn topics_on(&self, cluster: &Address) -> &[(&'a Address, &'a Topic)] {
         self.topics_on.get(cluster).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn knows_every_name_on(&self, cluster: &Address) -> bool {
+        !self.partly_named.contains(cluster)
     }
 
     /// The topic that a mapping reads, if it is declared.

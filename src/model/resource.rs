@@ -65,6 +65,8 @@ pub struct Lifecycle {
 pub struct Origin {
     pub block: Option<Span>,
     written: Vec<Written>,
+    /// Settings that have a value, which Terraform doesn't give: each with its stand-in.
+    pub withheld: Vec<(&'static str, &'static str)>,
 }
 
 #[derive(Clone, Debug)]
@@ -86,6 +88,10 @@ impl Origin {
 
     pub fn wrote(&self, setting: &str) -> bool {
         self.find(setting).is_some()
+    }
+
+    pub fn withholds(&self, setting: &str) -> bool {
+        self.withheld.iter().any(|(withheld, _)| *withheld == setting)
     }
 
     /// The expression of `setting`, or else the block's first line.

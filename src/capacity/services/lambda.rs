@@ -46,6 +46,5 @@ pub const RETRIES: RangeInclusive<u32> = 0..=10_000;
 pub const RECORD_AGE: RangeInclusive<Duration> = Duration::seconds(60)..=Duration::seconds(604_800);
 pub const SQS_CONCURRENCY: RangeInclusive<u32> = 2..=1_000;
 
-pub const PRICED_REGION: &str = "us-east-1";
 pub const EPU_HOUR: Decimal = decimal(185, 3);
 pub const SQS_EPU_HOUR: Decimal = decimal(925, 5);

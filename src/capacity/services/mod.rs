@@ -9,6 +9,7 @@ use rust_decimal::Decimal;
 
 /// When the list prices were read, and for which regions.
 pub const PRICES_AS_OF: &str = "late 2026";
+pub const PRICED_REGIONS: &str = "us-central1 and us-east-1";
 
 /// `decimal(17, 2)` is 0.17.
 const fn decimal(digits: u32, places: u32) -> Decimal {

@@ -14,7 +14,6 @@ pub const DISK: RangeInclusive<Bytes> = Bytes::gib(1)..=Bytes::gib(16_384);
 pub const REMOVES_BROKERS_SINCE: [u32; 3] = [2, 8, 1];
 pub const MAX_NAME_LENGTH: usize = 64;
 
-pub const PRICED_REGION: &str = "us-east-1";
 pub const STORAGE_GIB_MONTH: Decimal = decimal(10, 2);
 
 pub struct InstanceType {

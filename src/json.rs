@@ -1,0 +1,82 @@
+//! JSON shaped for diffs: indented, but with each element of a list on one line.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+use serde_json::ser::{Formatter, PrettyFormatter};
+
+pub fn to_string(value: &impl Serialize) -> String {
+    let mut bytes = Vec::new();
+    let formatter = OneElementPerLine { pretty: PrettyFormatter::new(), depth: 0, list_depth: None };
+    // Writing to memory can't fail, and every map of ours has keys that JSON can hold.
+    let _ = value.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, formatter));
+    bytes.push(b'\n');
+    String::from_utf8(bytes).unwrap_or_default()
+}
+
+struct OneElementPerLine {
+    pretty: PrettyFormatter<'static>,
+    depth: usize,
+    /// The depth of the outermost list that is open.
+    list_depth: Option<usize>,
+}
+
+impl OneElementPerLine {
+    fn is_inline(&self) -> bool {
+        self.list_depth.is_some_and(|list| self.depth > list)
+    }
+
+    fn leave(&mut self) {
+        self.list_depth = self.list_depth.filter(|&list| list < self.depth);
+        self.depth -= 1;
+    }
+}
+
+fn separate<W: ?Sized + Write>(writer: &mut W, first: bool) -> io::Result<()> {
+    writer.write_all(if first { b"" } else { b", " })
+}
+
+impl Formatter for OneElementPerLine {
+    fn begin_array<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.depth += 1;
+        self.list_depth.get_or_insert(self.depth);
+        if self.is_inline() { writer.write_all(b"[") } else { self.pretty.begin_array(writer) }
+    }
+
+    fn end_array<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        let written = if self.is_inline() { writer.write_all(b"]") } else { self.pretty.end_array(writer) };
+        self.leave();
+        written
+    }
+
+    fn begin_array_value<W: ?Sized + Write>(&mut self, writer: &mut W, first: bool) -> io::Result<()> {
+        if self.is_inline() { separate(writer, first) } else { self.pretty.begin_array_value(writer, first) }
+    }
+
+    fn end_array_value<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.pretty.end_array_value(writer)
+    }
+
+    fn begin_object<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.depth += 1;
+        if self.is_inline() { writer.write_all(b"{") } else { self.pretty.begin_object(writer) }
+    }
+
+    fn end_object<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        let written = if self.is_inline() { writer.write_all(b"}") } else { self.pretty.end_object(writer) };
+        self.leave();
+        written
+    }
+
+    fn begin_object_key<W: ?Sized + Write>(&mut self, writer: &mut W, first: bool) -> io::Result<()> {
+        if self.is_inline() { separate(writer, first) } else { self.pretty.begin_object_key(writer, first) }
+    }
+
+    fn begin_object_value<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.pretty.begin_object_value(writer)
+    }
+
+    fn end_object_value<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.pretty.end_object_value(writer)
+    }
+}

@@ -1,0 +1,64 @@
+//! A row for each attribute that changes.
+
+use super::{Row, diff_lines};
+use crate::model::{Action, AttributeChange, Data};
+use crate::plan::ChangeReport;
+use crate::render::figures::setting;
+
+/// These come first, in this order; the rest follow by name.
+const LEADING: [&str; 10] =
+    ["name", "function", "cluster", "topic", "queue", "location", "instance_type", "partitions", "replication_factor", "traffic.produce"];
+
+pub fn rows(change: &ChangeReport, described: &[&str], verbose: bool) -> Vec<Row> {
+    let is_new = change.action == Action::Create;
+    let is_shown = |attribute: &&AttributeChange| {
+        attribute.forces_replacement || !(described.contains(&&*attribute.name) || (is_new && !verbose && goes_without_saying(change, attribute)))
+    };
+    let mut shown: Vec<_> = change.attributes.iter().filter(is_shown).collect();
+    shown.sort_by_key(|attribute| LEADING.iter().position(|name| *name == attribute.name).unwrap_or(LEADING.len()));
+    shown.into_iter().map(|attribute| row(attribute, is_new, verbose)).collect()
+}
+
+fn goes_without_saying(change: &ChangeReport, AttributeChange { name, after, .. }: &AttributeChange) -> bool {
+    match name.as_str() {
+        "kind" | "location" => true,
+        "name" => change.address.as_str().rsplit('.').next() == after.as_str(),
+        "enabled" => after == true,
+        "balance_by" => after == "count",
+        "rebalance_tolerance" => after.as_f64() == Some(10.0),
+        _ => false,
+    }
+}
+
+fn row(attribute: &AttributeChange, is_new: bool, verbose: bool) -> Row {
+    let AttributeChange { name, before, after, forces_replacement } = attribute;
+    let row = Row { forces_replacement: *forces_replacement, ..Row::new(name, "") };
+    let is_nested = |data: &Data| match data {
+        Data::Array(items) => name == "filters" || items.iter().any(Data::is_object) || data.to_string().len() > 40,
+        other => other.is_object(),
+    };
+    if is_nested(before) || is_nested(after) {
+        // A filter is taken apart only where there is another to compare it with.
+        let unfolds = name == "filters" && !before.is_null() && !after.is_null();
+        Row { diff: diff_lines(&lines(before, unfolds), &lines(after, unfolds), verbose), ..row }
+    } else if is_new || before == after {
+        Row { value: setting(after), ..row }
+    } else {
+        Row { value: format!("{} -> {}", setting(before), setting(after)), ..row }
+    }
+}
+
+/// One element to a line.
+fn lines(data: &Data, unfolds_json: bool) -> String {
+    let element = |item: &Data| match item {
+        Data::String(text) if unfolds_json && let Ok(pattern) = text.parse::<Data>() => format!("{pattern:#}\n"),
+        Data::String(text) => format!("{}\n", crate::render::plain(text)),
+        other => format!("{}\n", setting(other)),
+    };
+    match data {
+        Data::Null => String::new(),
+        Data::Array(items) => items.iter().map(element).collect(),
+        Data::Object(fields) => fields.iter().map(|(key, value)| format!("{} = {}", crate::render::plain(key), element(value))).collect(),
+        other => element(other),
+    }
+}

@@ -1,0 +1,39 @@
+//! The table of codes, as `explain` prints it and as the manual has it.
+
+use super::page::{Look, Page, Tone};
+use crate::diagnostic::Code;
+use crate::words::{Word, joined};
+
+fn facts(code: Code) -> [(&'static str, String); 4] {
+    let rule = code.explanation();
+    [
+        ("Severity", joined(rule.severities, " or ")),
+        ("Can be allowed", rule.allowance.describe().to_owned()),
+        ("Evidence", rule.evidence.describe().to_owned()),
+        ("Source", rule.source.to_owned()),
+    ]
+}
+
+pub fn one(code: Code, look: Look) -> String {
+    let mut page = Page::new(look.width);
+    page.line([Tone::Strong.of(code.as_str())]);
+    page.space();
+    page.paragraph(2, code.explanation().reason);
+    page.space();
+    page.table(2, facts(code).into_iter().map(|(title, fact)| vec![Tone::Faint.of(title), fact.into()]).collect());
+    page.finish(look.color)
+}
+
+pub fn list(look: Look) -> String {
+    let mut page = Page::new(look.width);
+    page.table(0, Code::ALL.iter().map(|code| vec![code.as_str().into(), Tone::Faint.of(joined(code.explanation().severities, " or "))]).collect());
+    page.finish(look.color)
+}
+
+pub fn markdown(codes: &[Code]) -> String {
+    let section = |&code: &Code| {
+        let facts = facts(code).map(|(title, fact)| format!("- {title}: {fact}\n")).concat();
+        format!("## {code}\n\n{}\n\n{facts}", textwrap::fill(code.explanation().reason, 120))
+    };
+    joined(codes.iter().map(section), "\n")
+}

@@ -1,0 +1,74 @@
+//! Numbers, money and values as a plan writes them.
+
+use std::fmt::Display;
+
+use rust_decimal::{Decimal, RoundingStrategy};
+
+use crate::model::{Data, withheld};
+use crate::plan::Sides;
+use crate::words::{clipped, grouped};
+
+const LONGEST_VALUE: usize = 240;
+
+/// `$1,182.60`.
+pub fn money(dollars: Decimal) -> String {
+    let cents = dollars.abs().round_dp_with_strategy(2, RoundingStrategy::MidpointAwayFromZero);
+    format!("{}${}", if dollars < Decimal::ZERO { "-" } else { "" }, grouped(format!("{cents:.2}")))
+}
+
+/// `+$2,481.00`.
+pub fn money_change(dollars: Decimal) -> String {
+    format!("{}{}", if dollars < Decimal::ZERO { "" } else { "+" }, money(dollars))
+}
+
+/// What is absent counts as nothing.
+pub fn difference(sides: &Sides<Decimal>) -> Decimal {
+    sides.after.unwrap_or_default() - sides.before.unwrap_or_default()
+}
+
+pub fn rounded(number: Decimal) -> String {
+    grouped(number.round_dp(2).normalize())
+}
+
+pub fn percent(fraction: Decimal) -> String {
+    format!("{}%", grouped(fraction.saturating_mul(Decimal::ONE_HUNDRED).round()))
+}
+
+/// With `~` before it if it is an estimate.
+pub fn about(is_estimate: bool, figure: impl Display) -> String {
+    format!("{}{figure}", if is_estimate { "~" } else { "" })
+}
+
+/// `a -> b`; only one of them if the other is absent or the same.
+pub fn transition(sides: &Sides<String>) -> String {
+    match sides.both() {
+        Some((before, after)) if before != after => format!("{before} -> {after}"),
+        _ => sides.latest().cloned().unwrap_or_default(),
+    }
+}
+
+/// A setting, in quotes only where it could be misread without them.
+pub fn setting(data: &Data) -> String {
+    let is_word = |text: &str| !text.is_empty() && !text.contains(|c: char| c.is_whitespace() || c == ',');
+    match data {
+        Data::Null => "(unset)".to_owned(),
+        Data::String(text) if is_word(text) || withheld::known(text).is_none() => clipped(text, LONGEST_VALUE),
+        Data::Array(items) => clipped(&format!("[{}]", crate::words::joined(items.iter().map(setting), ", ")), LONGEST_VALUE),
+        other => literal(other),
+    }
+}
+
+pub fn literal(data: &Data) -> String {
+    clipped(&data.to_string(), LONGEST_VALUE)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn money_has_cents_and_its_sign_first() {
+        assert_eq!(money(Decimal::new(11826, 1)), "$1,182.60");
+        assert_eq!(money_change(Decimal::new(-1_198_805, 3)), "-$1,198.81");
+    }
+}

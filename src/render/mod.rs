@@ -1,0 +1,23 @@
+//! Results as people read them: in a terminal, in a pull request's comment, and as annotations.
+//!
+//! `summary`, `entries`, `cost` and `folding` decide what is said; `text`, `markdown` and `github` only lay it out. All
+//! of it goes through `page`, which is what keeps users' text from acting as anything but text.
+
+pub mod advice;
+mod cost;
+mod entries;
+pub mod explain;
+mod figures;
+pub mod findings;
+mod folding;
+pub mod github;
+pub mod import;
+pub mod markdown;
+mod page;
+pub mod replay;
+mod snippet;
+pub mod state;
+mod summary;
+pub mod text;
+
+pub use page::{Look, plain};
