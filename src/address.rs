@@ -44,6 +44,11 @@ impl Address {
         Self::new(&format!("{self} (old)"))
     }
 
+    /// Undoes [`Self::departing`].
+    pub fn before_departing(&self) -> Self {
+        self.0.strip_suffix(" (old)").map_or_else(|| self.clone(), Self::new)
+    }
+
     /// Whether `other` is this resource, one of its instances, or inside this module.
     pub fn covers(&self, other: &Address) -> bool {
         let widened = other.without_keys();
@@ -52,21 +57,38 @@ impl Address {
         })
     }
 
+    /// Splits an address or a reference at each dot that is not inside a key.
+    pub fn parts(path: &str) -> Vec<&str> {
+        let (mut in_quotes, mut escaped) = (false, false);
+        let separates = |character| {
+            in_quotes ^= character == '"' && !escaped;
+            escaped = character == '\\' && !escaped;
+            character == '.' && !in_quotes
+        };
+        path.split_terminator(separates).collect()
+    }
+
     /// The block that made this instance: every `[key]` is dropped.
     pub fn without_keys(&self) -> Self {
-        let (mut in_key, mut in_quotes, mut escaped) = (false, false, false);
-        let mut block = String::new();
-        for character in self.0.chars() {
-            match character {
-                _ if escaped => escaped = false,
-                '\\' if in_quotes => escaped = true,
-                '"' if in_key => in_quotes = !in_quotes,
-                '[' | ']' if !in_quotes => in_key = character == '[',
-                _ if !in_key => block.push(character),
-                _ => {}
-            }
+        Self::new(&Self::parts(&self.0).into_iter().map(without_key).collect::<Vec<_>>().join("."))
+    }
+
+    /// Its block in this instance of its module.
+    pub fn without_own_key(&self) -> Self {
+        let key = Self::parts(&self.0).last().map_or(0, |last| last.len() - without_key(last).len());
+        Self::new(self.0.get(..self.0.len() - key).unwrap_or_default())
+    }
+
+    /// `kind.label`, with a label that is made from `name`, and numbered if it must be.
+    pub fn unused(kind: &str, name: &str, is_taken: impl Fn(&Self) -> bool) -> Self {
+        let label = name.replace(|character: char| !character.is_ascii_alphanumeric() && character != '-', "_");
+        let stem = format!("{kind}.{}{label}", if label.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_') { "" } else { "_" });
+        let (mut address, mut number) = (Self::new(&stem), 1);
+        while is_taken(&address) {
+            number += 1;
+            address = Self::new(&format!("{stem}_{number}"));
         }
-        Self::new(&block)
+        address
     }
 
     /// The label of a block of this `kind` that is in the root module and has no instances.
@@ -77,6 +99,10 @@ impl Address {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+}
+
+fn without_key(part: &str) -> &str {
+    part.split_once('[').map_or(part, |(name, _)| name)
 }
 
 impl fmt::Display for Address {

@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::ser::{Formatter, PrettyFormatter};
 
+use crate::words::clipped;
+
 pub fn to_string(value: &impl Serialize) -> String {
     let mut bytes = Vec::new();
     let formatter = OneElementPerLine { pretty: PrettyFormatter::new(), depth: 0, list_depth: None };
@@ -12,6 +14,15 @@ pub fn to_string(value: &impl Serialize) -> String {
     let _ = value.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, formatter));
     bytes.push(b'\n');
     String::from_utf8(bytes).unwrap_or_default()
+}
+
+/// Why `text` couldn't be read as a `what`, in words that read on from the file's name.
+pub fn fault(text: &str, error: &serde_json::Error, what: &str) -> String {
+    match error.is_eof() {
+        true if text.trim().is_empty() => "is empty".to_owned(),
+        true => format!("is cut short at line {}", error.line()),
+        false => format!("is not a valid {what}: {}", clipped(&error.to_string(), 300)),
+    }
 }
 
 struct OneElementPerLine {

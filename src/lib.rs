@@ -1,16 +1,49 @@
+//! The `brokerplan` command. There is no Rust API: the product is the command and its file formats.
+//!
+//! Modules are listed by layer, and each imports only from those above it here. See `docs/architecture.md`.
+
+// Vocabulary.
 mod address;
 mod diagnostic;
+mod json;
 mod limits;
+mod text;
 mod units;
 mod words;
+
+// Typed values.
 mod model;
+
+// Arithmetic.
 mod capacity;
 mod placement;
 mod pricing;
-mod text;
+
+// Text in, model out.
 mod config;
-mod json;
 mod state;
+
+// What changes.
+mod import;
 mod matching;
+mod terraform;
+
+// What the services would say.
 mod rules;
+
+// Decisions, as data.
+mod advise;
 mod plan;
+mod simulate;
+
+// Bytes out.
+mod export;
+mod render;
+mod workspace;
+
+mod cli;
+
+#[doc(hidden)]
+pub use cli::main;
+#[doc(hidden)]
+pub use placement::bench;

@@ -4,6 +4,8 @@
 pub const CONFIG_BYTES: u64 = 12 << 20;
 /// Bytes of a state, a saved plan, or a file given to `--terraform`, `import` or `simulate`.
 pub const INPUT_BYTES: u64 = 256 << 20;
+/// Values in the parts of a Terraform plan that are read.
+pub const JSON_VALUES: usize = 8_000_000;
 /// Brackets in the source, and collections within collections.
 pub const NESTING: usize = 60;
 /// Expressions that wait for one another through references.

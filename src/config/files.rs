@@ -44,6 +44,10 @@ pub fn is_configuration(name: &str) -> bool {
     name.ends_with(".hcl") && !name.starts_with('.') && !OTHER_TOOLS.into_iter().any(is_theirs)
 }
 
+pub fn has_configuration(files: &dyn Files) -> bool {
+    files.list(".").is_ok_and(|entries| entries.iter().any(|entry| !entry.is_folder && is_configuration(&entry.name)))
+}
+
 /// `path` from `folder`, without `.` and without each `..` that can be resolved.
 pub fn join(folder: &str, path: &str) -> String {
     let folder = if path.starts_with('/') { "" } else { folder };

@@ -13,7 +13,7 @@ mod value;
 mod yaml;
 
 pub use blocks::schema;
-pub use files::{Entry, Files, join};
+pub use files::{Entry, Files, has_configuration, join};
 pub use functions::function_names;
 pub use modules::{Assignment, Loaded, Variables, load};
 pub use yaml::yaml_documents;

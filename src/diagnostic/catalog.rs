@@ -111,8 +111,8 @@ impl Code {
                 "A name that came from a block's label changed with the label, which destroys one resource and \
                  creates another. Writing the old name makes it a move."),
             Self::StateDrift => rule(&[Note], Never, Own, OWN,
-                "Terraform's or an import's values differ from the recorded ones. They are taken as the truth, \
-                 except that Google's brokers are never fewer than recorded."),
+                "Terraform's or an import's values differ from the recorded ones, and are taken as the truth. \
+                 Terraform doesn't know Google's brokers, so beside it they are never fewer than recorded."),
             Self::ImportNote => rule(&[Note], Never, Own, OWN,
                 "An import passed over part of a file, or the file may not tell the whole story."),
             Self::LayoutNotImported => rule(&[Warning], Always, Own, OWN,
@@ -121,9 +121,9 @@ impl Code {
             Self::InvalidState => rule(&[Error], Never, Own, OWN,
                 "The state is empty, cut short, conflict-marked, inconsistent or from a newer format. It is never \
                  overwritten."),
-            Self::StalePlan => rule(&[Error], Never, Own, OWN,
+            Self::StalePlan => rule(&[Error, Warning], Never, Own, OWN,
                 "A saved plan was made from another state than the present one, so applying it would undo whatever \
-                 came between."),
+                 came between. For export it is a warning."),
             Self::StateLocked => rule(&[Error], Never, Own, OWN,
                 "Another process is writing the state. The lock ends with that process, so it never needs to be \
                  removed by hand."),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use crate::address::Address;
 use crate::diagnostic::{Code, Diagnostic, Suggestion};
-use crate::model::{Action, Changes, Kind, Resource, Spec};
+use crate::model::{Action, Changes, Kind, Resource, Spec, Table};
 
 pub fn probable_renames(changes: &Changes, moved: &BTreeMap<Address, Address>) -> Vec<Diagnostic> {
     let (before, after) = (&changes.before, &changes.after);
@@ -14,8 +14,6 @@ pub fn probable_renames(changes: &Changes, moved: &BTreeMap<Address, Address>) -
     }));
     notes
 }
-
-type Table<S, F> = BTreeMap<Address, Resource<S, F>>;
 
 /// Pairs a resource that is destroyed with one that is created, where each is the only one of its `likeness`.
 fn among<S: Spec, F, K: Eq + std::hash::Hash>(

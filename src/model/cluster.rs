@@ -29,6 +29,17 @@ words! {
     }
 }
 
+impl Rebalance {
+    /// From the mode in Google's API, where the default is not to.
+    pub fn from_google(mode: &str) -> Option<Self> {
+        match mode {
+            "AUTO_REBALANCE_ON_SCALE_UP" => Some(Self::Auto),
+            "NO_REBALANCE" | "MODE_UNSPECIFIED" => Some(Self::None),
+            _ => None,
+        }
+    }
+}
+
 words! {
     #[derive(Default)]
     pub enum BalanceBy {

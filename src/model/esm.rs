@@ -104,6 +104,16 @@ pub enum Source {
     Queue(QueueSource),
 }
 
+impl Source {
+    /// Of the topic or the queue.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Kafka(kafka) => &kafka.topic,
+            Self::Queue(queue) => queue.queue.rsplit(':').next().unwrap_or_default(),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct KafkaSource {

@@ -6,6 +6,7 @@ use super::{ClusterSpec, Data, EsmSpec, Fleet, Layout, Lifecycle, Origin, Resour
 use crate::address::Address;
 use crate::words::words;
 
+pub type Table<S, F> = BTreeMap<Address, Resource<S, F>>;
 pub type Cluster = Resource<ClusterSpec, Fleet>;
 pub type Topic = Resource<TopicSpec, Layout>;
 pub type Esm = Resource<EsmSpec, ()>;

@@ -6,6 +6,8 @@
 mod change;
 mod cloud_names;
 mod cluster;
+mod directory;
+mod drift;
 mod esm;
 mod estate;
 mod fleet;
@@ -20,11 +22,13 @@ pub mod withheld;
 pub use change::{Action, Caveats, Change, Changes, Desired};
 pub use cloud_names::{Arn, Function, GoogleName, KafkaVersion, Locator, same_project};
 pub use cluster::{BalanceBy, ClusterKind, ClusterSpec, External, Google, Msk, Rebalance, SelfManaged, Service};
+pub use directory::Directory;
+pub use drift::drift;
 pub use esm::{
     ConsumptionMode, EsmSpec, Filter, KafkaSource, Provisioned, QueueSource, RecordFormat, SchemaRegistry, Source,
     SourceAccess, StartingPosition, Validated,
 };
-pub use estate::{Cluster, Esm, Estate, Index, Kind, Topic};
+pub use estate::{Cluster, Esm, Estate, Index, Kind, Table, Topic};
 pub use fleet::{Broker, BrokerId, Fleet};
 pub use layout::{Basis, Layout, Partition, Replicas};
 pub use pairing::{Fallback, Pairing, Pairs};

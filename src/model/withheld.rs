@@ -2,13 +2,14 @@
 
 pub const UNKNOWN: &str = "(known after apply)";
 pub const SENSITIVE: &str = "(sensitive)";
+/// The earlier side of a sensitive value that changes.
+pub const SENSITIVE_BEFORE: &str = "(sensitive) as it was";
 
 /// `text`, unless it is a stand-in. No rule judges a stand-in, and none is equal to another.
 pub fn known(text: &str) -> Option<&str> {
     (!text.starts_with(UNKNOWN) && !text.starts_with(SENSITIVE)).then_some(text)
 }
 
-/// Stand-ins for a list of which only the length is known.
-pub fn unknown_items(count: usize) -> impl Iterator<Item = String> {
-    (1..=count).map(|number| format!("{UNKNOWN} {number}"))
+pub fn is_within(text: &str) -> bool {
+    text.contains(UNKNOWN) || text.contains(SENSITIVE)
 }

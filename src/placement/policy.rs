@@ -84,7 +84,7 @@ impl Site<'_> {
         if let Some(pin) = spec.assignment.get(&partition).filter(|pin| is_valid_pin(pin, factor, self.fleet)) {
             return Row::pinned(&self.nodes(pin));
         }
-        let Some((earlier, old)) = earlier.and_then(|topic| Some((topic, &topic.facts.get(partition as usize)?.replicas)))
+        let Some((earlier, old)) = earlier.and_then(|topic| Some((topic, &topic.facts.get(partition as usize)?.replicas))).filter(|(_, old)| !old.is_empty())
         else {
             return Row::new(&[], factor);
         };

@@ -10,7 +10,7 @@ use crate::words::{counted, examples};
 const MOST_DRAWN: usize = 20;
 const MOST_LISTED: usize = 100;
 
-pub fn text(diagnostics: &[Diagnostic], look: Look) -> String {
+pub fn text<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>, look: Look) -> String {
     let Findings { new, existing } = Findings::of(diagnostics, look.verbose);
     let (drawn, rest) = new.split_at(new.len().min(MOST_DRAWN));
     let (listed, left_out) = rest.split_at(if look.verbose { rest.len() } else { rest.len().min(MOST_LISTED) });

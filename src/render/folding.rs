@@ -56,8 +56,8 @@ pub struct Findings<'a> {
 }
 
 impl<'a> Findings<'a> {
-    pub fn of(diagnostics: &'a [Diagnostic], verbose: bool) -> Self {
-        let (existing, new): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|finding| finding.existing && !verbose);
+    pub fn of(diagnostics: impl IntoIterator<Item = &'a Diagnostic>, verbose: bool) -> Self {
+        let (existing, new): (Vec<_>, Vec<_>) = diagnostics.into_iter().partition(|finding| finding.existing && !verbose);
         let alike = gathered(new, |finding| (finding.existing, finding.severity, finding.code, finding.allowed, shape(&finding.message)));
         let folds = |group: &'_ Vec<&'a Diagnostic>| {
             let size = if verbose || group.len() < ALIKE { 1 } else { group.len() };

@@ -22,6 +22,12 @@ pub struct Policy {
     pub is_stateless: bool,
 }
 
+impl Policy {
+    pub fn allows(&self, code: Code, address: &Address) -> bool {
+        self.allow.iter().any(|allow| allow.code == code && allow.address.as_ref().is_none_or(|outer| outer.covers(address)))
+    }
+}
+
 type Identity<'a> = (Code, Severity, Option<&'a Address>, &'a str, &'a str);
 
 /// `address` is the resource's before the change.
@@ -68,8 +74,7 @@ fn apply_allowances(finding: &mut Finding, past: &Past, policy: &Policy) {
     let code = finding.diagnostic.code;
     let mut addresses = finding.diagnostic.address.iter().chain(&finding.sharers);
     let is_named = addresses.any(|address| {
-        let by_flag = |allow: &Allow| allow.code == code && allow.address.as_ref().is_none_or(|outer| outer.covers(address));
-        policy.allow.iter().any(by_flag) || lifecycle(past, address).is_some_and(|lifecycle| lifecycle.allow.contains(&code))
+        policy.allows(code, address) || lifecycle(past, address).is_some_and(|lifecycle| lifecycle.allow.contains(&code))
     });
     let may_be_allowed = match code.explanation().allowance {
         _ if finding.diagnostic.severity == Severity::Warning => true,

@@ -15,7 +15,6 @@ pub use wire::StateFile;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::Estate;
-use crate::words::clipped;
 use crate::{json, text};
 
 /// Of the state and of saved plans. A later version must read every earlier one.
@@ -65,11 +64,7 @@ pub fn read_versioned<T: DeserializeOwned>(text: &str, what: &str) -> Result<T, 
     }
 
     let because = |cause: String| Unreadable { cause, help: None };
-    let explain = |error: serde_json::Error| match error.is_eof() {
-        true if text.trim().is_empty() => because("is empty".into()),
-        true => because(format!("is cut short at line {}", error.line())),
-        false => because(format!("is not a valid {what}: {}", clipped(&error.to_string(), 300))),
-    };
+    let explain = |error| because(json::fault(text, &error, what));
     let header: Header = serde_json::from_str(text).map_err(explain)?;
     match header.format_version.and_then(|version| version.as_u64()) {
         _ if header.terraform_version.is_some() => {

@@ -73,6 +73,7 @@ fn heading(plan: &Plan, state: &str) -> String {
         (Some(errors), _) => ("❌", format!("Refused: {errors}")),
         (None, Some(actions)) if destroys || plan.new_findings(Severity::Warning) > 0 => ("⚠️", format!("Plan: {actions}")),
         (None, Some(actions)) => ("✅", format!("Plan: {actions}")),
+        (None, None) if !plan.was_worked_out() => ("✅", "Valid".to_owned()),
         (None, None) => ("✅", summary::no_changes(plan).trim_end_matches('.').to_owned()),
     };
     let folder = state.rsplit_once('/').map(|(folder, _)| code(folder));

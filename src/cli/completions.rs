@@ -1,0 +1,23 @@
+//! `brokerplan completions`
+
+use clap::{Args, CommandFactory};
+use clap_complete::Shell;
+
+use super::{Cli, Context, Exit, Outcome};
+
+/// Print completions for a shell
+#[derive(Args)]
+#[command(after_help = "Example:\n  brokerplan completions bash > ~/.local/share/bash-completion/completions/brokerplan")]
+pub struct Completions {
+    #[arg(ignore_case = true)]
+    shell: Shell,
+}
+
+impl Completions {
+    pub fn run(&self, context: &Context) -> Outcome {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "brokerplan", &mut script);
+        context.console.out(&String::from_utf8_lossy(&script))?;
+        Ok(Exit::Success)
+    }
+}

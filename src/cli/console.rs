@@ -1,0 +1,61 @@
+//! The standard streams.
+
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+
+use anstream::stream::RawStream;
+use anstream::{AutoStream, ColorChoice};
+use terminal_size::Width;
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::render::Look;
+
+/// The width of what is piped, so that it is the same on every machine.
+const PIPED_WIDTH: usize = 100;
+const NARROWEST: usize = 40;
+
+pub struct Console {
+    pub no_color: bool,
+}
+
+impl Console {
+    fn look(&self, stream: &(impl RawStream + IsTerminal), verbose: bool) -> Look {
+        let is_terminal = IsTerminal::is_terminal(stream);
+        let columns = terminal_size::terminal_size().filter(|_| is_terminal).map(|(Width(columns), _)| usize::from(columns));
+        let color = is_terminal && !self.no_color && AutoStream::choice(stream) != ColorChoice::Never;
+        Look { width: columns.map_or(PIPED_WIDTH, |columns| columns.max(NARROWEST)), color, verbose }
+    }
+
+    pub fn out_look(&self, verbose: bool) -> Look {
+        self.look(&io::stdout(), verbose)
+    }
+
+    pub fn err_look(&self, verbose: bool) -> Look {
+        self.look(&io::stderr(), verbose)
+    }
+
+    /// A reader that has stopped reading is no failure.
+    pub fn out(&self, text: &str) -> Result<(), Diagnostic> {
+        let mut stdout = AutoStream::always(io::stdout().lock());
+        match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Diagnostic::error(Code::Io, format!("can't write the output: {error}"))),
+            _ => Ok(()),
+        }
+    }
+
+    /// If this fails, there is nowhere left to say so.
+    pub fn err(&self, text: &str) {
+        let _ = AutoStream::always(io::stderr().lock()).write_all(text.as_bytes());
+    }
+
+    /// Empty if there is nobody to answer.
+    pub fn ask(&self, question: &str) -> String {
+        const LONGEST_ANSWER: u64 = 1_000;
+        self.err(question);
+        let mut answer = Vec::new();
+        let _ = io::stdin().lock().take(LONGEST_ANSWER).read_until(b'\n', &mut answer);
+        if !io::stdin().is_terminal() {
+            self.err("\n");
+        }
+        crate::text::decode_lossily(&answer).0.trim().to_owned()
+    }
+}

@@ -1,0 +1,149 @@
+//! Flags that several commands share.
+
+use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, ValueEnum};
+
+use super::Context;
+use super::report::Reporter;
+use crate::address::Address;
+use crate::config::{Assignment, Variables};
+use crate::diagnostic::{Code, Severity, did_you_mean};
+use crate::plan::Plan;
+use crate::rules::Allow;
+use crate::units::Duration;
+use crate::words::{Word, quoted};
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Markdown,
+    Github,
+}
+
+/// For commands that give a plan or a state.
+#[derive(Args)]
+pub struct ReviewOutput {
+    /// markdown is one comment for a pull request; github is annotations for Actions
+    #[arg(long, default_value = "text", ignore_case = true)]
+    pub format: Format,
+    /// Fold nothing, and list each move
+    #[arg(long, short)]
+    pub verbose: bool,
+}
+
+impl ReviewOutput {
+    pub fn reporter<'a>(&self, context: &'a Context) -> Reporter<'a> {
+        context.reporter(self.format, self.verbose)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum PlainFormat {
+    Text,
+    Json,
+}
+
+#[derive(Args)]
+pub struct PlainOutput {
+    /// For people, or for programs
+    #[arg(long, default_value = "text", ignore_case = true)]
+    format: PlainFormat,
+    /// Fold nothing
+    #[arg(long, short)]
+    verbose: bool,
+}
+
+impl PlainOutput {
+    pub fn reporter<'a>(&self, context: &'a Context) -> Reporter<'a> {
+        context.reporter(if self.format == PlainFormat::Json { Format::Json } else { Format::Text }, self.verbose)
+    }
+}
+
+#[derive(Args)]
+pub struct Locking {
+    /// How long to wait for another process that is changing the state
+    #[arg(long, value_name = "DURATION", default_value = "0s")]
+    lock_timeout: Duration,
+}
+
+impl Locking {
+    pub fn patience(&self) -> std::time::Duration {
+        std::time::Duration::from_micros(self.lock_timeout.in_micros())
+    }
+}
+
+/// `--var` and `--var-file`, in the order in which they were given.
+pub struct VariableFlags(Vec<Assignment>);
+
+impl VariableFlags {
+    pub const IDS: [&str; 2] = ["var", "var-file"];
+
+    pub fn with_environment(&self) -> Variables {
+        let ours = |(name, value): (std::ffi::OsString, std::ffi::OsString)| {
+            Some((name.to_str()?.strip_prefix("BROKERPLAN_VAR_")?.to_owned(), value.to_string_lossy().into_owned()))
+        };
+        Variables { environment: std::env::vars_os().filter_map(ours).collect(), assignments: self.0.clone() }
+    }
+}
+
+impl Args for VariableFlags {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        let variable = |text: &str| {
+            let (name, text) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
+            Ok::<_, &str>(Assignment::Variable { name: name.trim().to_owned(), text: text.to_owned() })
+        };
+        let file = |path: &str| Ok::<_, &str>(Assignment::File(path.to_owned()));
+        let [var, var_file] = Self::IDS.map(|id| Arg::new(id).long(id).action(ArgAction::Append));
+        command
+            .arg(var.value_name("NAME=VALUE").value_parser(variable).help("Set a variable; the last value given wins"))
+            .arg(var_file.value_name("FILE").value_parser(file).help("Set variables from a .tfvars or .json file"))
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for VariableFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let given = |id| matches.indices_of(id).into_iter().flatten().zip(matches.get_many::<Assignment>(id).into_iter().flatten());
+        let mut all: Vec<_> = Self::IDS.into_iter().flat_map(given).collect();
+        all.sort_by_key(|(position, _)| *position);
+        Ok(Self(all.into_iter().map(|(_, assignment)| assignment.clone()).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|flags| *self = flags)
+    }
+}
+
+pub fn code(text: &str) -> Result<Code, String> {
+    Code::parse(text).ok_or_else(|| {
+        let hint = did_you_mean(text, Code::spellings()).unwrap_or_else(|| "`brokerplan explain` lists them".to_owned());
+        format!("{} is not a code; {hint}", quoted(text))
+    })
+}
+
+pub fn allowance(text: &str) -> Result<Allow, String> {
+    let (name, address) = text.split_once(':').map_or((text, None), |(name, address)| (name, Some(Address::new(address.trim()))));
+    Ok(Allow { code: code(name)?, address })
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Threshold {
+    Error,
+    Warning,
+}
+
+#[derive(Args)]
+pub struct FailOn {
+    /// The mildest finding that exits with 1; one that was there before the change never does
+    #[arg(long, value_name = "SEVERITY", default_value = "error", ignore_case = true)]
+    fail_on: Threshold,
+}
+
+impl FailOn {
+    pub fn trips(&self, plan: &Plan) -> bool {
+        plan.refused || (self.fail_on == Threshold::Warning && plan.new_findings(Severity::Warning) > 0)
+    }
+}

@@ -1,0 +1,63 @@
+//! Results to the standard output in the chosen format, and findings to the standard error.
+
+use serde::Serialize;
+
+use super::Context;
+use super::options::Format;
+use crate::diagnostic::Diagnostic;
+use crate::json;
+use crate::plan::Plan;
+use crate::render::{self, Look};
+use crate::workspace::git;
+
+#[derive(Clone, Copy)]
+pub struct Reporter<'a> {
+    pub context: &'a Context,
+    pub format: Format,
+    pub verbose: bool,
+}
+
+impl Reporter<'_> {
+    /// `footer` is for the text format, and says what to do next.
+    pub fn plan(self, plan: &Plan, footer: &[String]) -> Result<(), Diagnostic> {
+        let written = self.context.console.out(&match self.format {
+            Format::Text => render::text::plan(plan, footer, self.look()),
+            Format::Json => json::to_string(plan),
+            Format::Markdown => render::markdown::plan(plan, &git::from_root(&self.context.state), self.verbose),
+            Format::Github => render::github::plan(plan, &git::folder(), self.verbose),
+        });
+        self.findings(&plan.diagnostics);
+        written
+    }
+
+    /// For a result that is either JSON or text.
+    pub fn result(self, data: &impl Serialize, text: impl FnOnce(Look) -> String) -> Result<(), Diagnostic> {
+        self.context.console.out(&if self.format == Format::Json { json::to_string(data) } else { text(self.look()) })
+    }
+
+    /// The other formats hold every finding, but their output is usually redirected: a log still needs the errors.
+    pub fn findings(self, diagnostics: &[Diagnostic]) {
+        let look = self.context.console.err_look(self.verbose);
+        let shown = diagnostics.iter().filter(|found| self.format == Format::Text || found.is_error());
+        self.context.console.err(&render::findings::text(shown, look));
+    }
+
+    pub fn failure(self, diagnostics: Vec<Diagnostic>) {
+        // The command has failed already, and the findings have gone to the standard error.
+        let _ = self.plan(&Plan::of_diagnostics(diagnostics), &[]);
+    }
+
+    /// Lines for a person. They stay out of a document that a program reads.
+    pub fn say(self, lines: &[String]) -> Result<(), Diagnostic> {
+        let text = render::text::lines(lines);
+        if self.format != Format::Text {
+            self.context.console.err(&text);
+            return Ok(());
+        }
+        self.context.console.out(&text)
+    }
+
+    pub fn look(self) -> Look {
+        self.context.console.out_look(self.verbose)
+    }
+}

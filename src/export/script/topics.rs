@@ -1,0 +1,108 @@
+//! Topics: through `gcloud` on Google, and through Kafka's own tools elsewhere.
+
+use super::sheet::{Sheet, variable_of};
+use super::{Step, google, msk};
+use crate::address::Address;
+use crate::export::File;
+use crate::export::reassignment::{self, PINS, Reassignment};
+use crate::export::shell::{Command, Word};
+use crate::model::{Cluster, Estate, GoogleName, Topic, TopicSpec};
+use crate::units::Rate;
+use crate::words::joined;
+
+/// As the settings give them, or else from the environment or the service.
+pub fn servers(sheet: &mut Sheet, address: &Address, cluster: &Cluster) -> Word {
+    if let Some(servers) = reassignment::bootstrap(cluster) {
+        return servers.into();
+    }
+    if let Some(name) = google::name_of(cluster) {
+        let describe = google::clusters("describe", &name).flag("format", "value(bootstrapAddress)");
+        return sheet.look_up("host", None, "bootstrap address", &describe).then(":9092");
+    }
+    let lookup = msk::bootstrap(sheet, cluster);
+    sheet.look_up("servers", Some(&variable_of("BOOTSTRAP", address)), "list of bootstrap servers", &lookup)
+}
+
+fn kafka(tool: &str, servers: Word) -> Command {
+    Command::new(&format!("kafka {tool}")).flag("bootstrap-server", servers)
+}
+
+fn gcloud(verb: &str, topic: &TopicSpec, cluster: &GoogleName) -> Command {
+    google::placed(Command::new(&format!("gcloud managed-kafka topics {verb}")).arg(&topic.name).flag("cluster", &cluster.name), cluster)
+}
+
+pub fn delete(sheet: &mut Sheet, step: &Step<Topic>, before: &Estate) {
+    let Some((topic, cluster)) = step.deleted.and_then(|topic| Some((&topic.spec, before.clusters.get(&topic.spec.cluster)?))) else { return };
+    sheet.destroy(format!("Delete {}", step.address()));
+    let command = match google::name_of(cluster) {
+        Some(name) => gcloud("delete", topic, &name).switch("quiet"),
+        None => kafka("topics", servers(sheet, &topic.cluster, cluster)).switch("delete").flag("topic", pattern(topic)),
+    };
+    sheet.run(command);
+}
+
+/// To delete or alter, Kafka takes a regular expression, in which a dot would match other topics too.
+fn pattern(topic: &TopicSpec) -> String {
+    topic.name.replace('.', "\\.")
+}
+
+pub fn put(sheet: &mut Sheet, step: &Step<Topic>, after: &Estate) {
+    let Some((topic, cluster)) = step.after.and_then(|topic| Some((&topic.spec, after.clusters.get(&topic.spec.cluster)?))) else { return };
+    if !step.sets("partitions") && !step.sets("configs") {
+        return;
+    }
+    sheet.say(&format!("{} {}", if step.earlier.is_none() { "Create" } else { "Update" }, step.address()));
+    match google::name_of(cluster) {
+        Some(name) => sheet.run(put_on_google(step, topic, &name)),
+        None => {
+            let servers = servers(sheet, &topic.cluster, cluster);
+            put_with_kafka(step, topic, &servers).into_iter().flatten().for_each(|command| sheet.run(command));
+        }
+    }
+}
+
+fn put_on_google(step: &Step<Topic>, topic: &TopicSpec, cluster: &GoogleName) -> Command {
+    let is_new = step.earlier.is_none();
+    gcloud(if is_new { "create" } else { "update" }, topic, cluster)
+        .optional("partitions", topic.partitions.filter(|_| step.sets("partitions")))
+        .optional("replication-factor", topic.replication_factor.filter(|_| is_new))
+        .optional("configs", (step.sets("configs") && !topic.configs.is_empty()).then(|| google::dictionary(&topic.configs)))
+        .switch_if(!is_new && step.sets("configs") && topic.configs.is_empty(), "clear-configs")
+}
+
+fn put_with_kafka(step: &Step<Topic>, topic: &TopicSpec, servers: &Word) -> [Option<Command>; 2] {
+    let topics = |verb| kafka("topics", servers.clone()).switch(verb).optional("partitions", topic.partitions);
+    let Some(earlier) = step.earlier else {
+        let create = topics("create").flag("topic", &topic.name).optional("replication-factor", topic.replication_factor);
+        return [Some(topic.configs.iter().fold(create, |create, (key, value)| create.flag("config", format!("{key}={value}")))), None];
+    };
+    let changed = topic.configs.iter().filter(|(key, value)| earlier.spec.configs.get(*key) != Some(value));
+    let added = joined(changed.map(|(key, value)| if value.contains(',') { format!("{key}=[{value}]") } else { format!("{key}={value}") }), ",");
+    let removed = joined(earlier.spec.configs.keys().filter(|key| !topic.configs.contains_key(*key)), ",");
+    let configs = kafka("configs", servers.clone())
+        .switch("alter")
+        .flag("entity-type", "topics")
+        .flag("entity-name", &topic.name)
+        .optional("add-config", Some(added).filter(|list| !list.is_empty()))
+        .optional("delete-config", Some(removed).filter(|list| !list.is_empty()));
+    [step.sets("partitions").then(|| topics("alter").flag("topic", pattern(topic))), step.sets("configs").then_some(configs)]
+}
+
+/// Runs the batches. New partitions start wherever Kafka puts them, so pinned ones get a file too, which this gives.
+pub fn reassign(sheet: &mut Sheet, moves: &Reassignment, topics: &[Step<Topic>], throttle: Rate) -> Option<File> {
+    let here = topics.iter().filter_map(|step| Some((step.earlier.map_or(0, |earlier| earlier.facts.len()) as u32, &step.after?.spec))).filter(|(_, spec)| spec.cluster == *moves.address);
+    let mut pins = here.flat_map(|(existed, spec)| spec.assignment.range(existed..).map(|(&partition, replicas)| (spec.name.as_str(), partition, replicas.as_slice()))).peekable();
+    let pins = pins.peek().is_some().then(|| (format!("{}/{PINS}", moves.folder), reassignment::document(pins)));
+    if moves.is_empty() && pins.is_none() {
+        return None;
+    }
+    sheet.say(&format!("Reassign partitions on {}", moves.address));
+    let servers = servers(sheet, moves.address, moves.cluster);
+    for path in pins.iter().map(|(path, _)| path.clone()).chain(moves.paths()) {
+        sheet.run(Command::new("reassign").arg(servers.clone()).arg(path).arg(throttle.get()));
+    }
+    if moves.changes_leaders() || pins.is_some() {
+        sheet.run(kafka("leader-election", servers).flag("election-type", "preferred").switch("all-topic-partitions"));
+    }
+    pins
+}

@@ -1,0 +1,105 @@
+//! What the clouds' and Kafka's own tools print, merged into the state.
+//!
+//! `readers` turn each file into what is `seen`. That is merged in a fixed order, clusters first, so the order of the
+//! files doesn't matter. Nothing is removed, and one bad file fails the whole import.
+
+mod clusters;
+mod mappings;
+mod merge;
+mod readers;
+mod seen;
+mod topics;
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use self::merge::Merge;
+use self::seen::Seen;
+use crate::address::Address;
+use crate::diagnostic::{self, Code, Diagnostic};
+use crate::model::{Estate, Fallback, Pairing, Table};
+use crate::{placement, state, text};
+
+const TOOLS: &str = "`brokerplan import --help` lists what it reads; nothing was imported";
+
+pub struct Request<'a> {
+    /// The bytes and the name of each.
+    pub files: &'a [(Vec<u8>, String)],
+    /// The cluster that Kafka's own tools were run against.
+    pub cluster: Option<&'a Address>,
+    /// What the configuration has blocks for.
+    pub declared: &'a Estate,
+    /// Resources without a block are about to get one.
+    pub generates: bool,
+}
+
+/// What an import found.
+#[derive(Serialize, JsonSchema)]
+#[schemars(title = "Import")]
+pub struct Report {
+    pub format_version: u32,
+    pub added: Vec<Address>,
+    /// Recorded already, and now known better or found to differ.
+    pub updated: Vec<Address>,
+    /// Recorded resources that the next plan would destroy, unless they get a block.
+    pub without_block: Vec<Address>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub fn import(recorded: &Estate, request: &Request) -> Result<(Estate, Report), Vec<Diagnostic>> {
+    let seen = read(request.files)?;
+    let mut merge = Merge::new(recorded, request, seen.notes);
+    let merged = merge.clusters(seen.clusters, seen.nodes).and_then(|()| merge.topics(seen.topics, seen.sizes));
+    merged.map_err(|error| vec![error])?;
+    merge.mappings(seen.mappings);
+    let Merge { mut estate, mut notes, .. } = merge;
+    placement::complete(&mut estate).map_err(|error| vec![error])?;
+    state::check(&estate).map_err(|why| vec![Diagnostic::error(Code::InvalidInput, format!("the files don't agree with one another or with the state: {why}"))])?;
+
+    let without_block = without_block(&estate, request.declared);
+    if request.generates {
+        notes.extend(without_block.iter().filter_map(|address| clusters::hold_still(&mut estate, address)));
+    }
+    diagnostic::sort(&mut notes);
+    let mut report = Report { format_version: state::FORMAT_VERSION, added: Vec::new(), updated: Vec::new(), without_block, diagnostics: notes };
+    report.compare(&recorded.clusters, &estate.clusters);
+    report.compare(&recorded.topics, &estate.topics);
+    report.compare(&recorded.esms, &estate.esms);
+    Ok((estate, report))
+}
+
+fn read(files: &[(Vec<u8>, String)]) -> Result<Seen, Vec<Diagnostic>> {
+    let (mut seen, mut errors) = (Seen::default(), Vec::new());
+    let mut files: Vec<_> = files.iter().collect();
+    files.sort_by_key(|(_, name)| name);
+    for (bytes, name) in files {
+        seen.file.clone_from(name);
+        let invalid = |why| Diagnostic::error(Code::InvalidInput, format!("{name} {why}")).in_file(name).help(TOOLS);
+        errors.extend(text::decode(bytes, name, Code::InvalidInput).and_then(|text| readers::read(&text, &mut seen).map_err(invalid)).err());
+        seen.finish_file();
+    }
+    if errors.is_empty() { Ok(seen) } else { Err(errors) }
+}
+
+/// Terraform's resources need none.
+fn without_block(estate: &Estate, declared: &Estate) -> Vec<Address> {
+    let pairing = Pairing::new(estate, declared, Fallback::PairByAddress);
+    let matched: BTreeSet<&Address> = [&pairing.clusters, &pairing.topics, &pairing.esms].into_iter().flat_map(|pairs| pairs.values()).collect();
+    let all = estate.clusters.keys().chain(estate.topics.keys()).chain(estate.esms.keys());
+    let is_ours = |address: &Address| Address::parts(address.as_str()).iter().nth_back(1).is_some_and(|kind| ["cluster", "topic", "esm"].contains(kind));
+    all.filter(|address| !matched.contains(address) && is_ours(address)).cloned().collect()
+}
+
+impl Report {
+    fn compare<S: PartialEq, F: PartialEq>(&mut self, recorded: &Table<S, F>, now: &Table<S, F>) {
+        for (address, resource) in now {
+            match recorded.get(address) {
+                None => self.added.push(address.clone()),
+                Some(old) if old != resource => self.updated.push(address.clone()),
+                Some(_) => {}
+            }
+        }
+    }
+}

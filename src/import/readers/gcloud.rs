@@ -1,0 +1,126 @@
+//! `gcloud managed-kafka clusters describe` and `list`, and `topics describe` and `list`.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::{Read, Whole};
+use crate::import::seen::{Seen, SeenCluster, SeenTopic, Witness};
+use crate::model::{Broker, ClusterSpec, Google, GoogleName, Locator, Rebalance, Service};
+use crate::units::Bytes;
+use crate::words::quoted;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Cluster {
+    name: String,
+    capacity_config: Capacity,
+    #[serde(flatten)]
+    details: Details,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Capacity {
+    vcpu_count: Whole,
+    memory_bytes: Whole,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Details {
+    labels: BTreeMap<String, String>,
+    gcp_config: Options,
+    rebalance_config: Options,
+    update_options: Options,
+    broker_capacity_config: Options,
+    /// These two come only with `--full`.
+    effective_capacity_config: Options,
+    broker_details: Vec<BrokerDetails>,
+}
+
+/// The fields of the small objects that a cluster nests. Google leaves out any that is unset.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Options {
+    access_config: Access,
+    kms_key: Option<String>,
+    mode: String,
+    allow_broker_downscale_on_cluster_upscale: bool,
+    disk_size_gib: Option<Whole>,
+    broker_count: Option<Whole>,
+    broker_disk_size_gib: Option<Whole>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Access {
+    network_configs: Vec<Network>,
+}
+
+#[derive(Deserialize)]
+struct Network {
+    subnet: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct BrokerDetails {
+    /// Left out where it is 0.
+    node_id: Option<Whole>,
+    rack: String,
+}
+
+fn resource_name(text: &str) -> Result<(GoogleName, Option<&str>), String> {
+    GoogleName::parse(text).ok_or_else(|| format!("has the name {}, which is not projects/P/locations/L/clusters/C", quoted(text)))
+}
+
+pub fn cluster(Cluster { name, capacity_config, details }: Cluster, seen: &mut Seen) -> Read {
+    let GoogleName { project, location, name } = resource_name(&name)?.0;
+    let gib = |size: Option<Whole>| size.map(|size| size.count().map(Bytes::gib)).transpose();
+    let subnets: Vec<String> = details.gcp_config.access_config.network_configs.into_iter().map(|network| network.subnet).collect();
+    let service = Google {
+        project,
+        location,
+        vcpu: capacity_config.vcpu_count.count()?,
+        memory: Bytes::new(capacity_config.memory_bytes.0).ok_or("has more memory than any cluster")?,
+        disk_per_broker: gib(details.broker_capacity_config.disk_size_gib)?,
+        allow_broker_downscale: details.update_options.allow_broker_downscale_on_cluster_upscale,
+        zones: None,
+        subnets: (!subnets.is_empty()).then(|| subnets.into_iter().collect()),
+        kms_key: details.gcp_config.kms_key.filter(|key| !key.is_empty()),
+        // Google's own labels can't be written by hand.
+        labels: details.labels.into_iter().filter(|(key, _)| !key.starts_with("goog-")).collect(),
+    };
+    let broker = |broker: BrokerDetails| Ok(Broker { id: broker.node_id.unwrap_or(Whole(0)).broker()?, zone: broker.rack, estimated: false });
+    seen.clusters.push(SeenCluster {
+        spec: ClusterSpec { rebalance: Rebalance::from_google(&details.rebalance_config.mode).unwrap_or(Rebalance::None), ..ClusterSpec::new(name, Service::Google(service)) },
+        brokers: details.broker_details.into_iter().map(broker).collect::<Result<_, String>>()?,
+        count: details.effective_capacity_config.broker_count.map(Whole::count).transpose()?,
+        disk: gib(details.effective_capacity_config.broker_disk_size_gib)?,
+    });
+    Ok(())
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Topic {
+    name: String,
+    partition_count: Whole,
+    replication_factor: Whole,
+    #[serde(default)]
+    configs: BTreeMap<String, String>,
+}
+
+pub fn topic(topic: Topic, seen: &mut Seen) -> Read {
+    let (cluster, name) = resource_name(&topic.name)?;
+    let name = name.ok_or_else(|| format!("has the name {}, which is not a topic's", quoted(&topic.name)))?;
+    seen.topics.push(SeenTopic {
+        cluster: Some(Locator::Google(cluster)),
+        partitions: Some(topic.partition_count.count()?),
+        factor: Some(topic.replication_factor.count()?),
+        configs: Some(topic.configs),
+        ..SeenTopic::new(Witness::Gcloud, name)
+    });
+    Ok(())
+}

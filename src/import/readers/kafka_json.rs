@@ -1,0 +1,106 @@
+//! Reassignment files, `kcat -L -J` and `kafka-log-dirs.sh`.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::Read;
+use crate::import::seen::{Seen, SeenTopic, Witness};
+use crate::model::{BrokerId, Replicas};
+use crate::words::quoted;
+
+#[derive(Deserialize)]
+pub struct Reassignment {
+    partitions: Vec<Assigned>,
+}
+
+#[derive(Deserialize)]
+struct Assigned {
+    topic: String,
+    partition: u32,
+    replicas: Replicas,
+}
+
+pub fn reassignment(document: Reassignment, seen: &mut Seen) -> Read {
+    let mut topics = BTreeMap::new();
+    for Assigned { topic, partition, replicas } in document.partitions {
+        topics.entry(topic).or_insert_with_key(|name| SeenTopic::new(Witness::Reassignment, name)).add_partition(partition, replicas)?;
+    }
+    seen.topics.extend(topics.into_values());
+    Ok(())
+}
+
+#[derive(Deserialize)]
+pub struct Metadata {
+    topics: Vec<TopicMetadata>,
+}
+
+#[derive(Deserialize)]
+struct TopicMetadata {
+    topic: String,
+    error: Option<String>,
+    #[serde(default)]
+    partitions: Vec<PartitionMetadata>,
+}
+
+#[derive(Deserialize)]
+struct PartitionMetadata {
+    partition: u32,
+    replicas: Vec<Replica>,
+}
+
+#[derive(Deserialize)]
+struct Replica {
+    id: BrokerId,
+}
+
+pub fn kcat(metadata: Metadata, seen: &mut Seen) -> Read {
+    let (failed, listed): (Vec<_>, Vec<_>) = metadata.topics.into_iter().partition(|topic| topic.error.is_some() || topic.partitions.is_empty());
+    seen.pass_over("topic", "that kcat couldn't describe", &failed.into_iter().map(|topic| topic.topic).collect::<Vec<_>>());
+    for listed in listed {
+        let mut topic = SeenTopic { partitions: listed.partitions.len().try_into().ok(), ..SeenTopic::new(Witness::Kcat, &listed.topic) };
+        for PartitionMetadata { partition, replicas } in listed.partitions {
+            topic.add_partition(partition, replicas.iter().map(|replica| replica.id).collect())?;
+        }
+        topic.check_whole()?;
+        seen.topics.push(topic);
+    }
+    Ok(())
+}
+
+#[derive(Deserialize)]
+pub struct LogDirs {
+    brokers: Vec<BrokerLogs>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct BrokerLogs {
+    log_dirs: Vec<LogDir>,
+}
+
+#[derive(Deserialize)]
+struct LogDir {
+    #[serde(default)]
+    partitions: Vec<Log>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Log {
+    partition: String,
+    size: u64,
+    /// A copy that is on its way to another directory.
+    #[serde(default)]
+    is_future: bool,
+}
+
+pub fn log_dirs(listing: LogDirs, seen: &mut Seen) -> Read {
+    let logs = listing.brokers.iter().flat_map(|broker| &broker.log_dirs).flat_map(|directory| &directory.partitions);
+    for log in logs.filter(|log| !log.is_future) {
+        let parts = log.partition.rsplit_once('-').and_then(|(topic, number)| Some((topic, number.parse().ok()?)));
+        let (topic, partition) = parts.ok_or_else(|| format!("has the log {}, which is not TOPIC-PARTITION", quoted(&log.partition)))?;
+        seen.sizes.push((topic.to_owned(), partition, log.size));
+    }
+    Ok(())
+}

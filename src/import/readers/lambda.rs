@@ -1,0 +1,107 @@
+//! `aws lambda list-event-source-mappings` and `get-event-source-mapping`.
+
+use serde::Deserialize;
+
+use super::Read;
+use crate::address::Address;
+use crate::import::seen::{Seen, SeenMapping};
+use crate::model::{Arn, Data, EsmSpec, Filter, Function, KafkaSource, Locator, Provisioned, QueueSource, SchemaRegistry, Source, SourceAccess};
+use crate::units::Duration;
+use crate::words::{Word, quoted};
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "PascalCase")]
+pub struct Mapping {
+    #[serde(rename = "UUID")]
+    uuid: String,
+    function_arn: Option<String>,
+    event_source_arn: String,
+    self_managed_event_source: Data,
+    topics: Vec<String>,
+    state: String,
+    starting_position: String,
+    starting_position_timestamp: Data,
+    batch_size: Option<u32>,
+    maximum_batching_window_in_seconds: Option<u32>,
+    maximum_retry_attempts: Option<i32>,
+    maximum_record_age_in_seconds: i32,
+    bisect_batch_on_function_error: bool,
+    function_response_types: Vec<String>,
+    filter_criteria: Data,
+    /// Filters that are encrypted are left out of a listing.
+    #[serde(rename = "KMSKeyArn")]
+    kms_key: Option<String>,
+    destination_config: Data,
+    scaling_config: Data,
+    source_access_configurations: Vec<Data>,
+    #[serde(rename = "AmazonManagedKafkaEventSourceConfig", alias = "SelfManagedKafkaEventSourceConfig")]
+    kafka: Data,
+    provisioned_poller_config: Data,
+}
+
+fn text(data: &Data) -> Option<String> {
+    data.as_str().filter(|text| !text.is_empty()).map(str::to_owned)
+}
+
+fn positive(data: &Data) -> Option<u32> {
+    i32::try_from(data.as_u64()?).ok().map(i32::unsigned_abs).filter(|&number| number > 0)
+}
+
+fn items(data: &Data) -> impl Iterator<Item = &Data> {
+    data.as_array().into_iter().flatten()
+}
+
+pub fn mapping(mapping: Mapping, seen: &mut Seen) -> Read {
+    let function = Function(mapping.function_arn.clone().ok_or_else(|| format!("has a mapping, {}, with no FunctionArn", quoted(&mapping.uuid)))?);
+    let Some((source, cluster)) = source(&mapping).filter(|_| mapping.state != "Deleting") else {
+        seen.other_mappings.push(function.name().to_owned());
+        return Ok(());
+    };
+    if mapping.kms_key.is_some() && mapping.filter_criteria.is_null() {
+        let help = format!("import `aws lambda get-event-source-mapping --uuid {}`", mapping.uuid);
+        seen.note(&format!("leaves out any encrypted filters of {}", quoted(function.name())), Some(&help));
+    }
+    seen.mappings.push(SeenMapping { spec: settings(mapping, EsmSpec::new(function, source)), cluster });
+    Ok(())
+}
+
+fn source(mapping: &Mapping) -> Option<(Source, Option<Locator>)> {
+    if Arn::parse(&mapping.event_source_arn).is_some_and(|arn| arn.service == "sqs") {
+        return Some((Source::Queue(QueueSource { queue: mapping.event_source_arn.clone() }), None));
+    }
+    let servers: std::collections::BTreeSet<_> = items(&mapping.self_managed_event_source["Endpoints"]["KAFKA_BOOTSTRAP_SERVERS"]).filter_map(text).collect();
+    let cluster = Locator::from_arn(&mapping.event_source_arn).or_else(|| (!servers.is_empty()).then(|| Locator::from_servers(&servers)))?;
+    Some((Source::Kafka(KafkaSource { cluster: Address::new(""), topic: mapping.topics.first()?.clone() }), Some(cluster)))
+}
+
+fn settings(mapping: Mapping, defaults: EsmSpec) -> EsmSpec {
+    let (pollers, registry, started) = (&mapping.provisioned_poller_config, &mapping.kafka["SchemaRegistryConfig"], &mapping.starting_position_timestamp);
+    let (minimum, maximum) = (positive(&pollers["MinimumPollers"]), positive(&pollers["MaximumPollers"]));
+    let access = |access: &Data| Some(SourceAccess { kind: text(&access["Type"])?, uri: text(&access["URI"])? });
+    let mut spec = EsmSpec {
+        enabled: !matches!(mapping.state.as_str(), "Disabled" | "Disabling"),
+        starting_position: Word::parse(&mapping.starting_position),
+        starting_timestamp: text(started).unwrap_or_else(|| started.to_string()).parse().ok(),
+        consumer_group: text(&mapping.kafka["ConsumerGroupId"]),
+        consumption_mode: mapping.kafka["ConsumptionMode"].as_str().and_then(Word::parse).unwrap_or_default(),
+        batch_size: mapping.batch_size.unwrap_or(defaults.batch_size),
+        on_failure: text(&mapping.destination_config["OnFailure"]["Destination"]),
+        max_retries: mapping.maximum_retry_attempts.and_then(|retries| retries.try_into().ok()),
+        max_record_age: u32::try_from(mapping.maximum_record_age_in_seconds).ok().filter(|&age| age > 0).map(Duration::seconds),
+        bisect_on_error: mapping.bisect_batch_on_function_error,
+        report_batch_item_failures: mapping.function_response_types.iter().any(|kind| kind == "ReportBatchItemFailures"),
+        maximum_concurrency: positive(&mapping.scaling_config["MaximumConcurrency"]),
+        source_access: mapping.source_access_configurations.iter().filter_map(access).collect(),
+        schema_registry: text(&registry["SchemaRegistryURI"]).map(|uri| SchemaRegistry {
+            uri,
+            format: registry["EventRecordFormat"].as_str().and_then(Word::parse),
+            validate: items(&registry["SchemaValidationConfigs"]).filter_map(|config| Word::parse(config["Attribute"].as_str()?)).collect(),
+        }),
+        provisioned: minimum.or(maximum).map(|_| Provisioned::new(&defaults.source, minimum, maximum, text(&pollers["PollerGroupName"]))),
+        uuid: Some(mapping.uuid),
+        ..defaults
+    };
+    spec.set_batching_window(mapping.maximum_batching_window_in_seconds.map(Duration::seconds));
+    spec.set_filters(items(&mapping.filter_criteria["Filters"]).filter_map(|filter| filter["Pattern"].as_str()).map(Filter::new));
+    spec
+}

@@ -1,0 +1,97 @@
+//! `aws kafka describe-cluster` and `list-clusters`, in both versions, and `list-nodes`.
+
+use std::collections::BTreeSet;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
+
+use super::{Read, Whole, parse};
+use crate::import::seen::{Seen, SeenCluster, SeenNode};
+use crate::model::{Arn, ClusterSpec, Data, Locator, Msk, Rebalance, Service};
+use crate::units::Bytes;
+use crate::words::quoted;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct Cluster<'a> {
+    cluster_arn: String,
+    /// Version 1 has its fields at the top.
+    #[serde(borrow)]
+    provisioned: Option<&'a RawValue>,
+    serverless: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Provisioned {
+    broker_node_group_info: NodeGroup,
+    number_of_broker_nodes: Whole,
+    #[serde(default)]
+    current_broker_software_info: Data,
+    #[serde(default)]
+    rebalancing: Data,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct NodeGroup {
+    instance_type: String,
+    client_subnets: Option<BTreeSet<String>>,
+    security_groups: Option<BTreeSet<String>>,
+    #[serde(default)]
+    storage_info: Data,
+}
+
+pub fn cluster(cluster: Cluster, whole: &RawValue, seen: &mut Seen) -> Read {
+    let locator = Locator::from_arn(&cluster.cluster_arn).ok_or_else(|| format!("has {}, which is not a cluster's ARN", quoted(&cluster.cluster_arn)))?;
+    let spec = match cluster.serverless {
+        Some(_) => ClusterSpec::external(&locator),
+        None => provisioned(locator.name(), &cluster.cluster_arn, parse(cluster.provisioned.unwrap_or(whole), "description of a cluster")?)?,
+    };
+    seen.clusters.push(SeenCluster { spec, brokers: Vec::new(), count: None, disk: None });
+    Ok(())
+}
+
+/// The zones are left unset: AWS gives their ids, users write their names, and a difference would force replacement.
+fn provisioned(name: &str, arn: &str, cluster: Provisioned) -> Result<ClusterSpec, String> {
+    let nodes = cluster.broker_node_group_info;
+    let disk = Whole::try_from(nodes.storage_info["EbsStorageInfo"]["VolumeSize"].clone()).ok();
+    let service = Msk {
+        arn: Some(arn.to_owned()),
+        region: Arn::parse(arn).map(|arn| arn.region.to_owned()),
+        instance_type: nodes.instance_type,
+        brokers: cluster.number_of_broker_nodes.count()?,
+        disk_per_broker: disk.map(|size| size.count().map(Bytes::gib)).transpose()?,
+        kafka_version: cluster.current_broker_software_info["KafkaVersion"].as_str().map(str::to_owned),
+        subnets: nodes.client_subnets,
+        security_groups: nodes.security_groups,
+        ..Msk::default()
+    };
+    let spec = ClusterSpec::new(name, Service::Msk(service));
+    Ok(if cluster.rebalancing["Status"] == "PAUSED" { ClusterSpec { rebalance: Rebalance::Manual, ..spec } } else { spec })
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct Node {
+    #[serde(rename = "NodeARN")]
+    arn: Option<String>,
+    /// Absent for a controller.
+    broker_node_info: Option<Broker>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Broker {
+    broker_id: Whole,
+    client_subnet: String,
+}
+
+pub fn node(node: Node, seen: &mut Seen) -> Read {
+    let Some(broker) = node.broker_node_info else { return Ok(()) };
+    // From …:broker/NAME/UUID/BROKER to …:cluster/NAME/UUID.
+    let cluster = node.arn.and_then(|arn| Locator::from_arn(&arn.rsplit_once('/')?.0.replacen(":broker/", ":cluster/", 1)));
+    seen.nodes.push(SeenNode { cluster, id: broker.broker_id.broker()?, subnet: broker.client_subnet });
+    Ok(())
+}

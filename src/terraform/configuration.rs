@@ -1,0 +1,98 @@
+//! What a plan tells of Terraform's own files: for each expression, only its constant or its references.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Deserializer};
+
+use super::values::at;
+use crate::address::Address;
+use crate::model::Data;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Configuration {
+    pub provider_config: BTreeMap<String, Provider>,
+    pub root_module: Module,
+    /// The root variables that are not sensitive, each as `{"value": …}`.
+    #[serde(skip)]
+    pub inputs: BTreeMap<String, Data>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Provider {
+    pub module_address: String,
+    pub expressions: ProviderExpressions,
+}
+
+/// The rest of a provider's block is credentials, and is never read.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct ProviderExpressions {
+    pub bootstrap_servers: Data,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Module {
+    #[serde(deserialize_with = "by_address")]
+    pub resources: BTreeMap<String, Block>,
+    pub module_calls: BTreeMap<String, Block>,
+    pub outputs: BTreeMap<String, Output>,
+    variables: BTreeMap<String, Variable>,
+}
+
+/// A resource, or the call of a module.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Block {
+    address: String,
+    pub provider_config_key: String,
+    expressions: Data,
+    pub for_each_expression: Data,
+    pub module: Module,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Output {
+    pub expression: Data,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Variable {
+    sensitive: bool,
+}
+
+fn by_address<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<String, Block>, D::Error> {
+    Ok(Vec::<Block>::deserialize(deserializer)?.into_iter().map(|block| (block.address.clone(), block)).collect())
+}
+
+impl Module {
+    pub fn is_public_variable(&self, name: &str) -> bool {
+        self.variables.get(name).is_some_and(|variable| !variable.sensitive)
+    }
+}
+
+impl Block {
+    /// Null if it isn't written, or is inside a `dynamic` block, which a plan leaves out.
+    pub fn expression(&self, path: &str) -> &Data {
+        at(&self.expressions, path)
+    }
+}
+
+/// One part of an address or a reference: `name`, or `name[key]` with the key in its brackets.
+#[derive(Clone, Copy)]
+pub struct Step<'a> {
+    pub name: &'a str,
+    pub key: &'a str,
+}
+
+pub fn steps(path: &str) -> Vec<Step<'_>> {
+    let step = |part| {
+        let (name, key) = str::split_at(part, part.find('[').unwrap_or(part.len()));
+        Step { name, key }
+    };
+    Address::parts(path).into_iter().map(step).collect()
+}

@@ -1,0 +1,98 @@
+//! Bounded reads, and writes that happen whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
+
+use crate::config::{Entry, Files};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::limits;
+use crate::units::Bytes;
+
+/// More links than this in a row are a loop.
+const MOST_LINKS: usize = 40;
+
+/// The real files, from the working directory.
+pub struct Disk;
+
+impl Files for Disk {
+    fn read(&self, path: &str, most: u64) -> io::Result<Vec<u8>> {
+        read_at_most(File::open(path)?, most)
+    }
+
+    fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
+        let entry = |entry: fs::DirEntry| Entry { name: entry.file_name().to_string_lossy().into_owned(), is_folder: entry.path().is_dir() };
+        let mut entries = fs::read_dir(folder)?.map(|found| found.map(entry)).collect::<io::Result<Vec<_>>>()?;
+        entries.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(entries)
+    }
+
+    fn is_file(&self, path: &str) -> bool {
+        Path::new(path).is_file()
+    }
+}
+
+pub fn enter(folder: &Path) -> Result<(), Diagnostic> {
+    std::env::set_current_dir(folder).map_err(|error| failure("enter", folder, &error))
+}
+
+pub(super) fn read_at_most(reader: impl Read, most: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(most + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > most {
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is over the limit of {}", Bytes::rounded(most))));
+    }
+    Ok(bytes)
+}
+
+/// A file that is named on the command line, where `-` is the standard input. Gives its name for messages too.
+pub fn read_input(path: &Path) -> Result<(Vec<u8>, String), Diagnostic> {
+    let (read, name) = if path == "-" {
+        (read_at_most(io::stdin(), limits::INPUT_BYTES), "the standard input".to_owned())
+    } else {
+        (File::open(path).and_then(|file| read_at_most(file, limits::INPUT_BYTES)), path.display().to_string())
+    };
+    let code = |error: &io::Error| if error.kind() == io::ErrorKind::FileTooLarge { Code::LimitExceeded } else { Code::InvalidInput };
+    let bytes = read.map_err(|error| Diagnostic::error(code(&error), format!("can't read {name}: {error}")))?;
+    Ok((bytes, name))
+}
+
+pub(super) fn failure(verb: &str, path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::error(Code::Io, format!("can't {verb} {}: {error}", path.display()))
+}
+
+/// The file that `path` leads to, which need not exist yet. Replacing a link itself would cut it.
+pub(super) fn followed(path: &Path) -> PathBuf {
+    let next = |path: &PathBuf| Some(path.parent()?.join(fs::read_link(path).ok()?));
+    std::iter::successors(Some(path.to_owned()), next).take(MOST_LINKS).last().unwrap_or_default()
+}
+
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    let place = |path: &Path| {
+        let path = std::path::absolute(followed(path)).ok()?;
+        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+    };
+    place(a).is_some_and(|a| Some(a) == place(b))
+}
+
+/// The contents, written beside `path` and ready to take its place.
+pub(super) fn stage(path: &Path, bytes: &[u8]) -> io::Result<AtomicWriteFile> {
+    let mut file = AtomicWriteFile::open(followed(path))?;
+    file.write_all(bytes)?;
+    Ok(file)
+}
+
+pub fn write(path: &Path, text: &str) -> Result<(), Diagnostic> {
+    // A device or a pipe is written to, never replaced.
+    let is_special = fs::metadata(path).is_ok_and(|found| !found.is_file());
+    let written = if is_special { fs::write(path, text) } else { stage(path, text.as_bytes()).and_then(AtomicWriteFile::commit) };
+    written.map_err(|error| failure("write", path, &error))
+}
+
+/// Writes a file that must not exist yet, and keeps it only if `then` succeeds.
+pub fn write_new(path: &Path, text: &str, then: impl FnOnce() -> Result<(), Diagnostic>) -> Result<(), Diagnostic> {
+    File::create_new(path).map_err(|error| failure("create", path, &error).help("name a file that doesn't exist yet"))?;
+    write(path, text).and_then(|()| then()).inspect_err(|_| drop(fs::remove_file(path)))
+}
