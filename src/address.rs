@@ -31,6 +31,11 @@ impl Address {
         }
     }
 
+    /// As it is typed on the command line, where a bare label will do.
+    pub fn typed(kind: &str, text: &str) -> Self {
+        if Self::parts(text).len() > 1 { Self::new(text) } else { Self::block(None, kind, text) }
+    }
+
     pub fn instance(&self, key: &InstanceKey) -> Self {
         match key {
             InstanceKey::Only => self.clone(),

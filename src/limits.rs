@@ -26,5 +26,6 @@ pub const REPLICAS: u64 = 3_000_000;
 pub const REPLICATION_FACTOR: u32 = 32;
 /// Days of traffic in one replay.
 pub const REPLAY_DAYS: u64 = 400;
+pub const REPLAY_ROWS: usize = 1_000_000;
 /// The stack of the thread that does the work, enough for `EVALUATION_DEPTH` in a debug build.
 pub const STACK_BYTES: usize = 128 << 20;

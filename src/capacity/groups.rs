@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::pollers::Reader;
+use super::pollers::{Demand, Reader};
 use crate::address::Address;
 use crate::model::{Arn, Esm, Index, withheld};
 
@@ -33,6 +33,10 @@ impl<'a> Member<'a> {
     /// Mappings that reach one cluster through the same subnets are in one VPC, even where it isn't known which.
     pub fn route(&self) -> (Option<&'a Address>, Vec<&'a str>) {
         (self.esm.spec.kafka().map(|source| &source.cluster), self.esm.spec.subnets().collect())
+    }
+
+    pub fn steady(&self) -> Demand {
+        self.reader.steady().unwrap_or_default()
     }
 
     pub fn max_pollers(&self) -> u64 {
@@ -84,6 +88,17 @@ pub fn groups<'a>(index: &Index<'a>) -> Vec<Group<'a>> {
         }
     }
     groups
+}
+
+/// The sets of Kafka mappings that are known to be in one VPC, and so could share pollers.
+pub fn neighbourhoods(mut members: Vec<Member<'_>>) -> Vec<Vec<Member<'_>>> {
+    members.retain(|member| member.esm.spec.kafka().is_some());
+    let mut by_network: BTreeMap<_, Vec<Member>> = BTreeMap::new();
+    for member in members {
+        by_network.entry(member.vpc.ok_or_else(|| member.route())).or_default().push(member);
+    }
+    let by_account = by_network.into_values().flat_map(|members| split(members, |member| member.account).into_values());
+    by_account.flat_map(|members| split(members, |member| member.region).into_values()).collect()
 }
 
 /// Splits only where two known values differ: a value that isn't known is taken to be the others'.

@@ -79,6 +79,11 @@ impl<'a> Reader<'a> {
         Some(self.pollers_for(self.traffic?.produce))
     }
 
+    /// The declared traffic, or as much of it as any number of pollers and partitions could take.
+    pub fn attainable(&self) -> Option<Rate> {
+        Some(self.traffic?.produce.min(Self { partitions: None, ..*self }.throughput(*self.poller().maximum.end())))
+    }
+
     /// What the function gets through with `pollers` feeding it.
     fn processed(&self, pollers: u32) -> Option<Rate> {
         let bytes = u128::from(self.concurrency(pollers)) * u128::from(self.batch_bytes()?);
@@ -156,6 +161,10 @@ impl Demand {
     /// A lower bound, since AWS publishes no formula.
     pub fn kafka_epus(self) -> u64 {
         self.pollers.div_ceil(lambda::EPU_POLLERS).max(self.carried.get().div_ceil(lambda::EPU_CARRIES.get())).max(1)
+    }
+
+    pub fn without(self, part: Self) -> Self {
+        Self { pollers: self.pollers - part.pollers, carried: Rate::per_second(self.carried.get().saturating_sub(part.carried.get())) }
     }
 
     pub fn epus(self, spec: &EsmSpec) -> u64 {

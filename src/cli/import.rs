@@ -55,7 +55,7 @@ impl Import {
         let locked = (!self.dry_run).then(|| context.state_file().lock(self.locking.patience())).transpose()?;
         let recorded = locked.as_ref().map_or_else(|| context.state_file().load(), |locked| Ok(locked.recorded.clone()))?;
         let declared = self.declared()?;
-        let cluster = self.cluster.as_ref().map(|name| Address::new(&if name.contains('.') { name.clone() } else { format!("cluster.{name}") }));
+        let cluster = self.cluster.as_ref().map(|name| Address::typed("cluster", name));
         let nothing = Estate::default();
         let request = Request { files: &files, cluster: cluster.as_ref(), declared: declared.as_ref().unwrap_or(&nothing), generates: self.generate_config.is_some() };
         let (estate, mut report) = import(&recorded, &request).map_err(super::Failure)?;

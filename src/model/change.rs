@@ -1,11 +1,11 @@
 //! What a front end found to differ between two estates. Every rule and every output starts from this.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{AttributeChange, Estate, Kind, PriceOverrides, Resource, Settings, Spec};
+use super::{AttributeChange, Cluster, Estate, Kind, PriceOverrides, Resource, Settings, Spec, Topic};
 use crate::address::Address;
 use crate::diagnostic::Diagnostic;
 use crate::words::words;
@@ -125,7 +125,28 @@ impl Changes {
         self.list.sort_by(|a, b| (a.kind, &a.address).cmp(&(b.kind, &b.address)));
     }
 
+    pub fn history(&self) -> History<'_> {
+        let continued = self.list.iter().filter_map(|change| change.to.as_ref().zip(change.continues()));
+        History { before: &self.before, continued: continued.collect() }
+    }
+
     pub fn of(&self, kind: Kind) -> impl Iterator<Item = &Change> {
         self.list.iter().filter(move |change| change.kind == kind)
+    }
+}
+
+/// What each resource was before the change, by its address after. One that is new or replaced was nothing.
+pub struct History<'a> {
+    before: &'a Estate,
+    continued: HashMap<&'a Address, &'a Address>,
+}
+
+impl<'a> History<'a> {
+    pub fn cluster(&self, address: &Address) -> Option<&'a Cluster> {
+        self.before.clusters.get(*self.continued.get(address)?)
+    }
+
+    pub fn topic(&self, address: &Address) -> Option<&'a Topic> {
+        self.before.topics.get(*self.continued.get(address)?)
     }
 }

@@ -19,7 +19,7 @@ mod settings;
 mod topic;
 pub mod withheld;
 
-pub use change::{Action, Caveats, Change, Changes, Desired};
+pub use change::{Action, Caveats, Change, Changes, Desired, History};
 pub use cloud_names::{Arn, Function, GoogleName, KafkaVersion, Locator, same_project};
 pub use cluster::{BalanceBy, ClusterKind, ClusterSpec, External, Google, Msk, Rebalance, SelfManaged, Service};
 pub use directory::Directory;

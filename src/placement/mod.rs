@@ -5,6 +5,7 @@
 //! `flow` then evens the brokers as a min-cost flow, and `trades` spends the freedom that is left on each topic.
 //! `replicas` and `leaders` are the two things that they choose. `policy` decides whether anything may move at all.
 
+pub mod bench;
 mod estate;
 mod flow;
 mod leaders;
@@ -18,8 +19,6 @@ mod trades;
 
 pub use estate::{check_limits, complete, is_valid_pin};
 pub use policy::{Cause, Placed, Site, place};
-pub use problem::{Problem, Row, Scope, Zones};
-pub use traffic::{balance_load, load_bound};
 
 #[cfg(test)]
 mod tests;

@@ -17,3 +17,7 @@ const fn decimal(digits: u32, places: u32) -> Decimal {
 }
 
 pub const HOURS_PER_MONTH: Decimal = decimal(730, 0);
+
+pub fn price_assumption() -> String {
+    format!("Prices are those listed in {PRICES_AS_OF} for {PRICED_REGIONS}, unless `pricing` sets them.")
+}

@@ -1,0 +1,34 @@
+//! `brokerplan advise`
+
+use clap::Args;
+
+use super::options::PlainOutput;
+use super::planning::Configuration;
+use super::{Context, Exit, Failure, Outcome};
+use crate::advise::advise;
+use crate::diagnostic::Diagnostic;
+use crate::{matching, render};
+
+/// Suggest cluster sizes, pollers, partitions and poller groups, from the declared traffic
+#[derive(Args)]
+#[command(after_help = "Example:\n  brokerplan advise --var-file prod.tfvars")]
+pub struct Advise {
+    #[command(flatten)]
+    configuration: Configuration,
+    #[command(flatten)]
+    pub output: PlainOutput,
+}
+
+impl Advise {
+    pub fn run(&self, context: &Context) -> Outcome {
+        let desired = self.configuration.desired()?;
+        let prices = desired.prices.clone();
+        let changes = matching::compare(context.state_file().load()?, desired);
+        if changes.diagnostics.iter().any(Diagnostic::is_error) {
+            return Err(Failure(changes.diagnostics));
+        }
+        let report = advise(&changes, &prices)?;
+        self.output.reporter(context).result(&report, |look| render::advice::text(&report, look))?;
+        Ok(Exit::Success)
+    }
+}

@@ -1,0 +1,80 @@
+//! `brokerplan simulate`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::options::PlainOutput;
+use super::planning::Configuration;
+use super::{Context, Exit, Outcome};
+use crate::address::Address;
+use crate::simulate::{Assumptions, Curve, Request, simulate};
+use crate::units::{Bytes, Duration};
+use crate::{render, workspace};
+
+const ASSUMPTIONS: &str = "Assumptions, where AWS publishes no figure";
+
+/// Replay a load curve against an ESM, on-demand and provisioned
+#[derive(Args)]
+#[command(after_help = "Example:\n  brokerplan simulate esm.billing --traffic spike.csv --max-lag 50000 --svg spike.svg")]
+pub struct Simulate {
+    /// Its address
+    #[arg(value_name = "ESM")]
+    esm: String,
+    /// A table of `time` and `records_per_second`; each row holds until the next, and the last ends the replay
+    #[arg(long, value_name = "FILE")]
+    traffic: PathBuf,
+    /// Find the least `min_pollers` that keeps the lag within this many records
+    #[arg(long, value_name = "RECORDS", default_value_t = 0)]
+    max_lag: u64,
+    /// Also draw the replay
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// [default: that of the declared traffic, or 1KB]
+    #[arg(long, value_name = "SIZE", value_parser = record_size)]
+    record_size: Option<Bytes>,
+    #[command(flatten)]
+    configuration: Configuration,
+    #[command(flatten)]
+    pub output: PlainOutput,
+    /// From an on-demand evaluation to its effect
+    #[arg(long, value_name = "DURATION", default_value = "3m", help_heading = ASSUMPTIONS)]
+    on_demand_delay: Duration,
+    /// From a provisioned evaluation to its effect
+    #[arg(long, value_name = "DURATION", default_value = "30s", help_heading = ASSUMPTIONS)]
+    provisioned_delay: Duration,
+    /// The most that on-demand multiplies or divides its pollers by in one step
+    #[arg(long, value_name = "FACTOR", default_value_t = 2.0, value_parser = factor, help_heading = ASSUMPTIONS)]
+    scale_factor: f64,
+    /// The lag over which on-demand adds pollers
+    #[arg(long, value_name = "RECORDS", default_value_t = 0, help_heading = ASSUMPTIONS)]
+    lag_threshold: u64,
+    /// How soon either mode aims to clear a backlog
+    #[arg(long, value_name = "DURATION", default_value = "5m", help_heading = ASSUMPTIONS)]
+    drain_time: Duration,
+}
+
+impl Simulate {
+    pub fn run(&self, context: &Context) -> Outcome {
+        let desired = self.configuration.desired()?;
+        let (bytes, name) = workspace::read_input(&self.traffic)?;
+        let curve = Curve::parse(&bytes, &name)?;
+        let &Self { on_demand_delay, provisioned_delay, scale_factor, lag_threshold, drain_time, max_lag, record_size, .. } = self;
+        let assumptions = Assumptions { on_demand_delay, provisioned_delay, scale_factor, lag_threshold, drain_time };
+        let replay = simulate(&desired, &Request { address: &Address::typed("esm", &self.esm), curve: &curve, assumptions, max_lag, record_size })?;
+        if let Some(path) = &self.svg {
+            context.write(path, &render::replay::svg(&replay, &curve))?;
+        }
+        self.output.reporter(context).result(&replay, |look| render::replay::text(&replay, &curve, look))?;
+        Ok(Exit::Success)
+    }
+}
+
+fn factor(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|factor: &f64| *factor > 1.0 && factor.is_finite()).ok_or("write a number over 1")
+}
+
+fn record_size(text: &str) -> Result<Bytes, String> {
+    let size: Bytes = text.parse().map_err(|error| format!("{error}"))?;
+    if size.get() == 0 { Err("a record has one byte at least".into()) } else { Ok(size) }
+}
