@@ -87,7 +87,10 @@ impl Address {
     /// `kind.label`, with a label that is made from `name`, and numbered if it must be.
     pub fn unused(kind: &str, name: &str, is_taken: impl Fn(&Self) -> bool) -> Self {
         let label = name.replace(|character: char| !character.is_ascii_alphanumeric() && character != '-', "_");
-        let stem = format!("{kind}.{}{label}", if label.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_') { "" } else { "_" });
+        let stem = format!(
+            "{kind}.{}{label}",
+            if label.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_') { "" } else { "_" }
+        );
         let (mut address, mut number) = (Self::new(&stem), 1);
         while is_taken(&address) {
             number += 1;

@@ -21,7 +21,8 @@ const EQUAL_ZONES_PREMIUM: u32 = 15;
 pub fn advise(index: &Index, history: &History, prices: Prices, caveats: &mut Caveats) -> Vec<Advice> {
     let (mut advice, mut idle, mut foreign, mut stuck) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (address, cluster) in &index.estate.clusters {
-        let topics: Vec<_> = index.topics_on(address).iter().map(|(address, topic)| (&topic.spec, history.topic(address))).collect();
+        let topics: Vec<_> =
+            index.topics_on(address).iter().map(|(address, topic)| (&topic.spec, history.topic(address))).collect();
         let (load, earlier) = (cluster_load(topics.iter().map(|(spec, _)| *spec)), history.cluster(address));
         let Some(resize) = Resize::new(cluster, earlier) else {
             foreign.extend(cluster.spec.msk().map(|_| address));
@@ -31,7 +32,8 @@ pub fn advise(index: &Index, history: &History, prices: Prices, caveats: &mut Ca
             idle.push(address);
             continue;
         };
-        let sizing = Sizing { cluster, earlier, topics, load, prices, resize: Resize { holds_memory: false, ..resize } };
+        let sizing =
+            Sizing { cluster, earlier, topics, load, prices, resize: Resize { holds_memory: false, ..resize } };
         match sizing.best() {
             Some((size, reasons)) => advice.extend(sizing.advice(address, size, reasons)),
             None => stuck.push(address),
@@ -39,7 +41,11 @@ pub fn advise(index: &Index, history: &History, prices: Prices, caveats: &mut Ca
     }
     passed_over(caveats, "The size, without `traffic` on any topic", idle);
     passed_over(caveats, "The size, since only Google publishes a sizing formula", foreign);
-    passed_over(caveats, "The size, since none relieves the busiest broker; rebalance, or spread the hottest partitions", stuck);
+    passed_over(
+        caveats,
+        "The size, since none relieves the busiest broker; rebalance, or spread the hottest partitions",
+        stuck,
+    );
     advice
 }
 
@@ -67,11 +73,23 @@ impl Sizing<'_> {
         let accepted = self.resize.sizes_from(by_formula.max(for_topics)).next()?;
         let mut size = self.relieving(accepted.vcpu)?;
         reasons.extend(match self.resize.current {
-            _ if size.vcpu > accepted.vcpu => Some(format!("It takes {} to keep the busiest broker under {}%.", size.vcpu, google::OVERLOADED_PERCENT)),
+            _ if size.vcpu > accepted.vcpu => Some(format!(
+                "It takes {} to keep the busiest broker under {}%.",
+                size.vcpu,
+                google::OVERLOADED_PERCENT
+            )),
             _ if size.vcpu == by_formula => None,
             _ if size.vcpu == for_topics => Some(format!("Its topics need {}.", counted(size.brokers, "broker"))),
-            Some(now) if size.brokers > now.brokers => Some(format!("The next size that keeps each broker at {}% of today's is {}.", google::KEPT_PERCENT, size.vcpu)),
-            _ => Some(format!("Its {} need {} at least, and are never removed.", counted(size.brokers, "broker"), size.vcpu)),
+            Some(now) if size.brokers > now.brokers => Some(format!(
+                "The next size that keeps each broker at {}% of today's is {}.",
+                google::KEPT_PERCENT,
+                size.vcpu
+            )),
+            _ => Some(format!(
+                "Its {} need {} at least, and are never removed.",
+                counted(size.brokers, "broker"),
+                size.vcpu
+            )),
         });
 
         let equal = self.vcpu_that_makes(size.brokers.next_multiple_of(google::ZONES));
@@ -82,7 +100,8 @@ impl Sizing<'_> {
             size = equal;
         }
         let silent = self.topics.iter().filter(|(spec, _)| spec.traffic.is_none()).count();
-        reasons.extend((silent > 0).then(|| format!("This leaves out {} without `traffic`.", counted(silent, "topic"))));
+        reasons
+            .extend((silent > 0).then(|| format!("This leaves out {} without `traffic`.", counted(silent, "topic"))));
         Some((size, reasons))
     }
 
@@ -93,7 +112,13 @@ impl Sizing<'_> {
         }
         let suggestion = Suggestion { memory_gib: Some(size.memory.whole_gib()), ..self.resize.suggestion(size) };
         let saving = self.cost_of(asked.clone()) - self.cost(size);
-        Some(Advice::new(AdviceKind::ClusterSize, [(address, &self.cluster.origin)], suggestion, saving, joined(reasons, " ")))
+        Some(Advice::new(
+            AdviceKind::ClusterSize,
+            [(address, &self.cluster.origin)],
+            suggestion,
+            saving,
+            joined(reasons, " "),
+        ))
     }
 
     fn relieving(&self, vcpu: u32) -> Option<Size> {
@@ -103,7 +128,8 @@ impl Sizing<'_> {
     /// Enough for each factor, each pin, and the replicas that a broker should hold.
     fn least_brokers(&self) -> u32 {
         let shapes = || self.topics.iter().filter_map(|(spec, _)| spec.shape());
-        let by_count = shapes().map(Shape::replicas).fold(0, u64::saturating_add).div_ceil(google::REPLICAS_PER_BROKER.into());
+        let by_count =
+            shapes().map(Shape::replicas).fold(0, u64::saturating_add).div_ceil(google::REPLICAS_PER_BROKER.into());
         let asked = fleet::evolve(&self.cluster.spec, self.earlier.map_or(&Fleet::default(), |earlier| &earlier.facts));
         let pinned = self.topics.iter().flat_map(|(spec, _)| spec.assignment.values().flatten());
         let by_pins = pinned.filter_map(|&id| Some(asked.position(id)? as u32 + 1));
@@ -117,13 +143,16 @@ impl Sizing<'_> {
     }
 
     fn cost(&self, size: Size) -> Decimal {
-        let disk_per_broker = self.resize.suggestion(size).disk_gib.map(Bytes::gib).or(self.resize.asked.disk_per_broker);
+        let disk_per_broker =
+            self.resize.suggestion(size).disk_gib.map(Bytes::gib).or(self.resize.asked.disk_per_broker);
         self.cost_of(Google { vcpu: size.vcpu, memory: size.memory, disk_per_broker, ..self.resize.asked.clone() })
     }
 
     fn cost_of(&self, google: Google) -> Decimal {
         let spec = ClusterSpec { service: Service::Google(google), ..self.cluster.spec.clone() };
         let brokers = fleet::count(&spec, self.earlier.map_or(&Fleet::default(), |earlier| &earlier.facts));
-        cluster_cost(&spec, brokers, self.topics.iter().map(|(spec, _)| *spec), self.prices).unwrap_or_default().monthly()
+        cluster_cost(&spec, brokers, self.topics.iter().map(|(spec, _)| *spec), self.prices)
+            .unwrap_or_default()
+            .monthly()
     }
 }

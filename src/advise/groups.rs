@@ -28,7 +28,8 @@ impl<'a> Bin<'a> {
     }
 
     fn has_room_for(&self, member: &Member) -> bool {
-        self.present.len() + self.joining.len() < GROUP_MEMBERS && self.members().chain([member]).map(Member::max_pollers).sum::<u64>() <= GROUP_POLLERS
+        self.present.len() + self.joining.len() < GROUP_MEMBERS
+            && self.members().chain([member]).map(Member::max_pollers).sum::<u64>() <= GROUP_POLLERS
     }
 }
 
@@ -55,7 +56,11 @@ pub fn advise(index: &Index, prices: Prices, caveats: &mut Caveats) -> Vec<Advic
         let name = bin.name.map_or_else(|| unused_name(first, index, &mut sizes), str::to_owned);
         let reason = format!(
             "{} an EPU and using a part of it. In the group {}, ~{} would do the work of ~{}. Keep out any whose traffic is spiky.",
-            if bin.joining.len() == 1 { "One ESM is paying for".to_owned() } else { format!("{} are each paying for", counted(bin.joining.len(), "ESM")) },
+            if bin.joining.len() == 1 {
+                "One ESM is paying for".to_owned()
+            } else {
+                format!("{} are each paying for", counted(bin.joining.len(), "ESM"))
+            },
             quoted(&name),
             counted(together.kafka_epus(), "EPU"),
             apart.iter().map(|pool| pool.kafka_epus()).sum::<u64>(),
@@ -64,7 +69,13 @@ pub fn advise(index: &Index, prices: Prices, caveats: &mut Caveats) -> Vec<Advic
             caveats.assumed.insert("An ESM without `traffic` runs its minimum of pollers, and fills no EPU.".into());
         }
         let targets = bin.joining.iter().map(|member| (member.address, &member.esm.origin));
-        advice.push(Advice::new(AdviceKind::PollerGroup, targets, Suggestion { group: Some(name), ..Suggestion::default() }, saving, reason));
+        advice.push(Advice::new(
+            AdviceKind::PollerGroup,
+            targets,
+            Suggestion { group: Some(name), ..Suggestion::default() },
+            saving,
+            reason,
+        ));
     }
     advice
 }
@@ -100,7 +111,8 @@ fn fills_an_epu(demand: Demand) -> bool {
 fn unused_name(member: &Member, index: &Index, taken: &mut HashMap<String, usize>) -> String {
     let place = member.vpc.or_else(|| Some(&index.cluster_of(&member.esm.spec)?.spec.name)).unwrap_or("shared");
     let place: String = place.chars().take(64).map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect();
-    let mut names = (1..).map(|number| if number == 1 { format!("{place}-pollers") } else { format!("{place}-pollers-{number}") });
+    let mut names =
+        (1..).map(|number| if number == 1 { format!("{place}-pollers") } else { format!("{place}-pollers-{number}") });
     let name = names.find(|name| !taken.contains_key(name)).unwrap_or_default();
     taken.insert(name.clone(), 0);
     name

@@ -30,7 +30,9 @@ impl<'a> Meter<'a> {
 
     /// The monthly saving from the mapping at `address` becoming `reader`.
     pub fn change(&mut self, address: &Address, reader: Reader) -> Decimal {
-        let (Some((pool, part)), Some(demand)) = (self.members.get_mut(address), reader.steady()) else { return Decimal::ZERO };
+        let (Some((pool, part)), Some(demand)) = (self.members.get_mut(address), reader.steady()) else {
+            return Decimal::ZERO;
+        };
         let before = self.pools[*pool];
         self.pools[*pool] = [before.without(std::mem::replace(part, demand)), demand].into_iter().sum();
         monthly(before, reader.spec, self.prices) - monthly(self.pools[*pool], reader.spec, self.prices)

@@ -74,7 +74,8 @@ impl Advice {
         saving: Decimal,
         reason: String,
     ) -> Self {
-        let edits: Vec<Edit> = targets.into_iter().map(|(address, origin)| Edit::new(address, origin, &suggestion)).collect();
+        let edits: Vec<Edit> =
+            targets.into_iter().map(|(address, origin)| Edit::new(address, origin, &suggestion)).collect();
         let addresses = edits.iter().map(|edit| edit.address.clone()).collect();
         Self { kind, addresses, suggestion, monthly_saving: saving.normalize(), reason, edits }
     }

@@ -24,7 +24,10 @@ pub fn advise(index: &Index, prices: Prices, caveats: &mut Caveats) -> Vec<Advic
     let (mut advice, mut hopeless) = (Vec::new(), Vec::new());
     for (address, readers) in readers {
         let topic = &index.estate.topics[address];
-        let needs = readers.iter().filter(|(_, reader)| reader.spec.enabled).filter_map(|(esm, reader)| Some((need(*reader)?, *esm)));
+        let needs = readers
+            .iter()
+            .filter(|(_, reader)| reader.spec.enabled)
+            .filter_map(|(esm, reader)| Some((need(*reader)?, *esm)));
         let Some((shape, (partitions, neediest))) = topic.spec.shape().zip(needs.max()) else { continue };
         if partitions <= shape.partitions {
             continue;
@@ -37,7 +40,10 @@ pub fn advise(index: &Index, prices: Prices, caveats: &mut Caveats) -> Vec<Advic
             continue;
         }
         *held = grown;
-        let saving = readers.iter().map(|(esm, reader)| meter.change(esm, Reader { partitions: Some(partitions), ..*reader })).sum();
+        let saving = readers
+            .iter()
+            .map(|(esm, reader)| meter.change(esm, Reader { partitions: Some(partitions), ..*reader }))
+            .sum();
         let reason = format!(
             "{neediest} needs ~{} to keep up, since each has one poller and one invocation at a time. Partitions never decrease, and keys will map to other ones.",
             counted(partitions, "partition")
@@ -55,5 +61,10 @@ fn need(reader: Reader) -> Option<u32> {
 }
 
 fn replicas_on(index: &Index, cluster: &Address) -> u64 {
-    index.topics_on(cluster).iter().filter_map(|(_, topic)| topic.spec.shape()).map(Shape::replicas).fold(0, u64::saturating_add)
+    index
+        .topics_on(cluster)
+        .iter()
+        .filter_map(|(_, topic)| topic.spec.shape())
+        .map(Shape::replicas)
+        .fold(0, u64::saturating_add)
 }

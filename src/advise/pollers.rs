@@ -26,20 +26,35 @@ pub fn advise(index: &Index, prices: Prices, caveats: &mut Caveats) -> Vec<Advic
         circles.iter().filter(|circle| test(circle)).flatten().map(|member| member.address).collect()
     };
     let overpaid = those(saves_by_lower_minimums);
-    let crowded = those(|circle| circle.len() > 1 && circle.iter().map(Member::max_pollers).sum::<u64>() > GROUP_POLLERS);
+    let crowded =
+        those(|circle| circle.len() > 1 && circle.iter().map(Member::max_pollers).sum::<u64>() > GROUP_POLLERS);
 
     let (mut meter, mut advice, mut unmeasured) = (Meter::new(index, prices), Vec::new(), Vec::new());
     for group in &groups {
         let mut room = group.name.map_or(u64::MAX, |_| GROUP_POLLERS.saturating_sub(group.max_pollers()));
         for member in group.members.iter().filter(|member| member.esm.spec.enabled) {
             unmeasured.extend(member.reader.traffic.is_none().then_some(member.address));
-            let situation = Situation { is_overpaid: overpaid.contains(member.address), is_crowded: crowded.contains(member.address), room };
+            let situation = Situation {
+                is_overpaid: overpaid.contains(member.address),
+                is_crowded: crowded.contains(member.address),
+                room,
+            };
             let Some((range, reasons)) = situation.range_for(member) else { continue };
             room = room.saturating_add(member.max_pollers()).saturating_sub(range.max_pollers.into());
-            let suggestion = Suggestion { min_pollers: Some(range.min_pollers), max_pollers: Some(range.max_pollers), ..Suggestion::default() };
+            let suggestion = Suggestion {
+                min_pollers: Some(range.min_pollers),
+                max_pollers: Some(range.max_pollers),
+                ..Suggestion::default()
+            };
             let spec = EsmSpec { provisioned: Some(range), ..member.esm.spec.clone() };
             let saving = meter.change(member.address, Reader { spec: &spec, ..member.reader });
-            advice.push(Advice::new(AdviceKind::Pollers, [(member.address, &member.esm.origin)], suggestion, saving, joined(reasons, " ")));
+            advice.push(Advice::new(
+                AdviceKind::Pollers,
+                [(member.address, &member.esm.origin)],
+                suggestion,
+                saving,
+                joined(reasons, " "),
+            ));
         }
     }
     unmeasured.sort();
@@ -86,18 +101,26 @@ impl Situation {
             reasons.push(format!("The traffic needs ~{}, so the maximum holds it back.", counted(need, "poller")));
         } else if now.max_pollers > usable && (self.is_crowded || member.esm.origin.wrote("max_pollers")) {
             range.max_pollers = usable;
-            reasons.push(format!("It can use {}, and any more only count against a group's limit.", counted(usable, "poller")));
+            reasons.push(format!(
+                "It can use {}, and any more only count against a group's limit.",
+                counted(usable, "poller")
+            ));
         }
         let highest = range.max_pollers.min(*poller.minimum.end());
         range.min_pollers = now.min_pollers.min(highest);
         match need.map(|need| need.min(highest)) {
             Some(need) if need > range.min_pollers => {
                 range.min_pollers = need;
-                reasons.push(format!("A minimum of {need} spares it the lag of scaling up to pollers that it runs anyway."));
+                reasons.push(format!(
+                    "A minimum of {need} spares it the lag of scaling up to pollers that it runs anyway."
+                ));
             }
             Some(need) if need < range.min_pollers && self.is_overpaid => {
                 range.min_pollers = need;
-                reasons.push(format!("The traffic needs ~{}, and idle ones are paid for. `simulate` shows what a spike would do.", counted(need, "poller")));
+                reasons.push(format!(
+                    "The traffic needs ~{}, and idle ones are paid for. `simulate` shows what a spike would do.",
+                    counted(need, "poller")
+                ));
             }
             _ => {}
         }

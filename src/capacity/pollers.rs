@@ -111,7 +111,9 @@ impl<'a> Reader<'a> {
         let concurrency = self.concurrency(pollers);
         let polled = self.poller().carries.times(pollers.into());
         match self.processed(pollers) {
-            Some(processed) if processed < polled && self.concurrency_cap() == Some(concurrency) => Bottleneck::Concurrency,
+            Some(processed) if processed < polled && self.concurrency_cap() == Some(concurrency) => {
+                Bottleneck::Concurrency
+            }
             Some(processed) if processed < polled && self.partitions == Some(concurrency) => Bottleneck::Partitions,
             // Each poller makes all the calls that it may, and they are too small to fill it.
             Some(processed) if processed < polled && self.is_at_the_most_pollers() => Bottleneck::BatchSize,
@@ -164,7 +166,10 @@ impl Demand {
     }
 
     pub fn without(self, part: Self) -> Self {
-        Self { pollers: self.pollers - part.pollers, carried: Rate::per_second(self.carried.get().saturating_sub(part.carried.get())) }
+        Self {
+            pollers: self.pollers - part.pollers,
+            carried: Rate::per_second(self.carried.get().saturating_sub(part.carried.get())),
+        }
     }
 
     pub fn epus(self, spec: &EsmSpec) -> u64 {

@@ -56,7 +56,9 @@ impl Apply {
         if is_text {
             reporter.plan(&plan, &[])?;
         } else if asks {
-            return Err(Diagnostic::error(Code::NotApproved, "only the text format can ask for approval").help("add --auto-approve").into());
+            return Err(Diagnostic::error(Code::NotApproved, "only the text format can ask for approval")
+                .help("add --auto-approve")
+                .into());
         }
         if asks {
             approve(context)?;
@@ -66,7 +68,10 @@ impl Apply {
             reporter.plan(&plan, &[])?;
         }
         if is_change {
-            reporter.say(&[String::new(), format!("Recorded in {}. Nothing was changed in Google Cloud or AWS.", context.state.display())])?;
+            reporter.say(&[
+                String::new(),
+                format!("Recorded in {}. Nothing was changed in Google Cloud or AWS.", context.state.display()),
+            ])?;
         }
         Ok(Exit::Success)
     }
@@ -77,7 +82,11 @@ fn fresh_saved_plan(path: &Path, recorded: &Estate) -> Result<Planned, Diagnosti
     if digest == state::digest(recorded) {
         return Ok(planned);
     }
-    let why = if planned.after == *recorded { "has been applied already" } else { "was made from another state than this one" };
+    let why = if planned.after == *recorded {
+        "has been applied already"
+    } else {
+        "was made from another state than this one"
+    };
     Err(Diagnostic::error(Code::StalePlan, format!("{} {why}", path.display())).help("plan again"))
 }
 
@@ -86,6 +95,7 @@ fn approve(context: &Context) -> Result<(), Diagnostic> {
     let error = Diagnostic::error(Code::NotApproved, "the answer was not yes, so nothing was recorded");
     match context.console.ask(&question) {
         answer if answer.eq_ignore_ascii_case("yes") => Ok(()),
-        answer => Err(error.help_if(answer.is_empty().then(|| "where nobody can answer, use --auto-approve or a saved plan".into()))),
+        answer => Err(error
+            .help_if(answer.is_empty().then(|| "where nobody can answer, use --auto-approve or a saved plan".into()))),
     }
 }

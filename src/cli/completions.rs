@@ -7,7 +7,9 @@ use super::{Cli, Context, Exit, Outcome};
 
 /// Print completions for a shell
 #[derive(Args)]
-#[command(after_help = "Example:\n  brokerplan completions bash > ~/.local/share/bash-completion/completions/brokerplan")]
+#[command(
+    after_help = "Example:\n  brokerplan completions bash > ~/.local/share/bash-completion/completions/brokerplan"
+)]
 pub struct Completions {
     #[arg(ignore_case = true)]
     shell: Shell,

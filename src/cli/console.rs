@@ -20,7 +20,8 @@ pub struct Console {
 impl Console {
     fn look(&self, stream: &(impl RawStream + IsTerminal), verbose: bool) -> Look {
         let is_terminal = IsTerminal::is_terminal(stream);
-        let columns = terminal_size::terminal_size().filter(|_| is_terminal).map(|(Width(columns), _)| usize::from(columns));
+        let columns =
+            terminal_size::terminal_size().filter(|_| is_terminal).map(|(Width(columns), _)| usize::from(columns));
         let color = is_terminal && !self.no_color && AutoStream::choice(stream) != ColorChoice::Never;
         Look { width: columns.map_or(PIPED_WIDTH, |columns| columns.max(NARROWEST)), color, verbose }
     }
@@ -37,7 +38,9 @@ impl Console {
     pub fn out(&self, text: &str) -> Result<(), Diagnostic> {
         let mut stdout = AutoStream::always(io::stdout().lock());
         match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Diagnostic::error(Code::Io, format!("can't write the output: {error}"))),
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Diagnostic::error(Code::Io, format!("can't write the output: {error}")))
+            }
             _ => Ok(()),
         }
     }

@@ -59,7 +59,12 @@ impl Export {
         let removed = workspace::replace_export(&options.out, &files, export::is_ours)?;
         lines.extend((removed > 0).then(|| format!("# Removed {} of an earlier export.", counted(removed, "file"))));
 
-        findings.extend(moves.iter().filter_map(|moves| moves.warning(&planned.before)).map(|warning| options.excused(warning, &planned)));
+        findings.extend(
+            moves
+                .iter()
+                .filter_map(|moves| moves.warning(&planned.before))
+                .map(|warning| options.excused(warning, &planned)),
+        );
         let reporter = context.reporter(Format::Text, false);
         reporter.say(&lines)?;
         reporter.findings(&findings);
@@ -71,19 +76,27 @@ impl Options {
     fn planned(&self, context: &Context) -> Outcome<(Planned, Vec<Diagnostic>)> {
         let Some(path) = &self.plan else {
             let planned = self.planning.plan(&context.state_file().load()?)?;
-            return if planned.plan.refused { Err(Failure(planned.plan.diagnostics)) } else { Ok((planned, Vec::new())) };
+            return if planned.plan.refused {
+                Err(Failure(planned.plan.diagnostics))
+            } else {
+                Ok((planned, Vec::new()))
+            };
         };
         let (planned, digest) = saved_plan(path)?;
         let recorded = context.state_file().load().ok().filter(|recorded| *recorded != Default::default());
         let is_stale = recorded.is_some_and(|recorded| recorded != planned.after && state::digest(&recorded) != digest);
-        let message = format!("the state has changed in other ways since {} was made, so it may undo later work", path.display());
+        let message =
+            format!("the state has changed in other ways since {} was made, so it may undo later work", path.display());
         Ok((planned, is_stale.then(|| Diagnostic::warning(Code::StalePlan, message)).into_iter().collect()))
     }
 
     fn excused(&self, warning: Diagnostic, planned: &Planned) -> Diagnostic {
         let address = warning.address.as_ref();
-        let by_block = address.and_then(|address| planned.after.common(address)).is_some_and(|(lifecycle, _)| lifecycle.allow.contains(&warning.code));
-        let is_allowed = by_block || address.is_some_and(|address| self.planning.policy().allows(warning.code, address));
+        let by_block = address
+            .and_then(|address| planned.after.common(address))
+            .is_some_and(|(lifecycle, _)| lifecycle.allow.contains(&warning.code));
+        let is_allowed =
+            by_block || address.is_some_and(|address| self.planning.policy().allows(warning.code, address));
         if is_allowed { Diagnostic { severity: Severity::Note, allowed: true, ..warning } } else { warning }
     }
 
@@ -95,7 +108,10 @@ impl Options {
             lines.push(format!("# {}", moves.describe()));
             lines.extend(moves.commands(self.out.display().to_string().trim_end_matches('/'), pace.throttle));
         }
-        let closing: &[&str] = match (files.is_empty(), planned.plan.clusters.values().any(|cluster| !cluster.moves.is_empty())) {
+        let closing: &[&str] = match (
+            files.is_empty(),
+            planned.plan.clusters.values().any(|cluster| !cluster.moves.is_empty()),
+        ) {
             (true, true) => &["# The service makes these moves by itself, so nothing was written."],
             (true, false) => &["# Nothing moves, so nothing was written."],
             (false, _) => &[
@@ -105,8 +121,13 @@ impl Options {
         };
         lines.extend(closing.iter().map(|&line| line.to_owned()));
         // A script of this very plan is not an earlier export.
-        let is_there = |(name, text): &File| workspace::read_input(&self.out.join(name)).is_ok_and(|(bytes, _)| bytes == text.as_bytes());
-        if self.out.join(script::NAME).exists() && let Ok(with_script) = script::files(planned, moves, pace) && with_script.first().is_some_and(is_there) {
+        let is_there = |(name, text): &File| {
+            workspace::read_input(&self.out.join(name)).is_ok_and(|(bytes, _)| bytes == text.as_bytes())
+        };
+        if self.out.join(script::NAME).exists()
+            && let Ok(with_script) = script::files(planned, moves, pace)
+            && with_script.first().is_some_and(is_there)
+        {
             files = with_script;
         }
         (files, lines)
@@ -115,7 +136,10 @@ impl Options {
     fn script(&self, files: Vec<File>) -> (Vec<File>, Vec<String>) {
         let line = match files.len() {
             0 => "Nothing is to be done in the cloud, so nothing was written.".to_owned(),
-            _ => format!("Wrote {}. Read it, run it, then record the change with `brokerplan apply`.", self.out.join(script::NAME).display()),
+            _ => format!(
+                "Wrote {}. Read it, run it, then record the change with `brokerplan apply`.",
+                self.out.join(script::NAME).display()
+            ),
         };
         (files, vec![line])
     }

@@ -53,19 +53,31 @@ impl Import {
     pub fn run(&self, context: &Context) -> Outcome {
         let files = self.files.iter().map(|path| workspace::read_input(path)).collect::<Result<Vec<_>, _>>()?;
         let locked = (!self.dry_run).then(|| context.state_file().lock(self.locking.patience())).transpose()?;
-        let recorded = locked.as_ref().map_or_else(|| context.state_file().load(), |locked| Ok(locked.recorded.clone()))?;
+        let recorded =
+            locked.as_ref().map_or_else(|| context.state_file().load(), |locked| Ok(locked.recorded.clone()))?;
         let declared = self.declared()?;
         let cluster = self.cluster.as_ref().map(|name| Address::typed("cluster", name));
         let nothing = Estate::default();
-        let request = Request { files: &files, cluster: cluster.as_ref(), declared: declared.as_ref().unwrap_or(&nothing), generates: self.generate_config.is_some() };
+        let request = Request {
+            files: &files,
+            cluster: cluster.as_ref(),
+            declared: declared.as_ref().unwrap_or(&nothing),
+            generates: self.generate_config.is_some(),
+        };
         let (estate, mut report) = import(&recorded, &request).map_err(super::Failure)?;
         if declared.is_none() {
             report.without_block.clear();
-            let note = Diagnostic::note(Code::ImportNote, "the configuration has errors, so which resources lack a block was not checked");
+            let note = Diagnostic::note(
+                Code::ImportNote,
+                "the configuration has errors, so which resources lack a block was not checked",
+            );
             report.diagnostics.push(note.help("`brokerplan validate` shows them"));
         }
 
-        let blocks = self.generate_config.as_ref().map(|path| (path, export::hcl::blocks(&estate, request.declared, &mut report.without_block)));
+        let blocks = self
+            .generate_config
+            .as_ref()
+            .map(|path| (path, export::hcl::blocks(&estate, request.declared, &mut report.without_block)));
         let blocks = blocks.filter(|(_, text)| !text.is_empty());
         match (&locked, &blocks) {
             (Some(state), Some((path, text))) => {
@@ -75,7 +87,10 @@ impl Import {
             (Some(state), None) => state.save(&estate)?,
             (None, _) => {}
         }
-        let written = render::import::Written { state: (!self.dry_run).then_some(&context.state), blocks: blocks.map(|(path, _)| path.as_path()) };
+        let written = render::import::Written {
+            state: (!self.dry_run).then_some(&context.state),
+            blocks: blocks.map(|(path, _)| path.as_path()),
+        };
         let reporter = self.output.reporter(context);
         reporter.result(&report, |look| render::import::text(&report, &estate, written, look))?;
         reporter.findings(&report.diagnostics);

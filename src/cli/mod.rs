@@ -42,7 +42,13 @@ struct Cli {
     #[arg(long, global = true, value_name = "DIR", help_heading = "Global options")]
     chdir: Option<PathBuf>,
     /// The state file
-    #[arg(long, global = true, value_name = "FILE", default_value = "brokerplan.state.json", help_heading = "Global options")]
+    #[arg(
+        long,
+        global = true,
+        value_name = "FILE",
+        default_value = "brokerplan.state.json",
+        help_heading = "Global options"
+    )]
     state: PathBuf,
     /// Never use colour
     #[arg(long, global = true, help_heading = "Global options")]
@@ -114,13 +120,20 @@ impl Context {
     /// Writes a file that the user named, unless that would cost them the state or their configuration.
     fn write(&self, path: &Path, text: &str) -> Result<(), Diagnostic> {
         self.spare_the_state(path)?;
-        let is_source = path.extension().is_some_and(|it| ["hcl", "tf", "tfvars", "csv"].iter().any(|source| it.eq_ignore_ascii_case(source)));
-        if is_source && path.exists() { Err(overwriting(path, "a file that you wrote")) } else { workspace::write(path, text) }
+        let is_source = path
+            .extension()
+            .is_some_and(|it| ["hcl", "tf", "tfvars", "csv"].iter().any(|source| it.eq_ignore_ascii_case(source)));
+        if is_source && path.exists() {
+            Err(overwriting(path, "a file that you wrote"))
+        } else {
+            workspace::write(path, text)
+        }
     }
 }
 
 fn overwriting(path: &Path, what: &str) -> Diagnostic {
-    Diagnostic::error(Code::InvalidInput, format!("writing {} would overwrite {what}", path.display())).help("name another file")
+    Diagnostic::error(Code::InvalidInput, format!("writing {} would overwrite {what}", path.display()))
+        .help("name another file")
 }
 
 impl Command {
@@ -163,8 +176,13 @@ pub fn main() -> ExitCode {
 
 fn run() -> Exit {
     let arguments = spelling::with_two_dashes(std::env::args_os(), &Cli::command());
-    let color = if arguments.iter().any(|argument| argument == "--no-color") { ColorChoice::Never } else { ColorChoice::Auto };
-    let cli = match Cli::command().color(color).try_get_matches_from(&arguments).and_then(|matches| Cli::from_arg_matches(&matches)) {
+    let color =
+        if arguments.iter().any(|argument| argument == "--no-color") { ColorChoice::Never } else { ColorChoice::Auto };
+    let cli = match Cli::command()
+        .color(color)
+        .try_get_matches_from(&arguments)
+        .and_then(|matches| Cli::from_arg_matches(&matches))
+    {
         Ok(cli) => cli,
         Err(error) => return refuse_usage(&error, &arguments),
     };

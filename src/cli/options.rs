@@ -4,7 +4,6 @@ use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, ValueEnum};
 
 use super::Context;
 use super::report::Reporter;
-use crate::address::Address;
 use crate::config::{Assignment, Variables};
 use crate::diagnostic::{Code, Severity, did_you_mean};
 use crate::plan::Plan;
@@ -106,7 +105,9 @@ impl Args for VariableFlags {
 
 impl FromArgMatches for VariableFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let given = |id| matches.indices_of(id).into_iter().flatten().zip(matches.get_many::<Assignment>(id).into_iter().flatten());
+        let given = |id| {
+            matches.indices_of(id).into_iter().flatten().zip(matches.get_many::<Assignment>(id).into_iter().flatten())
+        };
         let mut all: Vec<_> = Self::IDS.into_iter().flat_map(given).collect();
         all.sort_by_key(|(position, _)| *position);
         Ok(Self(all.into_iter().map(|(_, assignment)| assignment.clone()).collect()))
@@ -119,13 +120,15 @@ impl FromArgMatches for VariableFlags {
 
 pub fn code(text: &str) -> Result<Code, String> {
     Code::parse(text).ok_or_else(|| {
-        let hint = did_you_mean(text, Code::spellings()).unwrap_or_else(|| "`brokerplan explain` lists them".to_owned());
+        let hint =
+            did_you_mean(text, Code::spellings()).unwrap_or_else(|| "`brokerplan explain` lists them".to_owned());
         format!("{} is not a code; {hint}", quoted(text))
     })
 }
 
 pub fn allowance(text: &str) -> Result<Allow, String> {
-    let (name, address) = text.split_once(':').map_or((text, None), |(name, address)| (name, Some(Address::new(address.trim()))));
+    let (name, address) =
+        text.split_once(':').map_or((text, None), |(name, address)| (name, Some(address.trim().to_owned())));
     Ok(Allow { code: code(name)?, address })
 }
 

@@ -48,7 +48,10 @@ impl PlanCommand {
             None => Some(context.state_file().load()?),
         };
         let absent = self.state_ref.as_ref().filter(|_| recorded.is_none()).map(|reference| {
-            Diagnostic::note(Code::StateDrift, format!("{reference} has no {}, so nothing counts as recorded", context.state.display()))
+            Diagnostic::note(
+                Code::StateDrift,
+                format!("{reference} has no {}, so nothing counts as recorded", context.state.display()),
+            )
         });
         let recorded = recorded.unwrap_or_default();
         let mut planned = self.planning.plan(&recorded)?;
@@ -71,13 +74,22 @@ impl PlanCommand {
 
     fn footer(&self, context: &Context, plan: &Plan, fails: bool) -> Vec<String> {
         if fails {
-            let why = if plan.refused { "Nothing can be applied until the errors are fixed." } else { "A warning fails this plan, under --fail-on." };
+            let why = if plan.refused {
+                "Nothing can be applied until the errors are fixed."
+            } else {
+                "A warning fails this plan, under --fail-on."
+            };
             return vec![format!("{why}{}", if self.out.is_some() { " It was not saved." } else { "" })];
         }
         let moves_by_hand = plan.clusters.values().flat_map(|cluster| &cluster.moves).any(|it| !it.automatic);
         let when = if self.planning.is_terraform() { "After Terraform's apply, `apply --terraform`" } else { "Apply" };
         let sentences = [
-            plan.changes_state.then(|| format!("{when} records this in {}. It changes nothing in Google Cloud or AWS.", context.state.display())),
+            plan.changes_state.then(|| {
+                format!(
+                    "{when} records this in {}. It changes nothing in Google Cloud or AWS.",
+                    context.state.display()
+                )
+            }),
             moves_by_hand.then(|| "`brokerplan export reassignment` writes the moves for Kafka to run.".to_owned()),
             self.out.as_ref().map(|path| format!("Saved as {}.", path.display())),
         ];

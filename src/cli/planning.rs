@@ -78,14 +78,21 @@ impl Configuration {
     }
 }
 
-pub fn plan_loaded(loaded: Loaded, recorded: &Estate, policy: &Policy, compare: fn(Estate, Desired) -> crate::model::Changes) -> Outcome<Planned> {
+pub fn plan_loaded(
+    loaded: Loaded,
+    recorded: &Estate,
+    policy: &Policy,
+    compare: fn(Estate, Desired) -> crate::model::Changes,
+) -> Outcome<Planned> {
     let Loaded { desired, mut diagnostics } = loaded;
     if diagnostics.iter().any(|found| found.code == Code::LimitExceeded) {
         return Err(Failure(diagnostics));
     }
     let prices = desired.prices.clone();
     match plan::plan(compare(recorded.clone(), desired), recorded, &prices, policy) {
-        Ok(planned) if diagnostics.iter().any(Diagnostic::is_error) => Err(Failure(with_sound_findings(diagnostics, planned.plan.diagnostics))),
+        Ok(planned) if diagnostics.iter().any(Diagnostic::is_error) => {
+            Err(Failure(with_sound_findings(diagnostics, planned.plan.diagnostics)))
+        }
         Ok(mut planned) => {
             planned.plan.add_diagnostics(diagnostics);
             Ok(planned)
@@ -102,8 +109,19 @@ pub fn plan_loaded(loaded: Loaded, recorded: &Estate, policy: &Policy, compare: 
 fn with_sound_findings(mut mistakes: Vec<Diagnostic>, findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let place = |found: &Diagnostic| (found.address.clone(), found.file.clone(), found.line, found.column);
     let spoiled: HashSet<_> = mistakes.iter().map(place).collect();
-    let is_about_absence = |code| matches!(code, Code::DataLoss | Code::OffsetsLost | Code::UnknownTopic | Code::PreventDestroy | Code::ProbableRename | Code::NetworkChange);
-    mistakes.extend(findings.into_iter().filter(|found| !is_about_absence(found.code) && !spoiled.contains(&place(found))));
+    let is_about_absence = |code| {
+        matches!(
+            code,
+            Code::DataLoss
+                | Code::OffsetsLost
+                | Code::UnknownTopic
+                | Code::PreventDestroy
+                | Code::ProbableRename
+                | Code::NetworkChange
+        )
+    };
+    mistakes
+        .extend(findings.into_iter().filter(|found| !is_about_absence(found.code) && !spoiled.contains(&place(found))));
     mistakes
 }
 

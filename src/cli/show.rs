@@ -31,7 +31,10 @@ impl Show {
         }
         let view = View::of(&context.state_file().load()?);
         reporter.result(&view, |look| match reporter.format {
-            Format::Markdown => render::markdown::state(&render::state::text(&view, Look { color: false, ..look }), &git::from_root(&context.state)),
+            Format::Markdown => render::markdown::state(
+                &render::state::text(&view, Look { color: false, ..look }),
+                &git::from_root(&context.state),
+            ),
             _ => render::state::text(&view, look),
         })?;
         Ok(Exit::Success)

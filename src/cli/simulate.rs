@@ -16,7 +16,9 @@ const ASSUMPTIONS: &str = "Assumptions, where AWS publishes no figure";
 
 /// Replay a load curve against an ESM, on-demand and provisioned
 #[derive(Args)]
-#[command(after_help = "Example:\n  brokerplan simulate esm.billing --traffic spike.csv --max-lag 50000 --svg spike.svg")]
+#[command(
+    after_help = "Example:\n  brokerplan simulate esm.billing --traffic spike.csv --max-lag 50000 --svg spike.svg"
+)]
 pub struct Simulate {
     /// Its address
     #[arg(value_name = "ESM")]
@@ -59,9 +61,21 @@ impl Simulate {
         let desired = self.configuration.desired()?;
         let (bytes, name) = workspace::read_input(&self.traffic)?;
         let curve = Curve::parse(&bytes, &name)?;
-        let &Self { on_demand_delay, provisioned_delay, scale_factor, lag_threshold, drain_time, max_lag, record_size, .. } = self;
+        let &Self {
+            on_demand_delay,
+            provisioned_delay,
+            scale_factor,
+            lag_threshold,
+            drain_time,
+            max_lag,
+            record_size,
+            ..
+        } = self;
         let assumptions = Assumptions { on_demand_delay, provisioned_delay, scale_factor, lag_threshold, drain_time };
-        let replay = simulate(&desired, &Request { address: &Address::typed("esm", &self.esm), curve: &curve, assumptions, max_lag, record_size })?;
+        let replay = simulate(
+            &desired,
+            &Request { address: &Address::typed("esm", &self.esm), curve: &curve, assumptions, max_lag, record_size },
+        )?;
         if let Some(path) = &self.svg {
             context.write(path, &render::replay::svg(&replay, &curve))?;
         }

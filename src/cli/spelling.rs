@@ -17,7 +17,8 @@ pub fn with_two_dashes(arguments: impl Iterator<Item = OsString>, command: &Comm
 }
 
 fn has_flag(command: &Command, name: &str) -> bool {
-    command.get_arguments().any(|argument| argument.get_long() == Some(name)) || command.get_subcommands().any(|inner| has_flag(inner, name))
+    command.get_arguments().any(|argument| argument.get_long() == Some(name))
+        || command.get_subcommands().any(|inner| has_flag(inner, name))
 }
 
 pub fn asks_for_json(arguments: &[OsString]) -> bool {

@@ -30,8 +30,15 @@ impl Validate {
         let (estate, findings) = (planned.after, Plan::of_diagnostics(planned.plan.diagnostics));
         let reporter = self.output.reporter(context);
         if reporter.format == Format::Text && !findings.refused {
-            let [clusters, topics, esms] = [counted(estate.clusters.len(), "cluster"), counted(estate.topics.len(), "topic"), counted(estate.esms.len(), "ESM")];
-            reporter.say(&[format!("Valid: {clusters}, {topics}, {esms}."), "Not checked: whatever rests on the state, such as Google's broker count. `plan` does that.".into()])?;
+            let [clusters, topics, esms] = [
+                counted(estate.clusters.len(), "cluster"),
+                counted(estate.topics.len(), "topic"),
+                counted(estate.esms.len(), "ESM"),
+            ];
+            reporter.say(&[
+                format!("Valid: {clusters}, {topics}, {esms}."),
+                "Not checked: whatever rests on the state, such as Google's broker count. `plan` does that.".into(),
+            ])?;
         }
         reporter.plan(&findings, &[])?;
         Ok(if self.fail_on.trips(&findings) { Exit::Failure } else { Exit::Success })

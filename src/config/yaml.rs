@@ -87,7 +87,10 @@ impl<'a> Reader<'a> {
         loop {
             let (merges, key) = match self.next()? {
                 Event::MappingEnd => return Ok(Value::object(entries)),
-                event => (matches!(&event, Event::Scalar(text, ScalarStyle::Plain, ..) if text == "<<"), self.node(event, depth)?),
+                event => (
+                    matches!(&event, Event::Scalar(text, ScalarStyle::Plain, ..) if text == "<<"),
+                    self.node(event, depth)?,
+                ),
             };
             let event = self.next()?;
             let value = self.node(event, depth)?;
@@ -120,7 +123,10 @@ fn plain(text: &str) -> Decoded<Value> {
             return Err(format!("{text} is not a number that can be used"));
         }
         _ if !text.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first)) => Value::string(text),
-        _ => number(text).map(Value::Number).or_else(|| timestamp(text).map(Value::string)).unwrap_or_else(|| Value::string(text)),
+        _ => number(text)
+            .map(Value::Number)
+            .or_else(|| timestamp(text).map(Value::string))
+            .unwrap_or_else(|| Value::string(text)),
     })
 }
 
@@ -139,7 +145,9 @@ fn timestamp(text: &str) -> Option<String> {
     let is_complete = time.is_none() || (text.matches(':').count() >= 2 && text.contains(' ') == offset.is_none());
     let zone = match offset.map_or(0, |offset| offset.seconds() / 60) {
         0 => "Z".to_owned(),
-        minutes => format!("{}{:02}:{:02}", if minutes < 0 { '-' } else { '+' }, minutes.abs() / 60, minutes.abs() % 60),
+        minutes => {
+            format!("{}{:02}:{:02}", if minutes < 0 { '-' } else { '+' }, minutes.abs() / 60, minutes.abs() % 60)
+        }
     };
     is_complete.then(|| format!("{}T{:.0}{zone}", pieces.date(), time.unwrap_or_default()))
 }

@@ -3,12 +3,10 @@
 use super::{Code, Severity};
 
 const OWN: &str = "brokerplan itself";
-const GOOGLE: &str =
-    "cloud.google.com/managed-service-for-apache-kafka/docs (brokers, plan-cluster-size, quotas)";
+const GOOGLE: &str = "cloud.google.com/managed-service-for-apache-kafka/docs (brokers, plan-cluster-size, quotas)";
 const MSK: &str =
     "docs.aws.amazon.com/msk/latest/developerguide (bestpractices, msk-remove-broker, intelligent-rebalancing)";
-const LAMBDA: &str =
-    "docs.aws.amazon.com/lambda/latest/dg (kafka-scaling-modes, invocation-eventsourcemapping, kafka-consumer-group-id)";
+const LAMBDA: &str = "docs.aws.amazon.com/lambda/latest/dg (kafka-scaling-modes, invocation-eventsourcemapping, kafka-consumer-group-id)";
 const KAFKA: &str = "kafka.apache.org/documentation";
 const SERVICES: &str = "the manuals of Google Managed Service for Apache Kafka, Amazon MSK and AWS Lambda";
 

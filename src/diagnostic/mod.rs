@@ -9,9 +9,9 @@ mod suggestion;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use catalog::{Allowance, Explanation};
+pub use catalog::Allowance;
 pub use code::Code;
-pub use nearest::{Speller, did_you_mean, nearest};
+pub use nearest::{Speller, did_you_mean};
 pub use source::{SourceFile, Span};
 pub use suggestion::Suggestion;
 

@@ -11,8 +11,22 @@ use crate::words::joined;
 
 /// These come first, in this order; the rest follow by name.
 const LEADING: [&str; 16] = [
-    "name", "function", "cluster", "topic", "queue", "project", "location", "region", "vcpu", "memory", "instance_type", "brokers",
-    "partitions", "replication_factor", "min_pollers", "max_pollers",
+    "name",
+    "function",
+    "cluster",
+    "topic",
+    "queue",
+    "project",
+    "location",
+    "region",
+    "vcpu",
+    "memory",
+    "instance_type",
+    "brokers",
+    "partitions",
+    "replication_factor",
+    "min_pollers",
+    "max_pollers",
 ];
 /// A longer list or map has one element to a line.
 const LONGEST_INLINE: usize = 70;
@@ -21,7 +35,8 @@ const LONGEST_INLINE: usize = 70;
 /// of a module can't be written by itself.
 pub fn blocks(estate: &Estate, declared: &Estate, wanting: &mut Vec<Address>) -> String {
     let pairing = Pairing::new(estate, declared, Fallback::PairByAddress);
-    let declared_as = pairing.clusters.iter().chain(&pairing.topics).map(|(declared, recorded)| (recorded, declared)).collect();
+    let declared_as =
+        pairing.clusters.iter().chain(&pairing.topics).map(|(declared, recorded)| (recorded, declared)).collect();
     let writer = Writer { index: Index::new(estate), declared_as };
     let mut blocks = Vec::new();
     wanting.retain(|address| writer.block(address).map(|block| blocks.push(block)).is_none());
@@ -41,11 +56,20 @@ impl Writer<'_> {
         let estate = self.index.estate;
         let (header, settings, references) = if let Some(cluster) = estate.clusters.get(address) {
             let label = address.root_label("cluster")?;
-            (format!("cluster \"{}\" \"{label}\"", cluster.spec.kind()), without(cluster.settings(), cluster_defaults(&cluster.spec, label)), Vec::new())
+            (
+                format!("cluster \"{}\" \"{label}\"", cluster.spec.kind()),
+                without(cluster.settings(), cluster_defaults(&cluster.spec, label)),
+                Vec::new(),
+            )
         } else if let Some(topic) = estate.topics.get(address) {
             let label = address.root_label("topic")?;
-            let defaults = serde_json::json!({ "name": label, "replication_factor": TopicSpec::DEFAULT_REPLICATION_FACTOR });
-            (format!("topic \"{label}\""), without(topic.settings(), defaults), vec![("cluster", self.reference(&topic.spec.cluster, "cluster")?)])
+            let defaults =
+                serde_json::json!({ "name": label, "replication_factor": TopicSpec::DEFAULT_REPLICATION_FACTOR });
+            (
+                format!("topic \"{label}\""),
+                without(topic.settings(), defaults),
+                vec![("cluster", self.reference(&topic.spec.cluster, "cluster")?)],
+            )
         } else {
             let esm = estate.esms.get(address)?;
             let (settings, references) = self.mapping(&esm.spec, esm.settings())?;
@@ -62,7 +86,8 @@ impl Writer<'_> {
 
     fn mapping(&self, spec: &EsmSpec, settings: Settings) -> Option<(Settings, References)> {
         let defaults = EsmSpec::new(spec.function.clone(), spec.source.clone());
-        let mut settings = without(settings, serde_json::json!({ "enabled": defaults.enabled, "batch_size": defaults.batch_size }));
+        let mut settings =
+            without(settings, serde_json::json!({ "enabled": defaults.enabled, "batch_size": defaults.batch_size }));
         if let Some(Data::Object(pollers)) = settings.0.get_mut("provisioned") {
             pollers.retain(|name, value| !(name == "max_pollers" && *value == Provisioned::DEFAULT_MAX_POLLERS));
         }
@@ -82,7 +107,8 @@ impl Writer<'_> {
 fn cluster_defaults(spec: &ClusterSpec, label: &str) -> Data {
     let plain = ClusterSpec::new(label.replace('_', "-"), spec.service.clone());
     let mut defaults = Settings::of(&plain).0;
-    defaults.retain(|name, _| ["name", "kind", "rebalance", "balance_by", "rebalance_tolerance"].contains(&name.as_str()));
+    defaults
+        .retain(|name, _| ["name", "kind", "rebalance", "balance_by", "rebalance_tolerance"].contains(&name.as_str()));
     defaults.extend(spec.google().map(|google| ("memory".to_owned(), default_memory(google.vcpu).to_string().into())));
     Data::Object(defaults)
 }
@@ -99,7 +125,8 @@ fn body(settings: Settings, references: &References, depth: usize) -> String {
     let (blocks, mut attributes): (Vec<_>, Vec<_>) = settings.0.into_iter().partition(is_block);
     attributes.sort_by_key(|(name, _)| LEADING.iter().position(|leading| leading == name).unwrap_or(LEADING.len()));
     let written = attributes.iter().map(|(name, value)| {
-        let reference = references.iter().find(|(referring, _)| referring == name).map(|(_, reference)| reference.clone());
+        let reference =
+            references.iter().find(|(referring, _)| referring == name).map(|(_, reference)| reference.clone());
         (name, reference.unwrap_or_else(|| expression(value, &indent)))
     });
     let (long, short): (Vec<_>, Vec<_>) = written.partition(|(_, value)| value.contains('\n'));
@@ -108,7 +135,8 @@ fn body(settings: Settings, references: &References, depth: usize) -> String {
     paragraphs.extend(long.iter().map(|(name, value)| format!("{indent}{name} = {value}\n")));
     for (name, value) in blocks {
         for block in value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice) {
-            paragraphs.push(format!("{indent}{name} {{\n{}{indent}}}\n", body(Settings::of(block), &Vec::new(), depth + 1)));
+            paragraphs
+                .push(format!("{indent}{name} {{\n{}{indent}}}\n", body(Settings::of(block), &Vec::new(), depth + 1)));
         }
     }
     joined(paragraphs.into_iter().filter(|paragraph| !paragraph.is_empty()), "\n")
@@ -124,11 +152,17 @@ fn expression(value: &Data, indent: &str) -> String {
     let (inline, spread) = match value {
         Data::Array(items) => {
             let items: Vec<String> = items.iter().map(|item| expression(item, &inner)).collect();
-            (format!("[{}]", items.join(", ")), format!("[\n{}{indent}]", items.iter().map(|item| format!("{inner}{item},\n")).collect::<String>()))
+            (
+                format!("[{}]", items.join(", ")),
+                format!("[\n{}{indent}]", items.iter().map(|item| format!("{inner}{item},\n")).collect::<String>()),
+            )
         }
         Data::Object(fields) => {
             let pairs: Vec<_> = fields.iter().map(|(key, value)| (string(key), expression(value, &inner))).collect();
-            (format!("{{ {} }}", joined(pairs.iter().map(|(key, value)| format!("{key} = {value}")), ", ")), format!("{{\n{}{indent}}}", aligned(&pairs, &inner)))
+            (
+                format!("{{ {} }}", joined(pairs.iter().map(|(key, value)| format!("{key} = {value}")), ", ")),
+                format!("{{\n{}{indent}}}", aligned(&pairs, &inner)),
+            )
         }
         Data::String(text) => return string(text),
         other => return other.to_string(),
@@ -138,5 +172,6 @@ fn expression(value: &Data, indent: &str) -> String {
 
 /// Quoted, with `${` and `%{` escaped.
 fn string(text: &str) -> String {
-    hcl::format::Format::format_string(&hcl::Expression::String(text.to_owned()), &mut Formatter::default()).unwrap_or_default()
+    hcl::format::Format::format_string(&hcl::Expression::String(text.to_owned()), &mut Formatter::default())
+        .unwrap_or_default()
 }

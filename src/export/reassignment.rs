@@ -33,7 +33,8 @@ pub struct Reassignment<'a> {
 
 pub(super) fn is_ours(name: &str, opening: &str) -> bool {
     let stem = name.strip_suffix(".json").map(|stem| stem.trim_end_matches(".rollback"));
-    (name == PINS || stem.is_some_and(|stem| stem.parse::<u32>().is_ok())) && opening.replace('\r', "").starts_with(OPENING)
+    (name == PINS || stem.is_some_and(|stem| stem.parse::<u32>().is_ok()))
+        && opening.replace('\r', "").starts_with(OPENING)
 }
 
 /// For every cluster, in order of address. Moves that the service makes by itself are left out.
@@ -50,7 +51,12 @@ pub fn reassignments(planned: &Planned, batch_size: usize) -> Vec<Reassignment<'
 
 /// The cluster's name, as far as it is safe in a path and not taken.
 fn folder(cluster: &Cluster, taken: &mut HashSet<String>) -> String {
-    let name = cluster.spec.name.chars().take(100).map(|it| if it.is_ascii_alphanumeric() || "._-".contains(it) { it } else { '_' });
+    let name = cluster
+        .spec
+        .name
+        .chars()
+        .take(100)
+        .map(|it| if it.is_ascii_alphanumeric() || "._-".contains(it) { it } else { '_' });
     let name = name.collect::<String>().trim_start_matches(['.', '-']).to_owned();
     let stem = if name.is_empty() || name == super::script::NAME { "cluster" } else { &name };
     let candidates = [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
@@ -59,7 +65,11 @@ fn folder(cluster: &Cluster, taken: &mut HashSet<String>) -> String {
 
 pub(super) fn document<'a>(partitions: impl Iterator<Item = (&'a str, u32, &'a [BrokerId])>) -> String {
     let line = |(topic, partition, replicas): (&str, u32, &[BrokerId])| {
-        format!("{{\"topic\":{},\"partition\":{partition},\"replicas\":[{}]}}", serde_json::Value::from(topic), joined(replicas, ","))
+        format!(
+            "{{\"topic\":{},\"partition\":{partition},\"replicas\":[{}]}}",
+            serde_json::Value::from(topic),
+            joined(replicas, ",")
+        )
     };
     format!("{OPENING}{}\n]}}\n", joined(partitions.map(line), ",\n"))
 }
@@ -68,7 +78,9 @@ pub(super) fn document<'a>(partitions: impl Iterator<Item = (&'a str, u32, &'a [
 pub(super) fn bootstrap(cluster: &Cluster) -> Option<String> {
     match (&cluster.spec.service, cluster.spec.locator()) {
         (Service::SelfManaged(own), _) => Some(joined(&own.bootstrap_servers, ",")),
-        (Service::External(other), _) if !other.bootstrap_servers.is_empty() => Some(joined(&other.bootstrap_servers, ",")),
+        (Service::External(other), _) if !other.bootstrap_servers.is_empty() => {
+            Some(joined(&other.bootstrap_servers, ","))
+        }
         (_, Locator::Google(name)) => name.bootstrap(),
         _ => None,
     }
@@ -81,7 +93,12 @@ impl Reassignment<'_> {
 
     pub fn describe(&self) -> String {
         let (partitions, batches) = (self.batches.iter().map(Vec::len).sum::<usize>(), self.batches.len());
-        format!("{}: {} in {batches} batch{}", self.address, counted(partitions, "partition"), if batches == 1 { "" } else { "es" })
+        format!(
+            "{}: {} in {batches} batch{}",
+            self.address,
+            counted(partitions, "partition"),
+            if batches == 1 { "" } else { "es" }
+        )
     }
 
     /// Numbered to one width, so that they sort in the order that they run in.
@@ -106,23 +123,43 @@ impl Reassignment<'_> {
     pub fn commands(&self, out: &str, throttle: Rate) -> Vec<String> {
         let servers = bootstrap(self.cluster);
         let unknown = servers.is_none().then(|| "# Set BOOTSTRAP to the cluster's bootstrap servers first.".to_owned());
-        let tool = |name: &str| Command::new(name).flag("bootstrap-server", servers.as_ref().map_or_else(|| Word::variable("BOOTSTRAP"), Word::from));
+        let tool = |name: &str| {
+            Command::new(name)
+                .flag("bootstrap-server", servers.as_ref().map_or_else(|| Word::variable("BOOTSTRAP"), Word::from))
+        };
         let batches = self.paths().flat_map(|path| {
             let reassign = tool("kafka-reassign-partitions.sh").flag("reassignment-json-file", format!("{out}/{path}"));
             [reassign.clone().switch("execute").flag("throttle", throttle.get()), reassign.switch("verify")]
         });
-        let election = self.changes_leaders().then(|| tool("kafka-leader-election.sh").flag("election-type", "preferred").switch("all-topic-partitions"));
+        let election = self.changes_leaders().then(|| {
+            tool("kafka-leader-election.sh").flag("election-type", "preferred").switch("all-topic-partitions")
+        });
         unknown.into_iter().chain(batches.chain(election).map(|command| command.one_line())).collect()
     }
 
     /// Moves from a guessed layout may copy more than they say, and their rollback restores the guess.
     pub fn warning(&self, before: &Estate) -> Option<Diagnostic> {
-        let moved: HashSet<(&str, usize)> = self.batches.iter().flatten().map(|it| (&*it.topic, it.partition as usize)).collect();
-        let is_here = |cluster: &Address| before.clusters.get(cluster).is_some_and(|old| cluster == self.address || old.spec.name == self.cluster.spec.name);
-        let partitions = before.topics.values().filter(|topic| is_here(&topic.spec.cluster)).flat_map(|topic| topic.facts.iter().enumerate().map(|(number, it)| (topic.spec.name.as_str(), number, it.known)));
-        let guessed = partitions.filter(|&(topic, number, known)| known == Basis::Estimated && moved.contains(&(topic, number))).count();
-        let message = format!("the present place of {} is only an estimate, so the moves may copy more than planned, and a rollback would restore a guess", counted(guessed, "partition"));
-        let describe = Command::new("kafka-topics.sh").flag("bootstrap-server", bootstrap(self.cluster).as_deref().unwrap_or("HOST:PORT")).switch("describe");
+        let moved: HashSet<(&str, usize)> =
+            self.batches.iter().flatten().map(|it| (&*it.topic, it.partition as usize)).collect();
+        let is_here = |cluster: &Address| {
+            before
+                .clusters
+                .get(cluster)
+                .is_some_and(|old| cluster == self.address || old.spec.name == self.cluster.spec.name)
+        };
+        let partitions = before.topics.values().filter(|topic| is_here(&topic.spec.cluster)).flat_map(|topic| {
+            topic.facts.iter().enumerate().map(|(number, it)| (topic.spec.name.as_str(), number, it.known))
+        });
+        let guessed = partitions
+            .filter(|&(topic, number, known)| known == Basis::Estimated && moved.contains(&(topic, number)))
+            .count();
+        let message = format!(
+            "the present place of {} is only an estimate, so the moves may copy more than planned, and a rollback would restore a guess",
+            counted(guessed, "partition")
+        );
+        let describe = Command::new("kafka-topics.sh")
+            .flag("bootstrap-server", bootstrap(self.cluster).as_deref().unwrap_or("HOST:PORT"))
+            .switch("describe");
         let import = Command::new("brokerplan import -").flag("cluster", self.address);
         let help = format!("run `{} | {}`, then plan and export again", describe.one_line(), import.one_line());
         (guessed > 0).then(|| Diagnostic::warning(Code::LayoutNotImported, message).about(self.address).help(help))

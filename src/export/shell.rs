@@ -75,7 +75,9 @@ impl Command {
 
     /// `--name` or `--no-name`, where there is something to say.
     pub fn toggle(self, name: &str, is_on: Option<bool>) -> Self {
-        is_on.into_iter().fold(self, |command, is_on| command.switch(&format!("{}{name}", if is_on { "" } else { "no-" })))
+        is_on
+            .into_iter()
+            .fold(self, |command, is_on| command.switch(&format!("{}{name}", if is_on { "" } else { "no-" })))
     }
 
     pub fn has_more_than(&self, other: &Self) -> bool {

@@ -9,7 +9,9 @@ use crate::capacity::fleet;
 use crate::capacity::services::google::MAX_VCPU_PER_BROKER;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
-use crate::model::{Basis, Broker, BrokerId, Cluster, ClusterSpec, Estate, Fleet, Google, Rebalance, Service, Spec, drift};
+use crate::model::{
+    Basis, Broker, BrokerId, Cluster, ClusterSpec, Estate, Fleet, Google, Rebalance, Service, Spec, drift,
+};
 use crate::placement::{Site, place};
 use crate::words::{counted, examples};
 
@@ -19,7 +21,11 @@ impl Merge<'_> {
         seen.sort_by_key(|cluster| (cluster.spec.name.clone(), cluster.brokers.len(), cluster.count));
         let mut touched = BTreeSet::new();
         for cluster in seen {
-            let address = self.directory.find(&cluster.spec.locator()).cloned().unwrap_or_else(|| self.add_cluster(cluster.spec.clone()));
+            let address = self
+                .directory
+                .find(&cluster.spec.locator())
+                .cloned()
+                .unwrap_or_else(|| self.add_cluster(cluster.spec.clone()));
             self.estate.clusters.entry(address.clone()).and_modify(|known| update(known, cluster));
             touched.insert(address);
         }
@@ -27,7 +33,10 @@ impl Merge<'_> {
         self.check_limits()?;
         touched.iter().for_each(|address| self.settle(address));
 
-        let is_changed = |address: &Address| self.recorded.clusters.get(address).map(|old| &old.facts.brokers) != self.estate.clusters.get(address).map(|new| &new.facts.brokers);
+        let is_changed = |address: &Address| {
+            self.recorded.clusters.get(address).map(|old| &old.facts.brokers)
+                != self.estate.clusters.get(address).map(|new| &new.facts.brokers)
+        };
         let changed: BTreeSet<Address> = touched.into_iter().filter(is_changed).collect();
         forget_estimates(&mut self.estate, &changed);
         Ok(())
@@ -36,7 +45,9 @@ impl Merge<'_> {
     fn nodes(&mut self, nodes: Vec<SeenNode>) -> Result<Vec<Address>, Diagnostic> {
         let mut fleets: BTreeMap<Address, BTreeMap<BrokerId, String>> = BTreeMap::new();
         for SeenNode { cluster, id, subnet } in nodes {
-            let address = match cluster.filter(|locator| self.request.cluster.is_none() || self.directory.find(locator).is_some()) {
+            let address = match cluster
+                .filter(|locator| self.request.cluster.is_none() || self.directory.find(locator).is_some())
+            {
                 Some(locator) => self.cluster_at(&locator),
                 None => self.chosen_cluster()?,
             };
@@ -44,8 +55,11 @@ impl Merge<'_> {
             fleets.entry(address).or_default().insert(id, subnet);
         }
         for (address, zones) in &fleets {
-            let Some(Cluster { spec: ClusterSpec { service: Service::Msk(msk), .. }, facts, .. }) = self.estate.clusters.get_mut(address) else {
-                return Err(invalid(format!("the nodes are of {address}, which is not known as an MSK cluster")).help("import `aws kafka describe-cluster-v2` with them"));
+            let Some(Cluster { spec: ClusterSpec { service: Service::Msk(msk), .. }, facts, .. }) =
+                self.estate.clusters.get_mut(address)
+            else {
+                return Err(invalid(format!("the nodes are of {address}, which is not known as an MSK cluster"))
+                    .help("import `aws kafka describe-cluster-v2` with them"));
             };
             *facts = Fleet::declared(zones);
             msk.brokers = facts.count();
@@ -61,11 +75,21 @@ impl Merge<'_> {
             self.notes.extend(drift(address, old, cluster, &BTreeMap::new(), "the cloud"));
             let (was, is) = (old.facts.count(), cluster.facts.count());
             let message = format!("the cloud has {} (recorded: {was})", counted(is, "broker"));
-            self.notes.extend((was != is && was > 0 && cluster.spec.google().is_some()).then(|| Diagnostic::note(Code::StateDrift, message).about(address)));
+            self.notes.extend(
+                (was != is && was > 0 && cluster.spec.google().is_some())
+                    .then(|| Diagnostic::note(Code::StateDrift, message).about(address)),
+            );
         }
         if cluster.facts.count_estimated {
-            let message = format!("its {} are an estimate from its vCPU: there are more if it was ever larger", counted(cluster.facts.count(), "broker"));
-            self.notes.push(Diagnostic::note(Code::ImportNote, message).about(address).help("describe it with --full, and import that"));
+            let message = format!(
+                "its {} are an estimate from its vCPU: there are more if it was ever larger",
+                counted(cluster.facts.count(), "broker")
+            );
+            self.notes.push(
+                Diagnostic::note(Code::ImportNote, message)
+                    .about(address)
+                    .help("describe it with --full, and import that"),
+            );
         }
     }
 }
@@ -77,7 +101,9 @@ fn update(known: &mut Cluster, SeenCluster { mut spec, mut brokers, count, disk 
         new.allow_broker_downscale |= old.allow_broker_downscale;
     }
     // The cloud tells only whether it rebalances by itself.
-    if spec.kind() == known.spec.kind() && (spec.rebalance == Rebalance::Auto) == (known.spec.rebalance == Rebalance::Auto) {
+    if spec.kind() == known.spec.kind()
+        && (spec.rebalance == Rebalance::Auto) == (known.spec.rebalance == Rebalance::Auto)
+    {
         spec = ClusterSpec { name: spec.name, service: spec.service, ..known.spec.clone() };
     }
     if !brokers.is_empty() {
@@ -97,7 +123,11 @@ fn update(known: &mut Cluster, SeenCluster { mut spec, mut brokers, count, disk 
 /// A guess that was made for other brokers is made again.
 pub fn forget_estimates(estate: &mut Estate, clusters: &BTreeSet<Address>) {
     for topic in estate.topics.values_mut().filter(|topic| clusters.contains(&topic.spec.cluster)) {
-        topic.facts.iter_mut().filter(|partition| partition.known == Basis::Estimated).for_each(|partition| partition.replicas.clear());
+        topic
+            .facts
+            .iter_mut()
+            .filter(|partition| partition.known == Basis::Estimated)
+            .for_each(|partition| partition.replicas.clear());
     }
 }
 
@@ -106,10 +136,17 @@ pub fn forget_estimates(estate: &mut Estate, clusters: &BTreeSet<Address>) {
 pub fn admit_brokers(address: &Address, cluster: &mut Cluster, named: &BTreeSet<BrokerId>) -> Result<bool, Diagnostic> {
     let (may_grow, fleet) = (cluster.facts.count_estimated, &mut cluster.facts);
     let strangers: Vec<BrokerId> = named.iter().copied().filter(|&id| !fleet.is_empty() && !fleet.has(id)).collect();
-    let guessed: Vec<usize> = (0..fleet.brokers.len()).filter(|&at| fleet.brokers[at].estimated && !named.contains(&fleet.brokers[at].id)).collect();
+    let guessed: Vec<usize> = (0..fleet.brokers.len())
+        .filter(|&at| fleet.brokers[at].estimated && !named.contains(&fleet.brokers[at].id))
+        .collect();
     if (strangers.len() > guessed.len() && !may_grow) || strangers.len() > limits::BROKERS as usize {
-        let message = format!("the layouts name the broker {}, and {address} has {}", examples(&strangers, 5), examples(fleet.brokers.iter().map(|broker| broker.id), 12));
-        return Err(invalid(message).help("check --cluster; or first import the cluster's brokers, or apply its block with them"));
+        let message = format!(
+            "the layouts name the broker {}, and {address} has {}",
+            examples(&strangers, 5),
+            examples(fleet.brokers.iter().map(|broker| broker.id), 12)
+        );
+        return Err(invalid(message)
+            .help("check --cluster; or first import the cluster's brokers, or apply its block with them"));
     }
     for (number, &id) in strangers.iter().enumerate() {
         let emptiest = fleet.zone_sizes().into_iter().min_by_key(|&(_, size)| size).map(|(zone, _)| zone.to_owned());
@@ -125,9 +162,15 @@ pub fn admit_brokers(address: &Address, cluster: &mut Cluster, named: &BTreeSet<
 /// Adopting a cluster must move nothing, so one that `manual` would rebalance is recorded with `none`.
 pub fn hold_still(estate: &mut Estate, address: &Address) -> Option<Diagnostic> {
     let cluster = estate.clusters.get(address).filter(|cluster| cluster.spec.rebalance == Rebalance::Manual)?;
-    let topics: Vec<_> = estate.topics.values().filter(|topic| topic.spec.cluster == *address).map(|topic| (&topic.spec, Some(topic))).collect();
+    let topics: Vec<_> = estate
+        .topics
+        .values()
+        .filter(|topic| topic.spec.cluster == *address)
+        .map(|topic| (&topic.spec, Some(topic)))
+        .collect();
     place(&Site { spec: &cluster.spec, earlier: &cluster.facts, fleet: &cluster.facts, topics }).cause?;
     estate.clusters.get_mut(address)?.spec.rebalance = Rebalance::None;
-    let note = Diagnostic::note(Code::ImportNote, "its partitions are not balanced, so its block says `rebalance = \"none\"`");
+    let note =
+        Diagnostic::note(Code::ImportNote, "its partitions are not balanced, so its block says `rebalance = \"none\"`");
     Some(note.about(address).help("write \"manual\" there to plan the moves"))
 }

@@ -6,7 +6,9 @@ use super::Request;
 use crate::address::Address;
 use crate::capacity::fleet;
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
-use crate::model::{Cluster, ClusterKind, ClusterSpec, Directory, Estate, Fallback, Fleet, Locator, Origin, Pairing, Pairs};
+use crate::model::{
+    Cluster, ClusterKind, ClusterSpec, Directory, Estate, Fallback, Fleet, Locator, Origin, Pairing, Pairs,
+};
 use crate::words::examples;
 use crate::{limits, placement};
 
@@ -25,15 +27,20 @@ pub fn invalid(message: String) -> Diagnostic {
 
 impl<'a> Merge<'a> {
     pub fn new(recorded: &'a Estate, request: &'a Request, notes: Vec<Diagnostic>) -> Self {
-        let (directory, declared_directory) = (Directory::of(&recorded.clusters), Directory::of(&request.declared.clusters));
+        let (directory, declared_directory) =
+            (Directory::of(&recorded.clusters), Directory::of(&request.declared.clusters));
         Self { recorded, request, estate: recorded.clone(), notes, directory, declared_directory }
     }
 
     /// Records a cluster under its name, with no brokers yet.
     pub fn add_cluster(&mut self, spec: ClusterSpec) -> Address {
         let locator = spec.locator();
-        let is_anothers = |address: &Address| self.request.declared.clusters.get(address).is_some_and(|block| !block.spec.locator().is(&locator));
-        let address = Address::unused("cluster", &spec.name, |address| self.estate.clusters.contains_key(address) || is_anothers(address));
+        let is_anothers = |address: &Address| {
+            self.request.declared.clusters.get(address).is_some_and(|block| !block.spec.locator().is(&locator))
+        };
+        let address = Address::unused("cluster", &spec.name, |address| {
+            self.estate.clusters.contains_key(address) || is_anothers(address)
+        });
         self.directory.add(locator, &address);
         self.estate.clusters.insert(address.clone(), Cluster::new(spec));
         address
@@ -41,7 +48,12 @@ impl<'a> Merge<'a> {
 
     /// Records a cluster that so far has only a block.
     fn adopt(&mut self, declared: &Address) -> Option<Address> {
-        let block = self.request.declared.clusters.get(declared).filter(|block| fleet::count(&block.spec, &Fleet::default()) <= limits::BROKERS)?;
+        let block = self
+            .request
+            .declared
+            .clusters
+            .get(declared)
+            .filter(|block| fleet::count(&block.spec, &Fleet::default()) <= limits::BROKERS)?;
         let address = Some(declared.clone()).filter(|address| !self.estate.clusters.contains_key(address))?;
         self.directory.add(block.spec.locator(), &address);
         let facts = fleet::existing(&block.spec, &Fleet::default());
@@ -59,23 +71,38 @@ impl<'a> Merge<'a> {
     /// The cluster of a file that doesn't say which it is about.
     pub fn chosen_cluster(&mut self) -> Result<Address, Diagnostic> {
         let only = |estate: &Estate| Estate { clusters: estate.clusters.clone(), ..Estate::default() };
-        let recorded_as: Pairs = Pairing::new(&only(&self.estate), &only(self.request.declared), Fallback::PairByAddress).clusters;
-        let unrecorded = self.request.declared.clusters.iter().filter(|(address, _)| !recorded_as.contains_key(address));
+        let recorded_as: Pairs =
+            Pairing::new(&only(&self.estate), &only(self.request.declared), Fallback::PairByAddress).clusters;
+        let unrecorded =
+            self.request.declared.clusters.iter().filter(|(address, _)| !recorded_as.contains_key(address));
         let all: Vec<(&Address, &Cluster)> = self.estate.clusters.iter().chain(unrecorded).collect();
-        let own: BTreeSet<&Address> = all.iter().filter(|(_, cluster)| all.len() == 1 || cluster.spec.kind() != ClusterKind::External).map(|(address, _)| *address).collect();
+        let own: BTreeSet<&Address> = all
+            .iter()
+            .filter(|(_, cluster)| all.len() == 1 || cluster.spec.kind() != ClusterKind::External)
+            .map(|(address, _)| *address)
+            .collect();
         let choices = format!("the clusters are {}", examples(all.iter().map(|(address, _)| address), 10));
         let chosen = match (self.request.cluster, own.first()) {
-            (Some(named), _) => recorded_as.get(named).filter(|_| !self.estate.clusters.contains_key(named)).unwrap_or(named).clone(),
+            (Some(named), _) => {
+                recorded_as.get(named).filter(|_| !self.estate.clusters.contains_key(named)).unwrap_or(named).clone()
+            }
             (None, Some(&only)) if own.len() == 1 => only.clone(),
             (None, _) if all.is_empty() => {
                 let help = "write its `cluster` block first, or import its description from gcloud or aws too";
-                return Err(invalid("Kafka's tools don't say which cluster they describe, and none is known".into()).help(help));
+                return Err(
+                    invalid("Kafka's tools don't say which cluster they describe, and none is known".into()).help(help)
+                );
             }
-            (None, _) => return Err(invalid("Kafka's tools don't say which cluster they describe".into()).help(format!("name it with --cluster; {choices}"))),
+            (None, _) => {
+                return Err(invalid("Kafka's tools don't say which cluster they describe".into())
+                    .help(format!("name it with --cluster; {choices}")));
+            }
         };
         let help = did_you_mean(chosen.as_str(), all.iter().map(|(address, _)| address.as_str())).unwrap_or(choices);
         let known = self.estate.clusters.contains_key(&chosen).then(|| chosen.clone()).or_else(|| self.adopt(&chosen));
-        known.ok_or_else(|| invalid(format!("--cluster names {chosen}, which is neither recorded nor declared")).help(help))
+        known.ok_or_else(|| {
+            invalid(format!("--cluster names {chosen}, which is neither recorded nor declared")).help(help)
+        })
     }
 
     /// Before anything is made of the sizes that the files state.

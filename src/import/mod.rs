@@ -56,14 +56,25 @@ pub fn import(recorded: &Estate, request: &Request) -> Result<(Estate, Report), 
     merge.mappings(seen.mappings);
     let Merge { mut estate, mut notes, .. } = merge;
     placement::complete(&mut estate).map_err(|error| vec![error])?;
-    state::check(&estate).map_err(|why| vec![Diagnostic::error(Code::InvalidInput, format!("the files don't agree with one another or with the state: {why}"))])?;
+    state::check(&estate).map_err(|why| {
+        vec![Diagnostic::error(
+            Code::InvalidInput,
+            format!("the files don't agree with one another or with the state: {why}"),
+        )]
+    })?;
 
     let without_block = without_block(&estate, request.declared);
     if request.generates {
         notes.extend(without_block.iter().filter_map(|address| clusters::hold_still(&mut estate, address)));
     }
     diagnostic::sort(&mut notes);
-    let mut report = Report { format_version: state::FORMAT_VERSION, added: Vec::new(), updated: Vec::new(), without_block, diagnostics: notes };
+    let mut report = Report {
+        format_version: state::FORMAT_VERSION,
+        added: Vec::new(),
+        updated: Vec::new(),
+        without_block,
+        diagnostics: notes,
+    };
     report.compare(&recorded.clusters, &estate.clusters);
     report.compare(&recorded.topics, &estate.topics);
     report.compare(&recorded.esms, &estate.esms);
@@ -77,7 +88,11 @@ fn read(files: &[(Vec<u8>, String)]) -> Result<Seen, Vec<Diagnostic>> {
     for (bytes, name) in files {
         seen.file.clone_from(name);
         let invalid = |why| Diagnostic::error(Code::InvalidInput, format!("{name} {why}")).in_file(name).help(TOOLS);
-        errors.extend(text::decode(bytes, name, Code::InvalidInput).and_then(|text| readers::read(&text, &mut seen).map_err(invalid)).err());
+        errors.extend(
+            text::decode(bytes, name, Code::InvalidInput)
+                .and_then(|text| readers::read(&text, &mut seen).map_err(invalid))
+                .err(),
+        );
         seen.finish_file();
     }
     if errors.is_empty() { Ok(seen) } else { Err(errors) }
@@ -86,9 +101,15 @@ fn read(files: &[(Vec<u8>, String)]) -> Result<Seen, Vec<Diagnostic>> {
 /// Terraform's resources need none.
 fn without_block(estate: &Estate, declared: &Estate) -> Vec<Address> {
     let pairing = Pairing::new(estate, declared, Fallback::PairByAddress);
-    let matched: BTreeSet<&Address> = [&pairing.clusters, &pairing.topics, &pairing.esms].into_iter().flat_map(|pairs| pairs.values()).collect();
+    let matched: BTreeSet<&Address> =
+        [&pairing.clusters, &pairing.topics, &pairing.esms].into_iter().flat_map(|pairs| pairs.values()).collect();
     let all = estate.clusters.keys().chain(estate.topics.keys()).chain(estate.esms.keys());
-    let is_ours = |address: &Address| Address::parts(address.as_str()).iter().nth_back(1).is_some_and(|kind| ["cluster", "topic", "esm"].contains(kind));
+    let is_ours = |address: &Address| {
+        Address::parts(address.as_str())
+            .iter()
+            .nth_back(1)
+            .is_some_and(|kind| ["cluster", "topic", "esm"].contains(kind))
+    };
     all.filter(|address| !matched.contains(address) && is_ours(address)).cloned().collect()
 }
 

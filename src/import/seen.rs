@@ -68,13 +68,16 @@ pub struct SeenMapping {
 
 impl Seen {
     pub fn note(&mut self, message: &str, help: Option<&str>) {
-        self.notes.push(Diagnostic::note(Code::ImportNote, format!("{} {message}", self.file)).help_if(help.map(str::to_owned)));
+        self.notes.push(
+            Diagnostic::note(Code::ImportNote, format!("{} {message}", self.file)).help_if(help.map(str::to_owned)),
+        );
     }
 
     /// Drops what Kafka keeps for itself, and says what was passed over.
     pub fn finish_file(&mut self) {
         let is_internal = |name: &str| name.starts_with("__");
-        let internal: Vec<String> = self.topics.extract_if(.., |topic| is_internal(&topic.name)).map(|topic| topic.name).collect();
+        let internal: Vec<String> =
+            self.topics.extract_if(.., |topic| is_internal(&topic.name)).map(|topic| topic.name).collect();
         self.sizes.retain(|(topic, ..)| !is_internal(topic));
         self.pass_over("topic", "that Kafka keeps for itself", &internal);
         let others = std::mem::take(&mut self.other_mappings);
@@ -91,7 +94,15 @@ impl Seen {
 
 impl SeenTopic {
     pub fn new(witness: Witness, name: &str) -> Self {
-        Self { witness, cluster: None, name: name.to_owned(), partitions: None, factor: None, configs: None, replicas: BTreeMap::new() }
+        Self {
+            witness,
+            cluster: None,
+            name: name.to_owned(),
+            partitions: None,
+            factor: None,
+            configs: None,
+            replicas: BTreeMap::new(),
+        }
     }
 
     pub fn add_partition(&mut self, partition: u32, replicas: Replicas) -> Result<(), String> {
@@ -113,7 +124,9 @@ impl SeenTopic {
         let (listed, stated, name) = (self.replicas.len(), self.partitions.unwrap_or(0), quoted(&self.name));
         match self.replicas.keys().next_back() {
             Some(&last) if last >= stated => Err(format!("lists partition {last} of {name}, which has {stated}")),
-            _ if listed < stated as usize => Err(format!("is cut short: it lists {listed} of the {stated} partitions of {name}")),
+            _ if listed < stated as usize => {
+                Err(format!("is cut short: it lists {listed} of the {stated} partitions of {name}"))
+            }
             _ => Ok(()),
         }
     }

@@ -27,31 +27,55 @@ impl Merge<'_> {
             };
             located.push((cluster, topic));
         }
-        located.sort_by(|(a_cluster, a), (b_cluster, b)| (&a.name, a_cluster, a.witness).cmp(&(&b.name, b_cluster, b.witness)));
+        located.sort_by(|(a_cluster, a), (b_cluster, b)| {
+            (&a.name, a_cluster, a.witness).cmp(&(&b.name, b_cluster, b.witness))
+        });
         check_size(&located)?;
         self.admit_brokers(&located)?;
 
-        let mut names: Names = self.estate.topics.iter().map(|(address, topic)| ((topic.spec.cluster.clone(), topic.spec.name.clone()), address.clone())).collect();
+        let mut names: Names = self
+            .estate
+            .topics
+            .iter()
+            .map(|(address, topic)| ((topic.spec.cluster.clone(), topic.spec.name.clone()), address.clone()))
+            .collect();
         let mut witnesses = BTreeMap::new();
         for (cluster, topic) in located {
-            let address = names.entry((cluster.clone(), topic.name.clone())).or_insert_with(|| self.new_address(&topic.name)).clone();
+            let address = names
+                .entry((cluster.clone(), topic.name.clone()))
+                .or_insert_with(|| self.new_address(&topic.name))
+                .clone();
             witnesses.insert(address.clone(), topic.witness);
-            update(self.estate.topics.entry(address).or_insert_with(|| Topic::new(TopicSpec::new(&topic.name, cluster))), topic);
+            update(
+                self.estate.topics.entry(address).or_insert_with(|| Topic::new(TopicSpec::new(&topic.name, cluster))),
+                topic,
+            );
         }
         witnesses.keys().for_each(|address| self.settle_topic(address));
-        let counted_from_moves = witnesses.iter().filter(|&(address, &witness)| witness == Witness::Reassignment && !self.recorded.topics.contains_key(address));
-        let message = "a reassignment may leave out partitions and has no configs, so these new topics may have more of both";
-        self.note_all(message, counted_from_moves.map(|(address, _)| address.to_string()).collect(), "import `kafka-topics.sh --describe` too");
+        let counted_from_moves = witnesses.iter().filter(|&(address, &witness)| {
+            witness == Witness::Reassignment && !self.recorded.topics.contains_key(address)
+        });
+        let message =
+            "a reassignment may leave out partitions and has no configs, so these new topics may have more of both";
+        self.note_all(
+            message,
+            counted_from_moves.map(|(address, _)| address.to_string()).collect(),
+            "import `kafka-topics.sh --describe` too",
+        );
         self.sizes(sizes, &names)
     }
 
     fn new_address(&self, name: &str) -> Address {
-        let is_anothers = |address: &Address| self.request.declared.topics.get(address).is_some_and(|block| block.spec.name != name);
+        let is_anothers =
+            |address: &Address| self.request.declared.topics.get(address).is_some_and(|block| block.spec.name != name);
         Address::unused("topic", name, |address| self.estate.topics.contains_key(address) || is_anothers(address))
     }
 
     fn note_all(&mut self, message: &str, names: BTreeSet<String>, help: &str) {
-        self.notes.extend((!names.is_empty()).then(|| Diagnostic::note(Code::ImportNote, format!("{message}: {}", examples(names, 3))).help(help)));
+        self.notes.extend(
+            (!names.is_empty())
+                .then(|| Diagnostic::note(Code::ImportNote, format!("{message}: {}", examples(names, 3))).help(help)),
+        );
     }
 
     fn admit_brokers(&mut self, located: &[(Address, SeenTopic)]) -> Result<(), Diagnostic> {
@@ -77,9 +101,17 @@ impl Merge<'_> {
         }
         let Some(old) = self.recorded.topics.get(address) else { return };
         self.notes.extend(drift(address, old, topic, &BTreeMap::new(), "the cluster"));
-        let strayed = old.facts.iter().zip(&topic.facts).filter(|(old, new)| old.known != Basis::Estimated && new.known == Basis::Imported && old.replicas != new.replicas);
+        let strayed = old.facts.iter().zip(&topic.facts).filter(|(old, new)| {
+            old.known != Basis::Estimated && new.known == Basis::Imported && old.replicas != new.replicas
+        });
         let (count, code) = (strayed.count(), Code::StateDrift);
-        self.notes.extend((count > 0).then(|| Diagnostic::note(code, format!("the cluster has other replicas than recorded for {}", counted(count, "partition"))).about(address)));
+        self.notes.extend((count > 0).then(|| {
+            Diagnostic::note(
+                code,
+                format!("the cluster has other replicas than recorded for {}", counted(count, "partition")),
+            )
+            .about(address)
+        }));
     }
 
     fn sizes(&mut self, mut sizes: Vec<(String, u32, u64)>, names: &Names) -> Result<(), Diagnostic> {
@@ -91,12 +123,19 @@ impl Merge<'_> {
         sizes.sort_unstable();
         for (name, number, bytes) in sizes {
             let key = (cluster.clone(), name);
-            match names.get(&key).and_then(|address| self.estate.topics.get_mut(address)?.facts.get_mut(number as usize)) {
+            match names
+                .get(&key)
+                .and_then(|address| self.estate.topics.get_mut(address)?.facts.get_mut(number as usize))
+            {
                 Some(partition) => partition.bytes = Some(bytes),
                 None => drop(unknown.insert(key.1)),
             }
         }
-        self.note_all("sizes were passed over for partitions that have no recorded layout", unknown, "import `kafka-topics.sh --describe` with them");
+        self.note_all(
+            "sizes were passed over for partitions that have no recorded layout",
+            unknown,
+            "import `kafka-topics.sh --describe` with them",
+        );
         Ok(())
     }
 }
@@ -109,7 +148,11 @@ impl SeenTopic {
 
 fn check_size(located: &[(Address, SeenTopic)]) -> Result<(), Diagnostic> {
     let partitions: u64 = located.iter().map(|(_, topic)| u64::from(topic.least_partitions())).sum();
-    let message = format!("the files tell of {} partitions, and brokerplan plans at most {} replicas", grouped(partitions), grouped(limits::REPLICAS));
+    let message = format!(
+        "the files tell of {} partitions, and brokerplan plans at most {} replicas",
+        grouped(partitions),
+        grouped(limits::REPLICAS)
+    );
     if partitions > limits::REPLICAS { Err(Diagnostic::error(Code::LimitExceeded, message)) } else { Ok(()) }
 }
 
@@ -120,22 +163,36 @@ fn update(topic: &mut Topic, seen: SeenTopic) {
     topic.spec.partitions = Some(partitions);
     topic.facts.resize(partitions as usize, unplaced);
     for (number, replicas) in seen.replicas {
-        topic.facts.get_mut(number as usize).into_iter().for_each(|partition| (partition.replicas, partition.known) = (replicas.clone(), Basis::Imported));
+        topic
+            .facts
+            .get_mut(number as usize)
+            .into_iter()
+            .for_each(|partition| (partition.replicas, partition.known) = (replicas.clone(), Basis::Imported));
     }
     let factor = seen.factor.or_else(|| commonest_length(&topic.facts));
-    let is_outdated = |partition: &&mut Partition| Some(partition.replicas.len() as u32) != factor && (partition.known == Basis::Estimated || topic.spec.replication_factor != factor && seen.factor.is_some());
-    topic.facts.iter_mut().filter(is_outdated).for_each(|partition| (partition.replicas, partition.known) = (Replicas::new(), Basis::Estimated));
+    let is_outdated = |partition: &&mut Partition| {
+        Some(partition.replicas.len() as u32) != factor
+            && (partition.known == Basis::Estimated || topic.spec.replication_factor != factor && seen.factor.is_some())
+    };
+    topic
+        .facts
+        .iter_mut()
+        .filter(is_outdated)
+        .for_each(|partition| (partition.replicas, partition.known) = (Replicas::new(), Basis::Estimated));
     topic.spec.replication_factor = factor;
     if let Some(configs) = seen.configs {
         // A reassignment's throttle is not a setting of the topic.
-        topic.spec.configs = configs.into_iter().filter(|(key, _)| !key.ends_with(".replication.throttled.replicas")).collect();
+        topic.spec.configs =
+            configs.into_iter().filter(|(key, _)| !key.ends_with(".replication.throttled.replicas")).collect();
     }
 }
 
 /// During a move the header of `--describe` may overstate the factor, and partitions may differ.
 fn commonest_length(layout: &[Partition]) -> Option<u32> {
     let mut counts = BTreeMap::<u32, usize>::new();
-    for partition in layout.iter().filter(|partition| !partition.replicas.is_empty() && partition.known != Basis::Estimated) {
+    for partition in
+        layout.iter().filter(|partition| !partition.replicas.is_empty() && partition.known != Basis::Estimated)
+    {
         *counts.entry(partition.replicas.len() as u32).or_default() += 1;
     }
     counts.into_iter().max_by_key(|&(length, count)| (count, length)).map(|(length, _)| length)

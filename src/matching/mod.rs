@@ -12,16 +12,30 @@ use crate::model::{Action, Change, Changes, Desired, Estate, Fallback, Kind, Pai
 pub fn compare(recorded: Estate, desired: Desired) -> Changes {
     let mut after = desired.estate;
     let pairing = Pairing::new(&recorded, &after, Fallback::PairByAddress);
-    let mut comparison = Comparison { recorded: &recorded, moved: &pairing.moved, removed: &desired.removed, doomed: BTreeMap::new(), list: Vec::new() };
+    let mut comparison = Comparison {
+        recorded: &recorded,
+        moved: &pairing.moved,
+        removed: &desired.removed,
+        doomed: BTreeMap::new(),
+        list: Vec::new(),
+    };
 
     comparison.compare(&recorded.clusters, &mut after.clusters, &pairing.clusters);
     comparison.doom(|change| change.destroys());
     comparison.compare(&recorded.topics, &mut after.topics, &pairing.topics);
     // Lambda can't change the servers that a mapping reads from.
-    comparison.doom(|change| change.attributes.iter().any(|it| it.name == "bootstrap_servers" && it.is_between_known_values()));
+    comparison.doom(|change| {
+        change.attributes.iter().any(|it| it.name == "bootstrap_servers" && it.is_between_known_values())
+    });
     comparison.compare(&recorded.esms, &mut after.esms, &pairing.esms);
 
-    let mut changes = Changes { list: comparison.list, before: recorded, after, diagnostics: pairing.ambiguities, ..Changes::default() };
+    let mut changes = Changes {
+        list: comparison.list,
+        before: recorded,
+        after,
+        diagnostics: pairing.ambiguities,
+        ..Changes::default()
+    };
     changes.tidy();
     changes.diagnostics.extend(renames::probable_renames(&changes, &pairing.moved));
     changes
@@ -31,7 +45,8 @@ pub fn compare(recorded: Estate, desired: Desired) -> Changes {
 pub fn destroy(recorded: Estate, desired: Desired) -> Changes {
     let removed = desired.removed.clone();
     let kept = compare(recorded, desired);
-    let protected: BTreeSet<Address> = kept.list.into_iter().filter(|change| change.protected).filter_map(|change| change.from).collect();
+    let protected: BTreeSet<Address> =
+        kept.list.into_iter().filter(|change| change.protected).filter_map(|change| change.from).collect();
     let mut changes = compare(kept.before, Desired { removed, ..Desired::default() });
     changes.list.iter_mut().for_each(|change| change.protected |= protected.contains(&change.address));
     changes
@@ -50,7 +65,8 @@ impl Comparison<'_> {
     fn doom(&mut self, takes_along: impl Fn(&Change) -> bool) {
         let clusters = self.list.iter().filter(|change| change.kind == Kind::Cluster && takes_along(change));
         let written = |from: &Address| self.moved.get(from).unwrap_or(from).clone();
-        self.doomed.extend(clusters.filter_map(|change| change.from.as_ref()).map(|from| (from.clone(), written(from))));
+        self.doomed
+            .extend(clusters.filter_map(|change| change.from.as_ref()).map(|from| (from.clone(), written(from))));
     }
 
     fn compare<S: Replaceable, F: Default>(
@@ -84,7 +100,8 @@ impl Comparison<'_> {
         new: &mut Resource<S, F>,
     ) -> Option<Change> {
         new.spec.inherit(&old.spec);
-        let cluster = old.spec.cluster().and_then(|cluster| self.recorded.clusters.get(cluster)).map(|cluster| &cluster.spec);
+        let cluster =
+            old.spec.cluster().and_then(|cluster| self.recorded.clusters.get(cluster)).map(|cluster| &cluster.spec);
         let mut forcing = if old.spec == new.spec { Vec::new() } else { S::forcing(&old.spec, &new.spec, cluster) };
         if old.spec.cluster().map(|cluster| self.moved.get(cluster).unwrap_or(cluster)) != new.spec.cluster() {
             forcing.push("cluster");
@@ -95,7 +112,10 @@ impl Comparison<'_> {
             new.spec.drop_identity(&old.spec, &new.origin);
         }
         let mut change = Change::between(Some((old_address, old)), Some((address, new)), self.moved)?;
-        change.attributes.iter_mut().for_each(|attribute| attribute.forces_replacement = forcing.contains(&&*attribute.name));
+        change
+            .attributes
+            .iter_mut()
+            .for_each(|attribute| attribute.forces_replacement = forcing.contains(&&*attribute.name));
         Some(Change { action: if is_replaced { Some(Action::Replace) } else { change.action }, because_of, ..change })
     }
 }

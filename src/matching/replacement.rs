@@ -39,7 +39,10 @@ impl Replaceable for ClusterSpec {
                 ("zones", differ(old.zones.as_ref(), new.zones.as_ref())),
                 ("subnets", differ(old.subnets.as_ref(), new.subnets.as_ref())),
                 ("security_groups", differ(old.security_groups.as_ref(), new.security_groups.as_ref())),
-                ("kafka_version", old.version().zip(new.version()).is_some_and(|(old, new)| new.is_before(old.numbers()))),
+                (
+                    "kafka_version",
+                    old.version().zip(new.version()).is_some_and(|(old, new)| new.is_before(old.numbers())),
+                ),
             ]),
             (Service::SelfManaged(_), Service::SelfManaged(_)) => Vec::new(),
             (Service::External(old), Service::External(new)) => those([

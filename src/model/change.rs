@@ -67,7 +67,9 @@ impl Change {
         let attributes = match (&earlier, after) {
             (Some(old), Some((_, new))) if (&old.spec, &old.lifecycle) == (&new.spec, &new.lifecycle) => Vec::new(),
             (_, None) => Vec::new(),
-            (old, Some((_, new))) => old.as_ref().map_or_else(Settings::default, Resource::settings).changes_to(new.settings()),
+            (old, Some((_, new))) => {
+                old.as_ref().map_or_else(Settings::default, Resource::settings).changes_to(new.settings())
+            }
         };
         let (from, to) = (before.map(|(address, _)| address.clone()), after.map(|(address, _)| address.clone()));
         let action = match (&from, &to) {
@@ -77,7 +79,16 @@ impl Change {
             _ => (from != to).then_some(Action::Move),
         };
         let protected = latest.lifecycle.prevent_destroy;
-        Some(Self { kind: S::KIND, address: address.clone(), from, to, action, attributes, because_of: None, protected })
+        Some(Self {
+            kind: S::KIND,
+            address: address.clone(),
+            from,
+            to,
+            action,
+            attributes,
+            because_of: None,
+            protected,
+        })
     }
 
     /// Its address before, if it is the same resource in the cloud afterwards.

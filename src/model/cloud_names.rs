@@ -46,7 +46,8 @@ impl Function {
     }
 
     pub fn is(&self, other: &Self) -> bool {
-        let same_place = self.arn().zip(other.arn()).is_none_or(|(a, b)| (a.region, a.account) == (b.region, b.account));
+        let same_place =
+            self.arn().zip(other.arn()).is_none_or(|(a, b)| (a.region, a.account) == (b.region, b.account));
         self.name() == other.name() && same_place
     }
 }
@@ -54,7 +55,9 @@ impl Function {
 /// Whether two projects may be one. A project's number and its id can't be compared offline.
 pub fn same_project(a: Option<&str>, b: Option<&str>) -> bool {
     let is_number = |project: &str| project.bytes().all(|byte| byte.is_ascii_digit());
-    a.and_then(withheld::known).zip(b.and_then(withheld::known)).is_none_or(|(a, b)| a == b || is_number(a) != is_number(b))
+    a.and_then(withheld::known)
+        .zip(b.and_then(withheld::known))
+        .is_none_or(|(a, b)| a == b || is_number(a) != is_number(b))
 }
 
 /// The place and name of a Google cluster.

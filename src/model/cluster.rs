@@ -280,7 +280,10 @@ impl Spec for ClusterSpec {
                 }
             }
             (Service::Msk(new), Service::Msk(old)) => {
-                keep(&mut new.disk_per_broker, &old.disk_per_broker.filter(|_| !new.instance_type.starts_with("express.")));
+                keep(
+                    &mut new.disk_per_broker,
+                    &old.disk_per_broker.filter(|_| !new.instance_type.starts_with("express.")),
+                );
                 keep(&mut new.kafka_version, &old.kafka_version);
                 if new.region().zip(old.region()).is_none_or(|(new, old)| new == old) {
                     keep(&mut new.region, &old.region);

@@ -26,7 +26,11 @@ impl Directory {
     pub fn add(&mut self, locator: Locator, address: &Address) {
         for key in keys(&locator) {
             // Sharing a server is all that it takes, so the others need no copy.
-            let entry = if matches!(locator, Locator::Servers(_)) { Locator::Servers([key.to_owned()].into()) } else { locator.clone() };
+            let entry = if matches!(locator, Locator::Servers(_)) {
+                Locator::Servers([key.to_owned()].into())
+            } else {
+                locator.clone()
+            };
             self.0.entry(key.to_owned()).or_default().push((entry, address.clone()));
         }
     }

@@ -25,8 +25,8 @@ pub use cluster::{BalanceBy, ClusterKind, ClusterSpec, External, Google, Msk, Re
 pub use directory::Directory;
 pub use drift::drift;
 pub use esm::{
-    ConsumptionMode, EsmSpec, Filter, KafkaSource, Provisioned, QueueSource, RecordFormat, SchemaRegistry, Source,
-    SourceAccess, StartingPosition, Validated,
+    ConsumptionMode, EsmSpec, Filter, KafkaSource, Provisioned, QueueSource, SchemaRegistry, Source, SourceAccess,
+    StartingPosition,
 };
 pub use estate::{Cluster, Esm, Estate, Index, Kind, Table, Topic};
 pub use fleet::{Broker, BrokerId, Fleet};

@@ -43,16 +43,24 @@ impl Pairing {
             named => Some(named.name().to_owned()),
         };
         clusters.pair_by(bucket, |a, b| a.spec.locator().is(&b.spec.locator()));
-        clusters.pair_by(|cluster, _| (cluster.spec.kind() == ClusterKind::SelfManaged).then_some(&cluster.spec.name), |_, _| true);
+        clusters.pair_by(
+            |cluster, _| (cluster.spec.kind() == ClusterKind::SelfManaged).then_some(&cluster.spec.name),
+            |_, _| true,
+        );
         let clusters = clusters.finish(fallback);
 
         let taken = recorded.clusters.keys().filter(|address| newer.clusters.contains_key(address));
-        let mut moved: BTreeMap<Address, Address> = taken.map(|address| (address.clone(), address.departing())).collect();
+        let mut moved: BTreeMap<Address, Address> =
+            taken.map(|address| (address.clone(), address.departing())).collect();
         moved.extend(clusters.iter().map(|(new, old)| (old.clone(), new.clone())));
-        let follow = |cluster: &Address, side| moved.get(cluster).filter(|_| side == Side::Recorded).unwrap_or(cluster).clone();
+        let follow =
+            |cluster: &Address, side| moved.get(cluster).filter(|_| side == Side::Recorded).unwrap_or(cluster).clone();
 
         let mut topics = Matcher::new(&recorded.topics, &newer.topics, &mut ambiguities);
-        topics.pair_by(|topic: &Topic, side| Some((follow(&topic.spec.cluster, side), withheld::known(&topic.spec.name)?)), |_, _| true);
+        topics.pair_by(
+            |topic: &Topic, side| Some((follow(&topic.spec.cluster, side), withheld::known(&topic.spec.name)?)),
+            |_, _| true,
+        );
         let topics = topics.finish(fallback);
 
         let mut esms = Matcher::new(&recorded.esms, &newer.esms, &mut ambiguities);
@@ -64,7 +72,9 @@ impl Pairing {
             };
             Some((cluster, withheld::known(name)?.to_owned(), withheld::known(esm.spec.function.name())?.to_owned()))
         };
-        esms.pair_by(reads, |a, b| a.spec.function.is(&b.spec.function) && (a.spec.uuid.is_none() || b.spec.uuid.is_none()));
+        esms.pair_by(reads, |a, b| {
+            a.spec.function.is(&b.spec.function) && (a.spec.uuid.is_none() || b.spec.uuid.is_none())
+        });
         let esms = esms.finish(fallback);
         Self { clusters, topics, esms, moved, ambiguities }
     }
@@ -109,8 +119,12 @@ impl<'a, 'e, S: Spec, F> Matcher<'a, 'e, S, F> {
             }
         }
         let mut candidates: HashMap<K, Vec<_>> = HashMap::new();
-        for (address, old) in self.recorded.iter().filter(|(address, _)| !unpaired.is_empty() && !self.taken.contains(address)) {
-            key(old, Side::Recorded).into_iter().for_each(|key| candidates.entry(key).or_default().push((address, old)));
+        for (address, old) in
+            self.recorded.iter().filter(|(address, _)| !unpaired.is_empty() && !self.taken.contains(address))
+        {
+            key(old, Side::Recorded)
+                .into_iter()
+                .for_each(|key| candidates.entry(key).or_default().push((address, old)));
         }
         for (address, new, key) in unpaired {
             let fitting = candidates.get(&key).into_iter().flatten().filter(|(_, old)| agree(old, new));
@@ -123,14 +137,19 @@ impl<'a, 'e, S: Spec, F> Matcher<'a, 'e, S, F> {
                 [only] => format!("this and another block could each be the recorded {only}"),
                 ref several => format!("this could be any of the recorded {}", examples(several, 3)),
             };
-            let help = "keep the old address for now, or write what tells them apart: `project`, `region`, `arn` or `uuid`";
+            let help =
+                "keep the old address for now, or write what tells them apart: `project`, `region`, `arn` or `uuid`";
             let error = Diagnostic::error(Code::AmbiguousMatch, message).help(help).about(address);
             self.ambiguities.push(error.at(new.origin.block.as_ref()));
         }
     }
 
     fn finish(mut self, fallback: Fallback) -> Pairs {
-        for address in self.recorded.keys().filter(|address| fallback == Fallback::PairByAddress && self.newer.contains_key(address)) {
+        for address in self
+            .recorded
+            .keys()
+            .filter(|address| fallback == Fallback::PairByAddress && self.newer.contains_key(address))
+        {
             if !self.pairs.contains_key(address) && !self.taken.contains(address) {
                 self.pair(address, address);
             }

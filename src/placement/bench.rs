@@ -31,7 +31,8 @@ impl Cluster {
 
     /// From each partition's load on a replica and on its leader, returns the busiest broker's and its lower bound.
     pub fn balance_traffic(&mut self, brokers: usize, loads: &[(u64, u64)]) -> (u64, u64) {
-        let weight = |&(replica, leader)| Weight { replica: Rate::per_second(replica), leader: Rate::per_second(leader) };
+        let weight =
+            |&(replica, leader)| Weight { replica: Rate::per_second(replica), leader: Rate::per_second(leader) };
         let (zones, weights) = (zones(brokers), loads.iter().map(weight).collect::<Vec<_>>());
         self.0.solve(&zones, Scope::Spread);
         (balance_load(&mut self.0.rows, &weights, &zones).1, load_bound(&self.0.rows, &weights, &zones))

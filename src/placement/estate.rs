@@ -6,7 +6,9 @@ use super::policy::{Site, place};
 use crate::address::Address;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
-use crate::model::{Basis, BrokerId, Cluster, ClusterSpec, Estate, Fleet, Index, Layout, Partition, Rebalance, TopicSpec};
+use crate::model::{
+    Basis, BrokerId, Cluster, ClusterSpec, Estate, Fleet, Index, Layout, Partition, Rebalance, TopicSpec,
+};
 use crate::words::grouped;
 
 pub fn is_valid_pin(pin: &[BrokerId], factor: usize, fleet: &Fleet) -> bool {
@@ -32,7 +34,8 @@ pub fn check_limits(estate: &Estate, brokers: impl Fn(&Address, &Cluster) -> u32
         for (address, topic) in index.topics_on(address) {
             let Some(shape) = topic.spec.shape().filter(|shape| shape.factor <= brokers) else { continue };
             all_replicas = all_replicas.saturating_add(shape.replicas());
-            if let Some(error) = over(shape.factor.into(), limits::REPLICATION_FACTOR.into(), "replicas of a partition") {
+            if let Some(error) = over(shape.factor.into(), limits::REPLICATION_FACTOR.into(), "replicas of a partition")
+            {
                 return Err(topic.origin.point(error.about(address), "replication_factor"));
             }
             if let Some(error) = over(all_replicas, limits::REPLICAS, "replicas or more in all") {
@@ -51,7 +54,8 @@ pub fn complete(estate: &mut Estate) -> Result<(), Diagnostic> {
     for (address, cluster) in estate.clusters.iter().filter(|(_, cluster)| !cluster.facts.is_empty()) {
         let topics = index.topics_on(address);
         // What exists is described, not what pins would make of it.
-        let specs: Vec<_> = topics.iter().map(|(_, topic)| TopicSpec { assignment: BTreeMap::new(), ..topic.spec.clone() }).collect();
+        let specs: Vec<_> =
+            topics.iter().map(|(_, topic)| TopicSpec { assignment: BTreeMap::new(), ..topic.spec.clone() }).collect();
         let site = Site {
             spec: &ClusterSpec { rebalance: Rebalance::None, ..cluster.spec.clone() },
             earlier: &cluster.facts,

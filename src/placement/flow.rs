@@ -133,7 +133,8 @@ impl<'a, 'c, C: Choice<'a>> Flow<'a, 'c, C> {
     /// Passes picks until no chain is left, and returns what the brokers that still have some to give can reach.
     fn transfer(&mut self, nodes: &[Node], transfer: Transfer) -> Vec<Option<Distance>> {
         loop {
-            let distances = distances(&self.links, nodes, self.load.len(), |node| self.load(node) > transfer.give_above);
+            let distances =
+                distances(&self.links, nodes, self.load.len(), |node| self.load(node) > transfer.give_above);
             let mut next_link = vec![0; self.load.len()];
             let mut passed = false;
             for &source in nodes.iter().filter(|&&node| distances[usize::from(node)] == Some(Distance::default())) {

@@ -24,7 +24,12 @@ fn slot(cost: Cost) -> usize {
 impl<'a> Links<'a> {
     pub fn new(zones: &'a Zones, free_only: bool) -> Self {
         let brokers = zones.brokers();
-        Self { zones, to_zone: vec![[0; 3]; brokers * zones.count()], to_broker: vec![[0; 3]; brokers * brokers], free_only }
+        Self {
+            zones,
+            to_zone: vec![[0; 3]; brokers * zones.count()],
+            to_broker: vec![[0; 3]; brokers * brokers],
+            free_only,
+        }
     }
 
     pub fn add_to_zone(&mut self, from: Node, zone: usize, cost: Cost, count: i32) {

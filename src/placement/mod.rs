@@ -14,11 +14,11 @@ mod policy;
 mod problem;
 mod repair;
 mod replicas;
-mod traffic;
 mod trades;
+mod traffic;
 
-pub use estate::{check_limits, complete, is_valid_pin};
-pub use policy::{Cause, Placed, Site, place};
+pub use estate::{check_limits, complete};
+pub use policy::{Cause, Site, place};
 
 #[cfg(test)]
 mod tests;

@@ -35,7 +35,10 @@ pub struct Placed {
 
 pub fn place(site: &Site) -> Placed {
     if site.fleet.is_empty() {
-        return Placed { layouts: site.topics.iter().map(|&(spec, earlier)| unplanned(spec, earlier)).collect(), cause: None };
+        return Placed {
+            layouts: site.topics.iter().map(|&(spec, earlier)| unplanned(spec, earlier)).collect(),
+            cause: None,
+        };
     }
     let zones = Zones::new(site.fleet.brokers.iter().map(|broker| &broker.zone));
     let by_traffic = site.spec.balance_by == BalanceBy::Traffic && site.spec.rebalance == Rebalance::Manual;
@@ -84,7 +87,9 @@ impl Site<'_> {
         if let Some(pin) = spec.assignment.get(&partition).filter(|pin| is_valid_pin(pin, factor, self.fleet)) {
             return Row::pinned(&self.nodes(pin));
         }
-        let Some((earlier, old)) = earlier.and_then(|topic| Some((topic, &topic.facts.get(partition as usize)?.replicas))).filter(|(_, old)| !old.is_empty())
+        let Some((earlier, old)) = earlier
+            .and_then(|topic| Some((topic, &topic.facts.get(partition as usize)?.replicas)))
+            .filter(|(_, old)| !old.is_empty())
         else {
             return Row::new(&[], factor);
         };
@@ -116,9 +121,15 @@ impl Site<'_> {
             return (forced, None);
         }
         let optimal = solved(problem, Scope::Optimal);
-        let strays = |(count, best): (u32, u32)| count.abs_diff(best) > 1 && Decimal::from(count.abs_diff(best)) > percent(tolerance, best.into());
+        let strays = |(count, best): (u32, u32)| {
+            count.abs_diff(best) > 1 && Decimal::from(count.abs_diff(best)) > percent(tolerance, best.into())
+        };
         if tolerance.is_zero() || counts.into_iter().zip(sorted_counts(&optimal, zones)).any(strays) {
-            let moves = optimal.rows.iter().zip(&forced.rows).any(|(best, least)| !best.old.is_empty() && best.now != least.now);
+            let moves = optimal
+                .rows
+                .iter()
+                .zip(&forced.rows)
+                .any(|(best, least)| !best.old.is_empty() && best.now != least.now);
             return (optimal, moves.then_some(Cause::Imbalance));
         }
         (forced, None)
@@ -126,7 +137,8 @@ impl Site<'_> {
 
     fn by_traffic(&self, topics: &[usize], zones: &Zones) -> (Problem, Option<Cause>) {
         let mut problem = self.problem(topics);
-        let repairs = problem.rows.iter().any(|row| !row.fixed && row.old.len() == row.factor && !zones.spreads(&row.old));
+        let repairs =
+            problem.rows.iter().any(|row| !row.fixed && row.old.len() == row.factor && !zones.spreads(&row.old));
         problem.solve(zones, Scope::Spread);
         let placed = topics.iter().zip(&problem.topics);
         let weights: Vec<Weight> =

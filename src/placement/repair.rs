@@ -70,7 +70,8 @@ fn fill(rows: &mut [Row], zones: &Zones, totals: &mut [u32]) {
         while row.now.len() < row.factor {
             let best_in = |zone| {
                 let free = zones.members(zone).iter().filter(|node| !row.now.contains(node));
-                let ranked = free.map(|&node| (own[usize::from(node)], totals[usize::from(node)], shuffled(number, node), node));
+                let ranked =
+                    free.map(|&node| (own[usize::from(node)], totals[usize::from(node)], shuffled(number, node), node));
                 Some((zones.held(&row.now, zone), ranked.min()?))
             };
             let Some((_, (.., node))) = (0..zones.count()).filter_map(best_in).min() else { break };

@@ -58,7 +58,9 @@ fn brute_force(brokers: usize, rows: impl Iterator<Item = (Vec<Set>, Set)>) -> (
     let mut cheapest = BTreeMap::from([(vec![0_usize; brokers], 0)]);
     for (options, old) in rows {
         let mut next: BTreeMap<Vec<usize>, usize> = BTreeMap::new();
-        for ((loads, changes), option) in cheapest.iter().flat_map(|so_far| options.iter().map(move |set| (so_far, set))) {
+        for ((loads, changes), option) in
+            cheapest.iter().flat_map(|so_far| options.iter().map(move |set| (so_far, set)))
+        {
             let mut loads = loads.clone();
             option.iter().for_each(|&broker| loads[broker as usize] += 1);
             let known = next.entry(loads).or_insert(usize::MAX);

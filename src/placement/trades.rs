@@ -98,7 +98,8 @@ impl<'a, C: Choice<'a>> Trader<'_, C> {
         let (giver, mut best) = (self.standing(from), None);
         self.choice.targets(row, from, |to| {
             let taker = self.standing(to);
-            if gains(giver, taker) && best.is_none_or(|(known, _)| taker < known) && self.cost(row, from, to).is_some() {
+            if gains(giver, taker) && best.is_none_or(|(known, _)| taker < known) && self.cost(row, from, to).is_some()
+            {
                 best = Some((taker, to));
             }
         });

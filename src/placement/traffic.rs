@@ -20,7 +20,8 @@ const EXCHANGE_CANDIDATES: usize = 48;
 /// of the replicas that it must hold.
 pub fn load_bound(rows: &[Row], weights: &[Weight], zones: &Zones) -> u64 {
     let each = || rows.iter().zip(weights).map(|(row, weight)| (row.factor, weight.replica.get(), weight.leader.get()));
-    let total: u128 = each().map(|(factor, replica, leader)| factor as u128 * u128::from(replica) + u128::from(leader)).sum();
+    let total: u128 =
+        each().map(|(factor, replica, leader)| factor as u128 * u128::from(replica) + u128::from(leader)).sum();
     let heaviest = each().map(|(_, replica, leader)| replica + leader).max().unwrap_or(0);
     let zone_mean = |zone| {
         let size = zones.members(zone).len();
@@ -101,7 +102,8 @@ impl<'a> Search<'a> {
     fn run(&mut self) -> Vec<Row> {
         let (mut best, mut peak) = (self.rows.clone(), self.peak());
         for _ in 0..ROUNDS {
-            let mut busy: Vec<Node> = (0..self.load.len() as Node).filter(|&node| self.load(node) > self.goal).collect();
+            let mut busy: Vec<Node> =
+                (0..self.load.len() as Node).filter(|&node| self.load(node) > self.goal).collect();
             busy.sort_by_key(|&node| Reverse(self.load(node)));
             let stages: [&dyn Fn(&mut Self, Node) -> bool; 4] = [
                 &|search, node| search.shed(node, Step::Lead, true),
@@ -181,7 +183,8 @@ impl<'a> Search<'a> {
     /// Where every single step is too large, trades one for a smaller one in the other direction.
     fn exchange(&mut self, from: Node) -> bool {
         let offers = self.sample(from);
-        let mut lighter: Vec<Node> = (0..self.load.len() as Node).filter(|&to| self.load(to) < self.load(from)).collect();
+        let mut lighter: Vec<Node> =
+            (0..self.load.len() as Node).filter(|&to| self.load(to) < self.load(from)).collect();
         lighter.sort_by_key(|&to| self.load(to));
         for to in lighter {
             let gap = self.load(from) - self.load(to);

@@ -95,16 +95,25 @@ impl Side {
             epu_monthly_max: exact(pollers.monthly_max),
         };
         let clusters = bill.clusters.iter();
-        let lines = clusters.map(|(address, cost)| (written(address).to_string(), CostLine { monthly: exact(cost.monthly()), monthly_max: None }));
+        let lines = clusters.map(|(address, cost)| {
+            (written(address).to_string(), CostLine { monthly: exact(cost.monthly()), monthly_max: None })
+        });
         let mut side = Self { totals, lines: lines.collect(), groups: Vec::new() };
         for (group, cost) in &bill.pollers {
             let mut members: Vec<Address> = group.members.iter().map(|member| written(member.address)).collect();
             members.sort();
             let name = group.label().map_or_else(|| joined(&members, ""), |label| format!("group {label}"));
-            side.lines.push((name, CostLine { monthly: exact(cost.monthly), monthly_max: Some(exact(cost.monthly_max)) }));
+            side.lines
+                .push((name, CostLine { monthly: exact(cost.monthly), monthly_max: Some(exact(cost.monthly_max)) }));
             let minimums = group.members.iter().filter_map(|member| member.esm.spec.provisioned.as_ref());
             let min_pollers = minimums.map(|provisioned| u64::from(provisioned.min_pollers)).sum();
-            let snapshot = GroupSnapshot { members, min_pollers, max_pollers: group.max_pollers(), pollers: cost.pollers, epus: cost.epus };
+            let snapshot = GroupSnapshot {
+                members,
+                min_pollers,
+                max_pollers: group.max_pollers(),
+                pollers: cost.pollers,
+                epus: cost.epus,
+            };
             side.groups.extend(group.label().map(|label| (label, snapshot)));
         }
         side
@@ -120,8 +129,12 @@ fn pair<T>(before: Vec<(String, T)>, after: Vec<(String, T)>) -> BTreeMap<String
 
 pub fn price(plan: &mut Plan, changes: &Changes, (before, after): (&Index, &Index), prices: Prices) {
     let renamed = |change: &&Change| change.from.as_ref() != Some(&change.address);
-    let written: BTreeMap<&Address, &Address> =
-        changes.list.iter().filter(renamed).filter_map(|change| Some((change.from.as_ref()?, &change.address))).collect();
+    let written: BTreeMap<&Address, &Address> = changes
+        .list
+        .iter()
+        .filter(renamed)
+        .filter_map(|change| Some((change.from.as_ref()?, &change.address)))
+        .collect();
     let (earlier, bill) = (Bill::new(before, prices), Bill::new(after, prices));
     let old = Side::new(&earlier, &|address| written.get(address).copied().unwrap_or(address).clone());
     let new = Side::new(&bill, &Address::clone);
@@ -150,14 +163,32 @@ fn left_out(index: &Index, bill: &Bill) -> Vec<String> {
         left_out.extend((!addresses.is_empty()).then(|| format!("{what} ({})", examples(addresses, 2))));
     };
     let clusters = |test: &dyn Fn(&Address, &ClusterSpec) -> bool| {
-        estate.clusters.iter().filter(|(address, cluster)| test(address, &cluster.spec)).map(|(address, _)| address).collect()
+        estate
+            .clusters
+            .iter()
+            .filter(|(address, cluster)| test(address, &cluster.spec))
+            .map(|(address, _)| address)
+            .collect()
     };
-    let has_quiet_topic = |address: &Address| index.topics_on(address).iter().any(|(_, topic)| topic.spec.traffic.is_none());
-    add("clusters with no known price", clusters(&|address, spec| spec.kind() != ClusterKind::External && !bill.clusters.contains_key(address)));
-    add("retention and replication of topics without traffic", clusters(&|address, spec| spec.google().is_some() && has_quiet_topic(address)));
-    add("records kept beyond a month where retention has no end", clusters(&|address, _| bill.clusters.get(address).is_some_and(|cost| cost.grows_without_end)));
+    let has_quiet_topic =
+        |address: &Address| index.topics_on(address).iter().any(|(_, topic)| topic.spec.traffic.is_none());
+    add(
+        "clusters with no known price",
+        clusters(&|address, spec| spec.kind() != ClusterKind::External && !bill.clusters.contains_key(address)),
+    );
+    add(
+        "retention and replication of topics without traffic",
+        clusters(&|address, spec| spec.google().is_some() && has_quiet_topic(address)),
+    );
+    add(
+        "records kept beyond a month where retention has no end",
+        clusters(&|address, _| bill.clusters.get(address).is_some_and(|cost| cost.grows_without_end)),
+    );
     add("Express's storage and ingest", clusters(&|_, spec| spec.msk().is_some_and(|msk| msk.is_express())));
-    add("storage without disk_per_broker", clusters(&|_, spec| spec.msk().is_some_and(|msk| !msk.is_express() && msk.disk_per_broker.is_none())));
+    add(
+        "storage without disk_per_broker",
+        clusters(&|_, spec| spec.msk().is_some_and(|msk| !msk.is_express() && msk.disk_per_broker.is_none())),
+    );
     left_out.extend((!estate.esms.is_empty()).then(|| "the functions".to_owned()));
     left_out
 }

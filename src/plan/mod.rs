@@ -10,10 +10,10 @@ mod snapshot;
 
 use std::collections::{BTreeMap, HashMap};
 
-pub use cost::{Cost, CostLine, GroupSnapshot};
+pub use cost::{Cost, GroupSnapshot};
 pub use irreversible::{Irreversible, Loss};
 pub use moves::{ClusterReport, Move};
-pub use report::{ChangeReport, Plan, Sides};
+pub use report::{ChangeReport, Plan, Sides, Summary};
 pub use saved::SavedPlan;
 pub use snapshot::{BrokerSnapshot, ClusterSnapshot, EsmSnapshot, TopicSnapshot, View};
 
@@ -34,7 +34,12 @@ pub struct Planned {
 }
 
 /// `recorded` is the state, which under Terraform may differ from `changes.before`.
-pub fn plan(mut changes: Changes, recorded: &Estate, prices: &PriceOverrides, policy: &Policy) -> Result<Planned, Diagnostic> {
+pub fn plan(
+    mut changes: Changes,
+    recorded: &Estate,
+    prices: &PriceOverrides,
+    policy: &Policy,
+) -> Result<Planned, Diagnostic> {
     let causes = if changes.already_recorded { BTreeMap::new() } else { work_out_facts(&mut changes)? };
     let mut movements = moves::movements(&changes, &causes, Prices(prices));
     for change in changes.list.iter_mut().filter(|change| matches!(change.action, None | Some(Action::Move))) {
@@ -56,8 +61,12 @@ pub fn plan(mut changes: Changes, recorded: &Estate, prices: &PriceOverrides, po
 
 /// Gives each cluster its brokers and each topic its layout, and says where and why partitions were rebalanced.
 fn work_out_facts(changes: &mut Changes) -> Result<BTreeMap<Address, Cause>, Diagnostic> {
-    let continued: HashMap<&Address, &Address> =
-        changes.list.iter().filter(|change| change.kind != Kind::Esm).filter_map(|change| change.to.as_ref().zip(change.continues())).collect();
+    let continued: HashMap<&Address, &Address> = changes
+        .list
+        .iter()
+        .filter(|change| change.kind != Kind::Esm)
+        .filter_map(|change| change.to.as_ref().zip(change.continues()))
+        .collect();
     let (before, none) = (&changes.before, Fleet::default());
     let earlier = |address: &Address| continued.get(address).and_then(|from| before.clusters.get(from));
     let earlier_fleet = |address: &Address| earlier(address).map_or(&none, |cluster| &cluster.facts);
@@ -77,7 +86,10 @@ fn work_out_facts(changes: &mut Changes) -> Result<BTreeMap<Address, Cause>, Dia
             spec: &cluster.spec,
             earlier: earlier_fleet(address),
             fleet: &cluster.facts,
-            topics: topics.iter().map(|(address, topic)| (&topic.spec, continued.get(address).and_then(|from| before.topics.get(from)))).collect(),
+            topics: topics
+                .iter()
+                .map(|(address, topic)| (&topic.spec, continued.get(address).and_then(|from| before.topics.get(from))))
+                .collect(),
         });
         causes.extend(placed.cause.map(|cause| (address.clone(), cause)));
         layouts.extend(topics.iter().map(|(address, _)| (*address).clone()).zip(placed.layouts));

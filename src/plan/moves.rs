@@ -45,7 +45,11 @@ pub struct ClusterReport {
 }
 
 /// For each cluster that has moves, a report with only those filled in.
-pub fn movements(changes: &Changes, causes: &BTreeMap<Address, Cause>, prices: Prices) -> BTreeMap<Address, ClusterReport> {
+pub fn movements(
+    changes: &Changes,
+    causes: &BTreeMap<Address, Cause>,
+    prices: Prices,
+) -> BTreeMap<Address, ClusterReport> {
     let mut movements: BTreeMap<Address, ClusterReport> = BTreeMap::new();
     for change in changes.of(Kind::Topic) {
         let before = change.continues().and_then(|from| changes.before.topics.get(from));
@@ -57,7 +61,8 @@ pub fn movements(changes: &Changes, causes: &BTreeMap<Address, Cause>, prices: P
     for (address, movement) in &mut movements {
         movement.cause = causes.get(address).copied();
         let cluster = changes.after.clusters.get(address);
-        movement.move_cost = movement.bytes_moved.zip(cluster).and_then(|(bytes, cluster)| move_cost(&cluster.spec, bytes, prices));
+        movement.move_cost =
+            movement.bytes_moved.zip(cluster).and_then(|(bytes, cluster)| move_cost(&cluster.spec, bytes, prices));
     }
     movements
 }
@@ -68,7 +73,8 @@ impl ClusterReport {
     }
 
     fn add(&mut self, before: &Topic, after: &Topic) {
-        let (name, size): (Rc<str>, _) = (after.spec.name.as_str().into(), retained_bytes(&after.spec, before.facts.len() as u32));
+        let (name, size): (Rc<str>, _) =
+            (after.spec.name.as_str().into(), retained_bytes(&after.spec, before.facts.len() as u32));
         let pairs = (0..).zip(before.facts.iter().zip(&after.facts));
         for (partition, (old, new)) in pairs.filter(|(_, (old, new))| old.replicas != new.replicas) {
             let copies = new.replicas.iter().filter(|broker| !old.replicas.contains(broker)).count() as u64;
@@ -76,11 +82,19 @@ impl ClusterReport {
             self.leader_changes += u64::from(old.replicas.first() != new.replicas.first());
             self.moves_estimated |= old.known == Basis::Estimated || new.known == Basis::Estimated;
             match old.bytes.or_else(|| size(partition)) {
-                Some(bytes) => self.bytes_moved = Some(self.bytes_moved.unwrap_or(0).saturating_add(bytes.saturating_mul(copies))),
+                Some(bytes) => {
+                    self.bytes_moved = Some(self.bytes_moved.unwrap_or(0).saturating_add(bytes.saturating_mul(copies)))
+                }
                 None => self.replicas_of_unknown_size += copies,
             }
             let (from, to) = (old.replicas.clone(), new.replicas.clone());
-            self.moves.push(Move { topic: name.clone(), partition, from, to, automatic: new.known == Basis::Estimated });
+            self.moves.push(Move {
+                topic: name.clone(),
+                partition,
+                from,
+                to,
+                automatic: new.known == Basis::Estimated,
+            });
         }
     }
 }
@@ -88,10 +102,15 @@ impl ClusterReport {
 /// What each of `partitions` holds once its retention is full, where traffic and a retention are declared.
 fn retained_bytes(spec: &TopicSpec, partitions: u32) -> impl Fn(u32) -> Option<u64> {
     let limit = |local, whole| [local, whole].into_iter().find_map(|key| u64::try_from(spec.integer_config(key)?).ok());
-    let (millis, bytes) = (limit("local.retention.ms", "retention.ms"), limit("local.retention.bytes", "retention.bytes"));
+    let (millis, bytes) =
+        (limit("local.retention.ms", "retention.ms"), limit("local.retention.bytes", "retention.bytes"));
     let traffic = spec.traffic.as_ref().map(|traffic| (traffic.produce.get() as f64, traffic.shares(partitions)));
     move |partition| {
         let (produce, share) = traffic.as_ref()?;
-        millis.map(|millis| (produce * share(partition) * millis as f64 / 1_000.0) as u64).into_iter().chain(bytes).min()
+        millis
+            .map(|millis| (produce * share(partition) * millis as f64 / 1_000.0) as u64)
+            .into_iter()
+            .chain(bytes)
+            .min()
     }
 }

@@ -125,9 +125,20 @@ impl Plan {
         self.changes.iter().map(|change| (&change.address, change)).collect()
     }
 
-    pub(super) fn describe(changes: &Changes, (before, after): (&Index, &Index), movements: &mut BTreeMap<Address, ClusterReport>) -> Self {
-        fn sides<T>(change: &Change, (before, after): (&Index, &Index), take: fn(&Index, &Address) -> Option<T>) -> Sides<T> {
-            Sides { before: change.from.as_ref().and_then(|from| take(before, from)), after: change.to.as_ref().and_then(|to| take(after, to)) }
+    pub(super) fn describe(
+        changes: &Changes,
+        (before, after): (&Index, &Index),
+        movements: &mut BTreeMap<Address, ClusterReport>,
+    ) -> Self {
+        fn sides<T>(
+            change: &Change,
+            (before, after): (&Index, &Index),
+            take: fn(&Index, &Address) -> Option<T>,
+        ) -> Sides<T> {
+            Sides {
+                before: change.from.as_ref().and_then(|from| take(before, from)),
+                after: change.to.as_ref().and_then(|to| take(after, to)),
+            }
         }
         let mut plan = Self::of_diagnostics([]);
         for change in &changes.list {
@@ -146,7 +157,10 @@ impl Plan {
             }
         }
         for name in changes.before.outputs.keys().chain(changes.after.outputs.keys()) {
-            let sides = || Sides { before: changes.before.outputs.get(name).cloned(), after: changes.after.outputs.get(name).cloned() };
+            let sides = || Sides {
+                before: changes.before.outputs.get(name).cloned(),
+                after: changes.after.outputs.get(name).cloned(),
+            };
             plan.outputs.entry(name.clone()).or_insert_with(sides);
         }
         plan

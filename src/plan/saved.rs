@@ -45,7 +45,8 @@ impl<'a> SavedPlan<'a> {
             return Err(invalid("is Terraform's binary plan, not a saved plan of brokerplan's", Some(help)));
         }
         let text = text::decode(bytes, name, Code::InvalidInput)?;
-        let saved: SavedPlan = state::read_versioned(&text, "saved plan").map_err(|why| invalid(&why.cause, why.help))?;
+        let saved: SavedPlan =
+            state::read_versioned(&text, "saved plan").map_err(|why| invalid(&why.cause, why.help))?;
         let planned = Planned { plan: saved.plan.into_owned(), before: saved.before.into(), after: saved.after.into() };
         state::check(&planned.after).map_err(|cause| invalid(&format!("is inconsistent: {cause}"), None))?;
         Ok((planned, saved.state_digest))

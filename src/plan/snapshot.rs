@@ -57,7 +57,9 @@ impl ClusterSnapshot {
         let load = cluster_load(topics.iter().map(|(_, topic)| &topic.spec));
         let gib = |bytes: Bytes| bytes.in_gib().round_dp(3).normalize();
         let share = |total: Decimal| (total / Decimal::from(fleet.count().max(1))).round_dp(3).normalize();
-        let used = |rate, brokers: u32| load.and(google).map(|google| figure(utilization(rate, f64::from(google.vcpu) / f64::from(brokers))));
+        let used = |rate, brokers: u32| {
+            load.and(google).map(|google| figure(utilization(rate, f64::from(google.vcpu) / f64::from(brokers))))
+        };
         let brokers = fleet.brokers.iter().zip(current_usage(fleet, topics)).map(|(broker, usage)| BrokerSnapshot {
             id: broker.id,
             zone: broker.zone.clone(),
@@ -79,7 +81,10 @@ impl ClusterSnapshot {
             memory_gib_per_broker: google.map(|google| share(google.memory.in_gib())),
             disk_gib_per_broker: fleet.disk.or_else(|| msk?.disk_per_broker).map(gib),
             broker_count_estimated: fleet.count_estimated,
-            layout_estimated: topics.iter().flat_map(|(_, topic)| &topic.facts).any(|partition| partition.known == Basis::Estimated),
+            layout_estimated: topics
+                .iter()
+                .flat_map(|(_, topic)| &topic.facts)
+                .any(|partition| partition.known == Basis::Estimated),
             load_mb_s: load.map(Rate::in_mb),
             utilization: load.and_then(|load| used(load, 1)),
             brokers: brokers.collect(),
@@ -191,8 +196,14 @@ pub struct View {
 
 impl View {
     pub fn of(estate: &Estate) -> Self {
-        fn all<R, T>(resources: &BTreeMap<Address, R>, snapshot: impl Fn(&Address, &R) -> Option<T>) -> BTreeMap<Address, T> {
-            resources.iter().filter_map(|(address, resource)| Some((address.clone(), snapshot(address, resource)?))).collect()
+        fn all<R, T>(
+            resources: &BTreeMap<Address, R>,
+            snapshot: impl Fn(&Address, &R) -> Option<T>,
+        ) -> BTreeMap<Address, T> {
+            resources
+                .iter()
+                .filter_map(|(address, resource)| Some((address.clone(), snapshot(address, resource)?)))
+                .collect()
         }
         let index = Index::new(estate);
         Self {

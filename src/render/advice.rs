@@ -16,9 +16,18 @@ pub fn text(report: &Report, look: Look) -> String {
     let mut page = Page::new(look.width);
     match report.advice.len() {
         0 => page.paragraph(0, Tone::Good.of("No advice: nothing that could be checked is too small or too dear.")),
-        count => page.paragraph(0, Tone::Strong.of(format!("{} of advice; together, {}.", counted(count, "piece"), effect(report.monthly_saving)))),
+        count => page.paragraph(
+            0,
+            Tone::Strong.of(format!(
+                "{} of advice; together, {}.",
+                counted(count, "piece"),
+                effect(report.monthly_saving)
+            )),
+        ),
     }
-    let likeness = |(number, piece): &(usize, &Advice)| (look.verbose.then_some(*number), piece.kind, piece.suggestion.to_string(), piece.reason.clone());
+    let likeness = |(number, piece): &(usize, &Advice)| {
+        (look.verbose.then_some(*number), piece.kind, piece.suggestion.to_string(), piece.reason.clone())
+    };
     for alike in gathered(report.advice.iter().enumerate(), likeness) {
         piece(&mut page, &alike.into_iter().map(|(_, piece)| piece).collect::<Vec<_>>(), look);
     }
@@ -46,14 +55,26 @@ fn piece(page: &mut Page, alike: &[&Advice], look: Look) {
     };
     let saving: Decimal = alike.iter().map(|piece| piece.monthly_saving).sum();
     page.space();
-    page.justified(vec![Tone::Strong.of(title)], if saving > Decimal::ZERO { Tone::Good } else { Tone::Plain }.of(effect(saving)));
+    page.justified(
+        vec![Tone::Strong.of(title)],
+        if saving > Decimal::ZERO { Tone::Good } else { Tone::Plain }.of(effect(saving)),
+    );
     page.paragraph(2, &first.reason);
     for edit in if look.verbose { &edits[..] } else { &edits[..1] } {
         page.space();
-        page.line([Cell::gap(4), Tone::Faint.of(format!("{}, in {}", edit.place.as_deref().unwrap_or_default(), edit.address))]);
-        diff_lines(&edit.before, &edit.after, true).into_iter().for_each(|line| page.line([Cell::gap(4)].into_iter().chain(line)));
+        page.line([
+            Cell::gap(4),
+            Tone::Faint.of(format!("{}, in {}", edit.place.as_deref().unwrap_or_default(), edit.address)),
+        ]);
+        diff_lines(&edit.before, &edit.after, true)
+            .into_iter()
+            .for_each(|line| page.line([Cell::gap(4)].into_iter().chain(line)));
     }
     if !look.verbose && edits.len() > 1 {
-        page.paragraph(4, Tone::Faint.of(format!("and likewise in {}", examples(edits[1..].iter().map(|edit| &edit.address), EXAMPLES))));
+        page.paragraph(
+            4,
+            Tone::Faint
+                .of(format!("and likewise in {}", examples(edits[1..].iter().map(|edit| &edit.address), EXAMPLES))),
+        );
     }
 }

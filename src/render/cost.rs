@@ -16,7 +16,8 @@ pub struct CostRow {
 
 impl CostRow {
     fn new(name: &str, is_named: bool, monthly: &Sides<rust_decimal::Decimal>) -> Self {
-        let both = Sides { before: Some(monthly.before.unwrap_or_default()), after: Some(monthly.after.unwrap_or_default()) };
+        let both =
+            Sides { before: Some(monthly.before.unwrap_or_default()), after: Some(monthly.after.unwrap_or_default()) };
         let change = difference(monthly);
         Self {
             name: name.to_owned(),
@@ -36,11 +37,18 @@ pub fn rows(cost: &Cost, verbose: bool) -> Vec<CostRow> {
         return Vec::new();
     }
     changed.sort_by_key(|(_, monthly)| -difference(monthly).abs());
-    let (listed, rest) = changed.split_at(if verbose || changed.len() <= MOST_LINES { changed.len() } else { MOST_LINES / 2 });
+    let (listed, rest) =
+        changed.split_at(if verbose || changed.len() <= MOST_LINES { changed.len() } else { MOST_LINES / 2 });
     let mut rows: Vec<_> = listed.iter().map(|(name, monthly)| CostRow::new(name, true, monthly)).collect();
     if !rest.is_empty() {
-        let sum = |side: fn(&Sides<_>) -> Option<rust_decimal::Decimal>| Some(rest.iter().filter_map(|(_, monthly)| side(monthly)).sum());
-        rows.push(CostRow::new(&counted(rest.len(), "other"), false, &Sides { before: sum(|it| it.before), after: sum(|it| it.after) }));
+        let sum = |side: fn(&Sides<_>) -> Option<rust_decimal::Decimal>| {
+            Some(rest.iter().filter_map(|(_, monthly)| side(monthly)).sum())
+        };
+        rows.push(CostRow::new(
+            &counted(rest.len(), "other"),
+            false,
+            &Sides { before: sum(|it| it.before), after: sum(|it| it.after) },
+        ));
     }
     rows.push(CostRow::new("total", false, &cost.monthly()));
     if ceiling.before.iter().chain(&ceiling.after).any(|amount| !amount.is_zero()) {

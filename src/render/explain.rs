@@ -26,7 +26,13 @@ pub fn one(code: Code, look: Look) -> String {
 
 pub fn list(look: Look) -> String {
     let mut page = Page::new(look.width);
-    page.table(0, Code::ALL.iter().map(|code| vec![code.as_str().into(), Tone::Faint.of(joined(code.explanation().severities, " or "))]).collect());
+    page.table(
+        0,
+        Code::ALL
+            .iter()
+            .map(|code| vec![code.as_str().into(), Tone::Faint.of(joined(code.explanation().severities, " or "))])
+            .collect(),
+    );
     page.finish(look.color)
 }
 

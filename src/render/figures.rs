@@ -53,7 +53,9 @@ pub fn setting(data: &Data) -> String {
     match data {
         Data::Null => "(unset)".to_owned(),
         Data::String(text) if is_word(text) || withheld::known(text).is_none() => clipped(text, LONGEST_VALUE),
-        Data::Array(items) => clipped(&format!("[{}]", crate::words::joined(items.iter().map(setting), ", ")), LONGEST_VALUE),
+        Data::Array(items) => {
+            clipped(&format!("[{}]", crate::words::joined(items.iter().map(setting), ", ")), LONGEST_VALUE)
+        }
         other => literal(other),
     }
 }

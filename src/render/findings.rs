@@ -24,7 +24,13 @@ pub fn text<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>, look: Loo
     if !existing.is_empty() {
         page.space();
         page.line([Tone::Strong.of("There before this change"), Tone::Faint.of(" (--verbose shows each)")]);
-        page.table(2, existing.iter().map(|found| vec![found.first.code.to_string().into(), examples(found.subjects(), 3).into()]).collect());
+        page.table(
+            2,
+            existing
+                .iter()
+                .map(|found| vec![found.first.code.to_string().into(), examples(found.subjects(), 3).into()])
+                .collect(),
+        );
     }
     let sections = drawn.iter().map(|finding| snippet::draw(finding, look)).chain([page.finish(look.color)]);
     sections.filter(|section| !section.is_empty()).map(|section| format!("\n{section}")).collect()
@@ -37,7 +43,10 @@ fn list(page: &mut Page, folded: &Folded) {
         Severity::Warning => Tone::Warning,
         Severity::Note => Tone::Strong,
     };
-    let more = [finding.place().map(|place| format!(" ({place})")), folded.likewise(str::to_owned).map(|more| format!("; {more}"))];
+    let more = [
+        finding.place().map(|place| format!(" ({place})")),
+        folded.likewise(str::to_owned).map(|more| format!("; {more}")),
+    ];
     let text = headline(finding) + &more.into_iter().flatten().collect::<String>();
     page.line([tone.of(format!("{}: {}", standing(finding), finding.code)), Cell::gap(1), text.into()]);
 }

@@ -37,7 +37,8 @@ impl<'a> Folded<'a> {
 
     /// The resource or else the place of each, the first included.
     pub fn subjects(&self) -> impl Iterator<Item = String> {
-        let subject = |finding: &Diagnostic| finding.address.as_ref().map(ToString::to_string).or_else(|| finding.place());
+        let subject =
+            |finding: &Diagnostic| finding.address.as_ref().map(ToString::to_string).or_else(|| finding.place());
         [self.first].into_iter().chain(self.others.iter().copied()).filter_map(subject)
     }
 
@@ -45,7 +46,8 @@ impl<'a> Folded<'a> {
     pub fn likewise(&self, write: impl Fn(&str) -> String) -> Option<String> {
         let names = examples(self.subjects().skip(1).map(|name| write(&name)), 3);
         let colon = if names.is_empty() { "" } else { ": " };
-        (!self.others.is_empty()).then(|| format!("{} like it{colon}{names}", counted(self.others.len(), "more finding")))
+        (!self.others.is_empty())
+            .then(|| format!("{} like it{colon}{names}", counted(self.others.len(), "more finding")))
     }
 }
 
@@ -57,15 +59,21 @@ pub struct Findings<'a> {
 
 impl<'a> Findings<'a> {
     pub fn of(diagnostics: impl IntoIterator<Item = &'a Diagnostic>, verbose: bool) -> Self {
-        let (existing, new): (Vec<_>, Vec<_>) = diagnostics.into_iter().partition(|finding| finding.existing && !verbose);
-        let alike = gathered(new, |finding| (finding.existing, finding.severity, finding.code, finding.allowed, shape(&finding.message)));
+        let (existing, new): (Vec<_>, Vec<_>) =
+            diagnostics.into_iter().partition(|finding| finding.existing && !verbose);
+        let alike = gathered(new, |finding| {
+            (finding.existing, finding.severity, finding.code, finding.allowed, shape(&finding.message))
+        });
         let folds = |group: &'_ Vec<&'a Diagnostic>| {
             let size = if verbose || group.len() < ALIKE { 1 } else { group.len() };
             group.chunks(size).filter_map(Folded::new).collect::<Vec<_>>()
         };
         Self {
             new: alike.iter().flat_map(folds).collect(),
-            existing: gathered(existing, |finding| finding.code).iter().filter_map(|group| Folded::new(group)).collect(),
+            existing: gathered(existing, |finding| finding.code)
+                .iter()
+                .filter_map(|group| Folded::new(group))
+                .collect(),
         }
     }
 }
@@ -73,13 +81,19 @@ impl<'a> Findings<'a> {
 /// A message without its numbers and quoted values.
 fn shape(message: &str) -> String {
     let outside_quotes = message.split('"').step_by(2).flat_map(str::split_whitespace);
-    outside_quotes.filter(|word| !word.contains(|c: char| c.is_ascii_digit())).map(|word| word.trim_end_matches('s')).collect()
+    outside_quotes
+        .filter(|word| !word.contains(|c: char| c.is_ascii_digit()))
+        .map(|word| word.trim_end_matches('s'))
+        .collect()
 }
 
 /// The message, after the resource that it is about.
 pub fn headline(finding: &Diagnostic) -> String {
     let message = crate::words::clipped(&finding.message, 1_000);
-    finding.address.as_ref().map_or_else(|| message.clone(), |address| format!("{}: {message}", crate::words::clipped(address.as_str(), 300)))
+    finding.address.as_ref().map_or_else(
+        || message.clone(),
+        |address| format!("{}: {message}", crate::words::clipped(address.as_str(), 300)),
+    )
 }
 
 /// `warning`, or `allowed` for what would have been one.

@@ -18,11 +18,16 @@ pub fn plan(plan: &Plan, folder: &str, verbose: bool) -> String {
     }
     let mut lines: Vec<String> = new.iter().map(|folded| annotation(folded, folder)).collect();
     for folded in existing {
-        let message = format!("{} there before this change: {}", counted(folded.count(), "finding"), examples(folded.subjects(), 3));
+        let message = format!(
+            "{} there before this change: {}",
+            counted(folded.count(), "finding"),
+            examples(folded.subjects(), 3)
+        );
         lines.push(format!("::notice title={}::{}", folded.first.code, data(&message)));
     }
     if plan.was_worked_out() {
-        let actions = summary::actions(plan).map_or_else(|| summary::no_changes(plan).to_owned(), |actions| format!("Plan: {actions}."));
+        let actions = summary::actions(plan)
+            .map_or_else(|| summary::no_changes(plan).to_owned(), |actions| format!("Plan: {actions}."));
         let effects = joined(summary::effects(plan).into_iter().chain(summary::cost_change(plan)), ", ");
         lines.push(format!("::notice title=brokerplan::{}", data(format!("{actions} {effects}").trim_end())));
     }

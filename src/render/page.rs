@@ -143,7 +143,8 @@ impl Page {
             return self.lines.push(lead);
         }
         if indent + NARROWEST_WRAPPED > self.width {
-            indent = 4 + lead.iter().take_while(|cell| cell.is_blank()).map(Cell::width).sum::<usize>().min(self.width / 4);
+            indent =
+                4 + lead.iter().take_while(|cell| cell.is_blank()).map(Cell::width).sum::<usize>().min(self.width / 4);
             self.lines.push(std::mem::replace(&mut lead, vec![Cell::gap(indent)]));
         }
         let options = textwrap::Options::new(self.width.saturating_sub(indent))
@@ -239,7 +240,8 @@ impl Columns {
             let row = &row[..filled(row)];
             widths.resize(widths.len().max(row.len()), 0);
             for (at, cell) in row.iter().enumerate().filter(|(_, cell)| !cell.is_blank()) {
-                let is_loose = cell.width() > WIDEST_ALIGNED || (at + 1 == row.len() && cell.width() > NARROWEST_WRAPPED);
+                let is_loose =
+                    cell.width() > WIDEST_ALIGNED || (at + 1 == row.len() && cell.width() > NARROWEST_WRAPPED);
                 widths[at] = widths[at].max(if is_loose { 2 } else { cell.width() });
             }
         }
@@ -255,7 +257,10 @@ mod tests {
     fn wrapping_never_starts_a_command() {
         let mut page = Page::new(30);
         page.paragraph(0, format!("{} ::error::boom ##[error]\x1b[31m", "x".repeat(28)));
-        assert_eq!(page.finish(false).lines().skip(1).collect::<Vec<_>>(), ["\\::error::boom", "##\\[error]\\u{1b}[31m"]);
+        assert_eq!(
+            page.finish(false).lines().skip(1).collect::<Vec<_>>(),
+            ["\\::error::boom", "##\\[error]\\u{1b}[31m"]
+        );
     }
 
     #[test]

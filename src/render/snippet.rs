@@ -4,7 +4,10 @@
 
 use std::fmt::{self, Display};
 
-use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
+use miette::{
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan,
+    SpanContents,
+};
 
 use super::folding::{Folded, headline, standing};
 use super::page::{Look, defuse, plain};
@@ -53,12 +56,26 @@ impl Window {
         let line = span.file.line_at(range.start).1;
         let end = range.end.min(line.end).max(range.start);
         let before = &source[line.start..range.start];
-        let before = before.char_indices().nth_back(REACH).map_or_else(|| before.to_owned(), |(cut, _)| format!("…{}", &before[cut..]));
-        let [before, inside, after] = [before, clipped(&source[range.start..end], REACH), clipped(&source[end..line.end.max(end)], REACH)]
-            .map(|part| plain(&part.replace('\t', "  ")).into_owned());
+        let before = before
+            .char_indices()
+            .nth_back(REACH)
+            .map_or_else(|| before.to_owned(), |(cut, _)| format!("…{}", &before[cut..]));
+        let [before, inside, after] =
+            [before, clipped(&source[range.start..end], REACH), clipped(&source[end..line.end.max(end)], REACH)]
+                .map(|part| plain(&part.replace('\t', "  ")).into_owned());
         let (at, says) = ((offset + before.len(), inside.len()), says.map(str::to_owned));
-        let label = if offset == 0 { LabeledSpan::new_primary_with_span(says, at) } else { LabeledSpan::new_with_span(says, at) };
-        Self { file: plain(&span.file.name).into_owned(), position: span.position(), offset, text: format!("{before}{inside}{after}\n"), label }
+        let label = if offset == 0 {
+            LabeledSpan::new_primary_with_span(says, at)
+        } else {
+            LabeledSpan::new_with_span(says, at)
+        };
+        Self {
+            file: plain(&span.file.name).into_owned(),
+            position: span.position(),
+            offset,
+            text: format!("{before}{inside}{after}\n"),
+            label,
+        }
     }
 }
 
@@ -70,7 +87,8 @@ impl Snippet {
         }
         let place = finding.place().filter(|_| windows.is_empty() && finding.line.is_some());
         let message = headline(finding) + &place.map(|place| format!(" ({place})")).unwrap_or_default();
-        let help = finding.help.iter().map(|help| clipped(help, 1_000)).chain(folded.likewise(|name| clipped(name, 200)));
+        let help =
+            finding.help.iter().map(|help| clipped(help, 1_000)).chain(folded.likewise(|name| clipped(name, 200)));
         let help: Vec<String> = help.map(|line| plain(&line).into_owned()).collect();
         Self {
             severity: finding.severity,
@@ -118,10 +136,25 @@ impl miette::Diagnostic for Snippet {
 
 impl SourceCode for Snippet {
     /// A span across two windows is out of bounds, which keeps miette from drawing them as one.
-    fn read_span<'a>(&'a self, span: &SourceSpan, _: usize, _: usize) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
-        let holds = |window: &&Window| window.offset <= span.offset() && span.offset() + span.len() <= window.offset + window.text.len();
-        let Window { file, position: (line, column), offset, text, .. } = self.windows.iter().find(holds).ok_or(MietteError::OutOfBounds)?;
+    fn read_span<'a>(
+        &'a self,
+        span: &SourceSpan,
+        _: usize,
+        _: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+        let holds = |window: &&Window| {
+            window.offset <= span.offset() && span.offset() + span.len() <= window.offset + window.text.len()
+        };
+        let Window { file, position: (line, column), offset, text, .. } =
+            self.windows.iter().find(holds).ok_or(MietteError::OutOfBounds)?;
         let (line, column) = (*line as usize - 1, *column as usize - 1);
-        Ok(Box::new(MietteSpanContents::new_named(file.clone(), text.as_bytes(), (*offset, text.len()).into(), line, column, 1)))
+        Ok(Box::new(MietteSpanContents::new_named(
+            file.clone(),
+            text.as_bytes(),
+            (*offset, text.len()).into(),
+            line,
+            column,
+            1,
+        )))
     }
 }

@@ -11,7 +11,9 @@ const MOST_LISTED: usize = 50;
 pub fn text(view: &View, look: Look) -> String {
     let mut page = Page::new(look.width);
     let counts = [(view.clusters.len(), "cluster"), (view.topics.len(), "topic"), (view.esms.len(), "ESM")];
-    page.line([Tone::Strong.of(format!("Recorded: {}.", joined(counts.map(|(count, noun)| counted(count, noun)), ", ")))]);
+    page.line([
+        Tone::Strong.of(format!("Recorded: {}.", joined(counts.map(|(count, noun)| counted(count, noun)), ", ")))
+    ]);
     for (address, cluster) in &view.clusters {
         page.space();
         page.hanging(vec![Tone::Strong.of(format!("{address} "))], format!("({})", describe(cluster)).into());
@@ -43,14 +45,21 @@ fn topic_lines(address: &str, topic: &TopicSnapshot, verbose: bool) -> Vec<Line>
     let figures = [joined(topic.partitions, ""), joined(topic.replication_factor, ""), joined(topic.layout, "")];
     let line = [address.into(), topic.cluster.as_str().into()].into_iter().chain(figures.map(Into::into)).collect();
     let partitions = topic.assignment.iter().flatten().filter(|_| verbose).enumerate();
-    let partitions = partitions.map(|(number, replicas)| vec![Tone::Faint.of(format!("  partition {number}: [{}]", joined(replicas, ", ")))]);
+    let partitions = partitions
+        .map(|(number, replicas)| vec![Tone::Faint.of(format!("  partition {number}: [{}]", joined(replicas, ", ")))]);
     [line].into_iter().chain(partitions).collect()
 }
 
 fn esm_line(address: &str, esm: &EsmSnapshot) -> Line {
     let source = esm.topic.as_deref().or_else(|| esm.queue.as_deref()?.rsplit(':').next()).unwrap_or_default();
     let pollers = esm.pollers().map_or("on-demand".to_owned(), |(min, max, _)| format!("{min}..{max}"));
-    vec![address.into(), source.into(), pollers.into(), joined(esm.usable_max_pollers, "").into(), joined(&esm.group, "").into()]
+    vec![
+        address.into(),
+        source.into(),
+        pollers.into(),
+        joined(esm.usable_max_pollers, "").into(),
+        joined(&esm.group, "").into(),
+    ]
 }
 
 fn section(page: &mut Page, titles: &[&str], mut rows: Vec<Line>, look: Look) {

@@ -17,7 +17,8 @@ pub fn actions(plan: &Plan) -> Option<String> {
     let Summary { create, update, replace, destroy, moved, forget } = plan.summary;
     let always = [(create, "add"), (update, "change"), (replace, "replace"), (destroy, "destroy")];
     let rarely = [(moved, "move"), (forget, "forget")].into_iter().filter(|&(count, _)| count > 0);
-    let counts = always.into_iter().chain(rarely).map(|(count, verb)| format!("{} to {verb}", crate::words::grouped(count)));
+    let counts =
+        always.into_iter().chain(rarely).map(|(count, verb)| format!("{} to {verb}", crate::words::grouped(count)));
     (!plan.changes.is_empty()).then(|| joined(counts, ", "))
 }
 
@@ -32,7 +33,8 @@ pub fn no_changes(plan: &Plan) -> &'static str {
 
 /// What the change does to brokers, partitions and pollers.
 pub fn effects(plan: &Plan) -> Vec<String> {
-    let total = |amount: &dyn Fn(&ClusterReport) -> u64| plan.clusters.values().map(amount).fold(0, u64::saturating_add);
+    let total =
+        |amount: &dyn Fn(&ClusterReport) -> u64| plan.clusters.values().map(amount).fold(0, u64::saturating_add);
     let (mut added, mut removed, mut count_is_estimated) = (0, 0, false);
     let actions = plan.actions();
     for (address, cluster) in &plan.clusters {
@@ -42,10 +44,12 @@ pub fn effects(plan: &Plan) -> Vec<String> {
         let is_forgotten = actions.get(address).is_some_and(|change| change.action == crate::model::Action::Forget);
         added += after.difference(&before).count() as u64;
         removed += if is_forgotten { 0 } else { before.difference(&after).count() as u64 };
-        count_is_estimated |= before != after && cluster.before.as_ref().is_some_and(|side| side.broker_count_estimated);
+        count_is_estimated |=
+            before != after && cluster.before.as_ref().is_some_and(|side| side.broker_count_estimated);
     }
     let moves_are_estimated = plan.clusters.values().any(|cluster| cluster.moves_estimated);
-    let resized = plan.esms.values().filter(|esm| esm.both().is_some_and(|(before, after)| before.pollers() != after.pollers()));
+    let resized =
+        plan.esms.values().filter(|esm| esm.both().is_some_and(|(before, after)| before.pollers() != after.pollers()));
     let counts = [
         (added, "broker", "added", count_is_estimated),
         (removed, "broker", "removed", count_is_estimated),
@@ -54,7 +58,9 @@ pub fn effects(plan: &Plan) -> Vec<String> {
         (resized.count() as u64, Kind::Esm.noun(), "resized", false),
     ];
     let stated = counts.into_iter().filter(|&(count, ..)| count > 0);
-    let mut effects: Vec<_> = stated.map(|(count, noun, verb, is_estimate)| format!("{} {verb}", about(is_estimate, counted(count, noun)))).collect();
+    let mut effects: Vec<_> = stated
+        .map(|(count, noun, verb, is_estimate)| format!("{} {verb}", about(is_estimate, counted(count, noun))))
+        .collect();
     let copied = total(&|cluster| cluster.bytes_moved.unwrap_or(0));
     effects.extend((copied > 0).then(|| format!("~{} copied", Bytes::rounded(copied))));
     effects
@@ -89,7 +95,9 @@ pub type Losses<'a> = &'a [Irreversible];
 
 pub fn losses(plan: &Plan, verbose: bool) -> Vec<Losses<'_>> {
     let kinds = plan.irreversible.chunk_by(|a, b| a.kind == b.kind);
-    kinds.flat_map(|alike| alike.chunks(if verbose || alike.len() <= LISTED_LOSSES { 1 } else { alike.len() })).collect()
+    kinds
+        .flat_map(|alike| alike.chunks(if verbose || alike.len() <= LISTED_LOSSES { 1 } else { alike.len() }))
+        .collect()
 }
 
 /// `120 topics`, and what they all lose.

@@ -64,7 +64,10 @@ fn losses(page: &mut Page, plan: &Plan, verbose: bool) {
         [only] => vec![Tone::Strong.of(only.address.as_str()), only.message.as_str().into()],
         many => {
             let (count, loss) = summary::describe_many(many);
-            vec![Tone::Strong.of(count), format!("{loss}: {}", examples(many.iter().map(|loss| &loss.address), 5)).into()]
+            vec![
+                Tone::Strong.of(count),
+                format!("{loss}: {}", examples(many.iter().map(|loss| &loss.address), 5)).into(),
+            ]
         }
     };
     if !plan.irreversible.is_empty() {
@@ -79,7 +82,10 @@ fn costs(page: &mut Page, plan: &Plan, verbose: bool) {
     if !rows.is_empty() {
         page.space();
         page.line([Tone::Strong.of("Cost per month"), " (estimated)".into()]);
-        page.table(4, rows.into_iter().map(|row| vec![row.name.into(), row.monthly.into(), row.change.into()]).collect());
+        page.table(
+            4,
+            rows.into_iter().map(|row| vec![row.name.into(), row.monthly.into(), row.change.into()]).collect(),
+        );
         page.paragraph(4, Tone::Faint.of(cost::basis(&plan.cost)));
     }
 }

@@ -22,7 +22,8 @@ pub fn check(review: &mut Review) {
             continue;
         }
         if cluster.spec.rebalance == Rebalance::None {
-            let message = format!("nothing rebalances, so the {} added will get only new partitions", counted(added, "broker"));
+            let message =
+                format!("nothing rebalances, so the {} added will get only new partitions", counted(added, "broker"));
             let help = match cluster.origin.block {
                 Some(_) => "set `rebalance = \"manual\"`, and run what `brokerplan export reassignment` writes",
                 None => "reassign partitions after the apply, or turn on the service's rebalancing where it has one",
@@ -55,11 +56,17 @@ fn size_setting(cluster: &Cluster) -> &'static str {
 fn check_limit(review: &mut Review, subject: Subject, counts: Counts) {
     let (limit, whose) = match &subject.1.spec.service {
         Service::Google(_) => (google::REPLICAS_PER_BROKER, "on Google".to_owned()),
-        Service::Msk(service) if let Some(listed) = msk::instance_type(&service.instance_type) => (listed.replicas, format!("for {}", listed.name)),
+        Service::Msk(service) if let Some(listed) = msk::instance_type(&service.instance_type) => {
+            (listed.replicas, format!("for {}", listed.name))
+        }
         _ => return,
     };
     if counts.fullest > limit.into() {
-        let message = format!("a broker holds {} replicas, over the {} recommended {whose}", grouped(counts.fullest), grouped(limit));
+        let message = format!(
+            "a broker holds {} replicas, over the {} recommended {whose}",
+            grouped(counts.fullest),
+            grouped(limit)
+        );
         review
             .warning(subject, size_setting(subject.1), Code::BrokerReplicaLimit, message)
             .excess(counts.fullest as f64)

@@ -15,9 +15,16 @@ pub fn check(review: &mut Review) {
 }
 
 /// Reports on `second`, and shows both places.
-fn clash<'r>(review: &'r mut Review, first: Subject, second: Subject, setting: &str, mut diagnostic: Diagnostic) -> &'r mut Finding {
+fn clash<'r>(
+    review: &'r mut Review,
+    first: Subject,
+    second: Subject,
+    setting: &str,
+    mut diagnostic: Diagnostic,
+) -> &'r mut Finding {
     let place = first.origin.span(setting);
-    diagnostic.message += &format!(" {}{}", first.address, place.map(|place| format!(" ({place})")).unwrap_or_default());
+    diagnostic.message +=
+        &format!(" {}{}", first.address, place.map(|place| format!(" ({place})")).unwrap_or_default());
     let diagnostic = diagnostic.at(second.origin.span(setting)).also(place, "the other");
     review.report(second, setting, diagnostic)
 }
@@ -26,7 +33,9 @@ fn check_clusters(review: &mut Review) {
     let mut seen = HashMap::new();
     for subject @ (_, cluster) in &review.estate.clusters {
         let place = match cluster.spec.kind() {
-            ClusterKind::Google => cluster.spec.google().map(|google| (google.project.as_deref(), Some(google.location.as_str()))),
+            ClusterKind::Google => {
+                cluster.spec.google().map(|google| (google.project.as_deref(), Some(google.location.as_str())))
+            }
             ClusterKind::Msk => cluster.spec.msk().map(|msk| (msk.arn.as_deref(), msk.region())),
             ClusterKind::SelfManaged | ClusterKind::External => None,
         };
@@ -43,10 +52,15 @@ fn check_topics(review: &mut Review) {
     for subject @ (_, topic) in &review.estate.topics {
         let (cluster, Some(name)) = (&topic.spec.cluster, withheld::known(&topic.spec.name)) else { continue };
         if let Some(first) = exact.insert((cluster, name), subject) {
-            let error = Diagnostic::error(Code::Duplicate, format!("the name {} is taken on {cluster} by", quoted(name)));
+            let error =
+                Diagnostic::error(Code::Duplicate, format!("the name {} is taken on {cluster} by", quoted(name)));
             clash(review, first.into(), subject.into(), "name", error).fatal();
         } else if let Some(first) = loose.insert((cluster, name.replace('.', "_")), subject) {
-            let message = format!("Kafka can't tell . from _, so {} collides with {} of", quoted(name), quoted(&first.1.spec.name));
+            let message = format!(
+                "Kafka can't tell . from _, so {} collides with {} of",
+                quoted(name),
+                quoted(&first.1.spec.name)
+            );
             clash(review, first.into(), subject.into(), "name", Diagnostic::error(Code::Duplicate, message));
         }
     }
@@ -65,8 +79,17 @@ fn check_mappings(review: &mut Review) {
         if let Some(first) = twin.filter(|(_, first)| first.spec.function.is(&spec.function)) {
             let message = format!("{} is sent to {} already, by", quoted(source), quoted(spec.function.name()));
             clash(review, first.into(), subject.into(), "function", Diagnostic::error(Code::DuplicateEsm, message));
-        } else if let Some(first) = spec.uuid.as_deref().and_then(withheld::known).and_then(|uuid| by_uuid.insert(uuid, subject)) {
-            clash(review, first.into(), subject.into(), "uuid", Diagnostic::error(Code::Duplicate, "this `uuid` is also that of")).fatal();
+        } else if let Some(first) =
+            spec.uuid.as_deref().and_then(withheld::known).and_then(|uuid| by_uuid.insert(uuid, subject))
+        {
+            clash(
+                review,
+                first.into(),
+                subject.into(),
+                "uuid",
+                Diagnostic::error(Code::Duplicate, "this `uuid` is also that of"),
+            )
+            .fatal();
         }
     }
 }
@@ -74,13 +97,25 @@ fn check_mappings(review: &mut Review) {
 fn check_consumer_groups(review: &mut Review) {
     let (mut on_cluster, mut anywhere) = (HashMap::new(), HashMap::new());
     for subject @ (_, esm) in &review.estate.esms {
-        let Some((source, group)) = esm.spec.kafka().zip(esm.spec.consumer_group.as_deref().and_then(withheld::known)) else { continue };
-        let (code, name) = (Code::DuplicateConsumerGroup, quoted(group));
-        let (first, diagnostic) = match (on_cluster.insert((&source.cluster, group), subject), anywhere.insert(group, subject)) {
-            (Some(first), _) => (first, Diagnostic::error(code, format!("the consumer group {name} is used on this cluster by"))),
-            (None, Some(first)) => (first, Diagnostic::warning(code, format!("Lambda may refuse the consumer group {name}, which is used on another cluster by"))),
-            (None, None) => continue,
+        let Some((source, group)) = esm.spec.kafka().zip(esm.spec.consumer_group.as_deref().and_then(withheld::known))
+        else {
+            continue;
         };
+        let (code, name) = (Code::DuplicateConsumerGroup, quoted(group));
+        let (first, diagnostic) =
+            match (on_cluster.insert((&source.cluster, group), subject), anywhere.insert(group, subject)) {
+                (Some(first), _) => {
+                    (first, Diagnostic::error(code, format!("the consumer group {name} is used on this cluster by")))
+                }
+                (None, Some(first)) => (
+                    first,
+                    Diagnostic::warning(
+                        code,
+                        format!("Lambda may refuse the consumer group {name}, which is used on another cluster by"),
+                    ),
+                ),
+                (None, None) => continue,
+            };
         clash(review, first.into(), subject.into(), "consumer_group", diagnostic).detail(group);
     }
 }

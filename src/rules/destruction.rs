@@ -14,12 +14,26 @@ pub fn check(review: &mut Review) {
         if change.protected {
             let help = match change.to {
                 Some(_) => "undo the change, or remove `prevent_destroy`",
-                None => "keep its block, or forget it with `removed`; to destroy it, first apply the block without `prevent_destroy`",
+                None => {
+                    "keep its block, or forget it with `removed`; to destroy it, first apply the block without `prevent_destroy`"
+                }
             };
-            review.error(subject, setting, Code::PreventDestroy, format!("it has `prevent_destroy`, and would be {}", fate(change))).help(help);
+            review
+                .error(
+                    subject,
+                    setting,
+                    Code::PreventDestroy,
+                    format!("it has `prevent_destroy`, and would be {}", fate(change)),
+                )
+                .help(help);
         }
         if change.kind == Kind::Topic {
-            review.warning(subject, setting, Code::DataLoss, format!("the topic is {}, and all its records are lost", fate(change)));
+            review.warning(
+                subject,
+                setting,
+                Code::DataLoss,
+                format!("the topic is {}, and all its records are lost", fate(change)),
+            );
         }
         if let Some(message) = lost_offsets(change, changes) {
             review

@@ -19,7 +19,11 @@ pub fn check(review: &mut Review) {
         places.entry((service.project.as_deref(), service.location.as_str())).or_default().push((subject, service));
     }
     for ((project, location), clusters) in places {
-        check_quotas(review, &project.map_or_else(|| location.to_owned(), |project| format!("{project} in {location}")), &clusters);
+        check_quotas(
+            review,
+            &project.map_or_else(|| location.to_owned(), |project| format!("{project} in {location}")),
+            &clusters,
+        );
     }
 }
 
@@ -36,8 +40,12 @@ fn check_names(review: &mut Review, subject: Subject, name: &str, service: &Goog
             .invalid(subject, "name", format!("Google doesn't take the name {}", quoted(name)))
             .help("use up to 63 of a-z, 0-9 and -, starting with a letter and not ending with -");
     }
-    if withheld::known(&service.location).is_some_and(|location| !is_a_name(location) || !location.ends_with(|last: char| last.is_ascii_digit())) {
-        review.invalid(subject, "location", format!("{} is not a region", quoted(&service.location))).help("write it as \"us-central1\"");
+    if withheld::known(&service.location)
+        .is_some_and(|location| !is_a_name(location) || !location.ends_with(|last: char| last.is_ascii_digit()))
+    {
+        review
+            .invalid(subject, "location", format!("{} is not a region", quoted(&service.location)))
+            .help("write it as \"us-central1\"");
     }
     if service.zones.as_ref().is_some_and(|zones| zones.len() != google::ZONES as usize) {
         review.invalid(subject, "zones", format!("a Google cluster has {} different zones", google::ZONES));
@@ -52,11 +60,18 @@ fn check_subnets(review: &mut Review, subject: Subject, service: &Google) {
     }
     for subnet in subnets.iter().filter_map(|subnet| withheld::known(subnet)) {
         let message = match subnet.split('/').collect::<Vec<_>>()[..] {
-            ["projects", project, "regions", region, "subnetworks", name] if !project.is_empty() && !name.is_empty() => {
+            ["projects", project, "regions", region, "subnetworks", name]
+                if !project.is_empty() && !name.is_empty() =>
+            {
                 if withheld::known(&service.location).is_none_or(|location| location == region) {
                     continue;
                 }
-                format!("the subnet {} is in {}, and the cluster in {}", quoted(name), quoted(region), quoted(&service.location))
+                format!(
+                    "the subnet {} is in {}, and the cluster in {}",
+                    quoted(name),
+                    quoted(region),
+                    quoted(&service.location)
+                )
             }
             _ => format!("{} is not written projects/PROJECT/regions/REGION/subnetworks/NAME", quoted(subnet)),
         };
@@ -66,16 +81,30 @@ fn check_subnets(review: &mut Review, subject: Subject, service: &Google) {
 
 fn check_replicas(review: &mut Review, subject: (&Address, &Cluster)) {
     let topics = review.index.topics_on(subject.0);
-    let replicas = topics.iter().filter_map(|(_, topic)| topic.spec.shape()).fold(0, |total, shape| shape.replicas().saturating_add(total));
+    let replicas = topics
+        .iter()
+        .filter_map(|(_, topic)| topic.spec.shape())
+        .fold(0, |total, shape| shape.replicas().saturating_add(total));
     if replicas > google::MAX_REPLICAS {
-        let message = format!("its topics have {} replicas, and Google takes {}", grouped(replicas), grouped(google::MAX_REPLICAS));
-        review.error(subject, "", Code::TooManyReplicas, message).excess(replicas as f64).help("move some topics to another cluster");
+        let message = format!(
+            "its topics have {} replicas, and Google takes {}",
+            grouped(replicas),
+            grouped(google::MAX_REPLICAS)
+        );
+        review
+            .error(subject, "", Code::TooManyReplicas, message)
+            .excess(replicas as f64)
+            .help("move some topics to another cluster");
     }
 }
 
 fn check_quotas(review: &mut Review, place: &str, clusters: &[((&Address, &Cluster), &Google)]) {
-    let total = |amount: &dyn Fn(&Cluster, &Google) -> u64| clusters.iter().map(|((_, cluster), service)| amount(cluster, service)).sum();
-    let disk = |cluster: &Cluster, _: &Google| u64::from(cluster.facts.disk.unwrap_or_default().whole_gib()) * u64::from(cluster.facts.count());
+    let total = |amount: &dyn Fn(&Cluster, &Google) -> u64| {
+        clusters.iter().map(|((_, cluster), service)| amount(cluster, service)).sum()
+    };
+    let disk = |cluster: &Cluster, _: &Google| {
+        u64::from(cluster.facts.disk.unwrap_or_default().whole_gib()) * u64::from(cluster.facts.count())
+    };
     let quotas: [(&str, &str, u64, u64); 4] = [
         ("clusters", "", clusters.len() as u64, google::QUOTA_CLUSTERS),
         ("vCPU", "vcpu", total(&|_, service| service.vcpu.into()), google::QUOTA_VCPU),
@@ -85,7 +114,8 @@ fn check_quotas(review: &mut Review, place: &str, clusters: &[((&Address, &Clust
     let sharers: Vec<Subject> = clusters.iter().map(|&(subject, _)| subject.into()).collect();
     for (unit, setting, used, quota) in quotas.into_iter().filter(|&(_, _, used, quota)| used > quota) {
         let message = format!("{place} has {} {unit}, over the default quota of {}", grouped(used), grouped(quota));
-        let warning = Diagnostic::warning(Code::Quota, message).help("ask Google for more; once it is granted, allow `quota`");
+        let warning =
+            Diagnostic::warning(Code::Quota, message).help("ask Google for more; once it is granted, allow `quota`");
         if let Some(finding) = review.report_shared(&sharers, place, setting, warning) {
             finding.excess(used as f64);
         }

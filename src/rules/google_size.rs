@@ -26,12 +26,18 @@ fn check_vcpu(review: &mut Review, subject: Subject, size: Size, resize: Resize)
     let message = match size.vcpu {
         vcpu if vcpu >= size.brokers.max(google::MIN_VCPU) => return,
         vcpu if size.brokers > google::MIN_VCPU => {
-            format!("{vcpu} vCPU is less than one for each of the {} brokers, and brokers are never removed", size.brokers)
+            format!(
+                "{vcpu} vCPU is less than one for each of the {} brokers, and brokers are never removed",
+                size.brokers
+            )
         }
         vcpu => format!("{vcpu} vCPU is below Google's minimum of {}", google::MIN_VCPU),
     };
     let suggestion = resize.sizes_from(size.vcpu).next().map(|size| resize.suggestion(size));
-    review.error(subject, "vcpu", Code::VcpuTooLow, message).excess(size.brokers.saturating_sub(size.vcpu)).suggest(suggestion);
+    review
+        .error(subject, "vcpu", Code::VcpuTooLow, message)
+        .excess(size.brokers.saturating_sub(size.vcpu))
+        .suggest(suggestion);
 }
 
 fn check_memory(review: &mut Review, subject: Subject, size: Size, resize: Resize) {
@@ -41,7 +47,12 @@ fn check_memory(review: &mut Review, subject: Subject, size: Size, resize: Resiz
         return;
     }
     let ratio = size.memory.get() as f64 / Bytes::gib(size.vcpu).get() as f64;
-    let message = format!("{} for {} vCPU is {} GiB for each, and Google takes {least} to {most}", size.memory, size.vcpu, figure(ratio));
+    let message = format!(
+        "{} for {} vCPU is {} GiB for each, and Google takes {least} to {most}",
+        size.memory,
+        size.vcpu,
+        figure(ratio)
+    );
     let resize = Resize { holds_memory: true, ..resize };
     let suggestion = match resize.size_with(size.vcpu) {
         Some(fitted) => Some(Suggestion { memory_gib: Some(fitted.memory.whole_gib()), ..Suggestion::default() }),
@@ -56,7 +67,11 @@ fn with_memory(resize: Resize, size: Size) -> Suggestion {
 }
 
 fn check_upscale(review: &mut Review, subject: Subject, size: Size, resize: Resize) {
-    let Some(current) = resize.current.filter(|current| current.shrinks_brokers(size) && !resize.asked.allow_broker_downscale) else { return };
+    let Some(current) =
+        resize.current.filter(|current| current.shrinks_brokers(size) && !resize.asked.allow_broker_downscale)
+    else {
+        return;
+    };
     let (setting, unit, [before, after]) = if current.starves_vcpu(size) {
         ("vcpu", "vCPU", [current, size].map(|size| f64::from(size.vcpu) / f64::from(size.brokers)))
     } else {
@@ -69,11 +84,21 @@ fn check_upscale(review: &mut Review, subject: Subject, size: Size, resize: Resi
         (after / before * 1_000.0).floor() / 10.0
     );
     let (severity, message) = match size.brokers - current.brokers.min(size.brokers) {
-        0 => (Severity::Warning, format!("the cluster grows while its brokers shrink: {fall}, and Google may refuse under")),
-        added => (Severity::Error, format!("{} vCPU adds {}, so {fall}, and Google refuses under", size.vcpu, counted(added, "broker"))),
+        0 => (
+            Severity::Warning,
+            format!("the cluster grows while its brokers shrink: {fall}, and Google may refuse under"),
+        ),
+        added => (
+            Severity::Error,
+            format!("{} vCPU adds {}, so {fall}, and Google refuses under", size.vcpu, counted(added, "broker")),
+        ),
     };
     review
-        .report(subject, setting, Diagnostic::new(severity, Code::UpscaleShrinksBrokers, format!("{message} {}%", google::KEPT_PERCENT)))
+        .report(
+            subject,
+            setting,
+            Diagnostic::new(severity, Code::UpscaleShrinksBrokers, format!("{message} {}%", google::KEPT_PERCENT)),
+        )
         .help("or accept smaller brokers with `allow_broker_downscale = true`")
         .suggest(resize.sizes_from(size.vcpu).next().map(|fitted| with_memory(resize, fitted)))
         .rests_on_count_of(subject);
@@ -92,11 +117,14 @@ fn check_disk(review: &mut Review, subject: Subject, size: Size, resize: Resize,
     };
     let smallest = Bytes::gib(google::DISK_GIB_PER_VCPU);
     if disk > google::MAX_DISK {
-        review.invalid(subject, "disk_per_broker", format!("{disk} is over Google's largest disk, {}", google::MAX_DISK)).limit();
+        review
+            .invalid(subject, "disk_per_broker", format!("{disk} is over Google's largest disk, {}", google::MAX_DISK))
+            .limit();
     }
     if disk < least {
         let vcpu = figure(f64::from(size.vcpu) / f64::from(size.brokers));
-        let message = format!("a broker of {vcpu} vCPU needs {} GiB of disk, and has {disk}", grouped(least.whole_gib()));
+        let message =
+            format!("a broker of {vcpu} vCPU needs {} GiB of disk, and has {disk}", grouped(least.whole_gib()));
         let finding = review.error(subject, "disk_per_broker", Code::DiskTooSmall, message);
         finding.excess((least.get() - disk.get()) as f64).suggest(suggestion.clone());
         if disk >= smallest {

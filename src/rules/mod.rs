@@ -42,7 +42,12 @@ const FAMILIES: [fn(&mut Review); 12] = [
 ];
 
 /// `changes` has its facts worked out, and `before` and `after` are its two estates.
-pub fn review<'a>(changes: &'a Changes, before: &'a Index<'a>, after: &'a Index<'a>, policy: &Policy) -> (Vec<Diagnostic>, Caveats) {
+pub fn review<'a>(
+    changes: &'a Changes,
+    before: &'a Index<'a>,
+    after: &'a Index<'a>,
+    policy: &Policy,
+) -> (Vec<Diagnostic>, Caveats) {
     let past = Past::new(changes, before);
     let run = |index, past| {
         let mut review = Review::new(index, past);

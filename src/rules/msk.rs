@@ -26,14 +26,22 @@ fn check_name(review: &mut Review, subject: Subject, name: &str) {
         && !name.starts_with('-')
         && name.chars().all(|character| character.is_ascii_alphanumeric() || character == '-');
     if !is_a_name && withheld::known(name).is_some() {
-        review.invalid(subject, "name", format!("MSK doesn't take the name {}", quoted(name))).help("use up to 64 letters, digits and -");
+        review
+            .invalid(subject, "name", format!("MSK doesn't take the name {}", quoted(name)))
+            .help("use up to 64 letters, digits and -");
     }
 }
 
 fn check_zones(review: &mut Review, subject: Subject, service: &Msk) {
     let (zones, setting) = (service.zone_count(), if service.zones.is_some() { "zones" } else { "subnets" });
     if !msk::ZONES.contains(&zones) {
-        review.invalid(subject, setting, format!("there are {}, and MSK takes {}", counted(zones, "zone"), span(&msk::ZONES))).limit();
+        review
+            .invalid(
+                subject,
+                setting,
+                format!("there are {}, and MSK takes {}", counted(zones, "zone"), span(&msk::ZONES)),
+            )
+            .limit();
     } else if service.is_express() && zones != msk::EXPRESS_ZONES {
         review.invalid(subject, setting, format!("Express brokers need {} zones", msk::EXPRESS_ZONES)).limit();
     } else if service.subnets.as_ref().is_some_and(|subnets| subnets.len() != zones as usize) {
@@ -41,7 +49,8 @@ fn check_zones(review: &mut Review, subject: Subject, service: &Msk) {
     }
     if service.brokers == 0 || !service.brokers.is_multiple_of(zones) {
         let message = format!("{} can't be shared equally among {zones} zones", counted(service.brokers, "broker"));
-        let suggestion = Suggestion { brokers: service.brokers.max(1).checked_next_multiple_of(zones), ..Suggestion::default() };
+        let suggestion =
+            Suggestion { brokers: service.brokers.max(1).checked_next_multiple_of(zones), ..Suggestion::default() };
         review.error(subject, "brokers", Code::BrokersPerZone, message).detail(service.brokers).suggest(suggestion);
     }
 }
@@ -51,15 +60,26 @@ fn check_storage(review: &mut Review, subject: Subject, service: &Msk) {
     if service.is_express() && service.disk_per_broker.is_some() {
         review.invalid(subject, "disk_per_broker", "Express brokers have no disk to size");
     }
-    if let Some(version) = service.kafka_version.as_deref().and_then(withheld::known).filter(|_| service.version().is_none()) {
-        review.invalid(subject, "kafka_version", format!("{} is not a Kafka version, such as \"3.9.x\"", quoted(version)));
+    if let Some(version) =
+        service.kafka_version.as_deref().and_then(withheld::known).filter(|_| service.version().is_none())
+    {
+        review.invalid(
+            subject,
+            "kafka_version",
+            format!("{} is not a Kafka version, such as \"3.9.x\"", quoted(version)),
+        );
     }
 }
 
 fn check_update(review: &mut Review, subject: Subject, before: &Msk, after: &Msk) {
     if let Some((old, new)) = before.disk_per_broker.zip(after.disk_per_broker).filter(|(old, new)| new < old) {
         review
-            .error(subject, "disk_per_broker", Code::DiskShrinks, format!("disks never shrink: they are {old}, and this asks for {new}"))
+            .error(
+                subject,
+                "disk_per_broker",
+                Code::DiskShrinks,
+                format!("disks never shrink: they are {old}, and this asks for {new}"),
+            )
             .help("or leave `disk_per_broker` out, to keep whatever is recorded")
             .suggest(Suggestion { disk_gib: Some(old.whole_gib()), ..Suggestion::default() });
     }
@@ -71,14 +91,22 @@ fn check_update(review: &mut Review, subject: Subject, before: &Msk, after: &Msk
             let message = format!("MSK removes no brokers before Kafka {}", joined(msk::REMOVES_BROKERS_SINCE, "."));
             review.error(subject, "brokers", Code::UnsupportedChange, message);
         } else if after.version().is_none() {
-            review.not_checked("Whether Kafka is new enough to remove brokers, without `kafka_version`", [subject.address]);
+            review.not_checked(
+                "Whether Kafka is new enough to remove brokers, without `kafka_version`",
+                [subject.address],
+            );
         }
     }
     if after.is_t3() && !before.is_t3() {
         review.error(subject, "instance_type", Code::UnsupportedChange, "MSK moves no cluster to t3 brokers");
     } else if after.is_express() != before.is_express() {
         review
-            .warning(subject, "instance_type", Code::UnsupportedChange, "MSK may refuse a change between Standard and Express brokers")
+            .warning(
+                subject,
+                "instance_type",
+                Code::UnsupportedChange,
+                "MSK may refuse a change between Standard and Express brokers",
+            )
             .help("create a second cluster, and replicate the topics to it");
     }
 }

@@ -28,16 +28,23 @@ pub fn check(review: &mut Review) {
 
 fn check_range(review: &mut Review, subject: Subject, reader: Reader, provisioned: &Provisioned) {
     let (poller, &Provisioned { min_pollers, max_pollers, .. }) = (reader.poller(), provisioned);
-    for (setting, value, range) in [("min_pollers", min_pollers, &poller.minimum), ("max_pollers", max_pollers, &poller.maximum)] {
+    for (setting, value, range) in
+        [("min_pollers", min_pollers, &poller.minimum), ("max_pollers", max_pollers, &poller.maximum)]
+    {
         if !range.contains(&value) {
-            let message = format!("`{setting}` is {}, and for {} must be {}", grouped(value), poller.source, span(range));
+            let message =
+                format!("`{setting}` is {}, and for {} must be {}", grouped(value), poller.source, span(range));
             let excess = value.abs_diff(value.clamp(*range.start(), *range.end()));
             review.error(subject, setting, Code::PollersRange, message).excess(excess).limit();
         }
     }
     if min_pollers > max_pollers && !subject.origin.withholds("max_pollers") {
-        let message = format!("`min_pollers` is {}, above the maximum of {}", grouped(min_pollers), grouped(max_pollers));
-        review.error(subject, "min_pollers", Code::PollersRange, message).detail("above the maximum").excess(min_pollers - max_pollers);
+        let message =
+            format!("`min_pollers` is {}, above the maximum of {}", grouped(min_pollers), grouped(max_pollers));
+        review
+            .error(subject, "min_pollers", Code::PollersRange, message)
+            .detail("above the maximum")
+            .excess(min_pollers - max_pollers);
     }
 }
 
@@ -53,7 +60,10 @@ fn check_cap(review: &mut Review, subject: Subject, reader: Reader, provisioned:
     let poller = reader.poller();
     let maximum = provisioned.max_pollers.min(partitions).clamp(*poller.maximum.start(), *poller.maximum.end());
     let minimum = (provisioned.min_pollers > maximum).then(|| maximum.min(*poller.minimum.end()));
-    let message = format!("`{setting}` is {asked}, but Lambda uses one poller for each of the topic's {}", counted(partitions, "partition"));
+    let message = format!(
+        "`{setting}` is {asked}, but Lambda uses one poller for each of the topic's {}",
+        counted(partitions, "partition")
+    );
     review
         .warning(subject, setting, Code::PollersCapped, message)
         .excess(asked - partitions)
@@ -65,19 +75,25 @@ fn check_topic(review: &mut Review, subject: Subject, source: &KafkaSource, spel
     let declared = review.index.topics_on(&source.cluster);
     let was_declared = || Some(review.past?.index.topic_of(&review.earlier_esm(subject.address)?.spec)?.0);
     let message = match withheld::known(&source.topic).map(quoted) {
-        Some(name) if was_declared().is_some() => format!("it still reads {name}, which is no longer a declared topic of {}", source.cluster),
+        Some(name) if was_declared().is_some() => {
+            format!("it still reads {name}, which is no longer a declared topic of {}", source.cluster)
+        }
         Some(name) if !declared.is_empty() && review.index.knows_every_name_on(&source.cluster) => {
             format!("{name} is not a declared topic of {}", source.cluster)
         }
         _ => return,
     };
     let help = speller.did_you_mean(&source.topic, declared.iter().map(|(_, topic)| topic.spec.name.as_str()));
-    review.report(subject, "topic", Diagnostic::warning(Code::UnknownTopic, message).help_if(help)).detail(&source.topic);
+    review
+        .report(subject, "topic", Diagnostic::warning(Code::UnknownTopic, message).help_if(help))
+        .detail(&source.topic);
 }
 
 fn note_network(review: &mut Review, subject: Subject, before: &EsmSpec, after: &EsmSpec) {
     let message = match (&before.provisioned, &after.provisioned) {
-        (None, Some(_)) => "provisioned mode needs no PrivateLink endpoints for Lambda and STS, so they and their permissions can go",
+        (None, Some(_)) => {
+            "provisioned mode needs no PrivateLink endpoints for Lambda and STS, so they and their permissions can go"
+        }
         (Some(_), None) => "on-demand mode needs PrivateLink endpoints for Lambda and STS again, or a NAT gateway",
         _ => return,
     };

@@ -129,7 +129,12 @@ impl<'a> Review<'a> {
         self.earlier(address).and_then(|(estate, from)| estate.esms.get(from))
     }
 
-    pub fn report<'s>(&mut self, subject: impl Into<Subject<'s>>, setting: &str, diagnostic: Diagnostic) -> &mut Finding {
+    pub fn report<'s>(
+        &mut self,
+        subject: impl Into<Subject<'s>>,
+        setting: &str,
+        diagnostic: Diagnostic,
+    ) -> &mut Finding {
         let subject = subject.into();
         self.findings.push_mut(Finding {
             diagnostic: subject.origin.point(diagnostic.about(subject.address), setting),
@@ -143,27 +148,56 @@ impl<'a> Review<'a> {
         })
     }
 
-    pub fn error<'s>(&mut self, subject: impl Into<Subject<'s>>, setting: &str, code: Code, message: impl Into<String>) -> &mut Finding {
+    pub fn error<'s>(
+        &mut self,
+        subject: impl Into<Subject<'s>>,
+        setting: &str,
+        code: Code,
+        message: impl Into<String>,
+    ) -> &mut Finding {
         self.report(subject, setting, Diagnostic::error(code, message))
     }
 
-    pub fn warning<'s>(&mut self, subject: impl Into<Subject<'s>>, setting: &str, code: Code, message: impl Into<String>) -> &mut Finding {
+    pub fn warning<'s>(
+        &mut self,
+        subject: impl Into<Subject<'s>>,
+        setting: &str,
+        code: Code,
+        message: impl Into<String>,
+    ) -> &mut Finding {
         self.report(subject, setting, Diagnostic::warning(code, message))
     }
 
-    pub fn invalid<'s>(&mut self, subject: impl Into<Subject<'s>>, setting: &str, message: impl Into<String>) -> &mut Finding {
+    pub fn invalid<'s>(
+        &mut self,
+        subject: impl Into<Subject<'s>>,
+        setting: &str,
+        message: impl Into<String>,
+    ) -> &mut Finding {
         let message = message.into();
         self.error(subject, setting, Code::InvalidValue, &message).detail(message)
     }
 
-    pub fn check_range<T: PartialOrd + Display>(&mut self, subject: Subject, setting: &str, value: Option<T>, range: &RangeInclusive<T>) {
+    pub fn check_range<T: PartialOrd + Display>(
+        &mut self,
+        subject: Subject,
+        setting: &str,
+        value: Option<T>,
+        range: &RangeInclusive<T>,
+    ) {
         if let Some(value) = value.filter(|value| !range.contains(value)) {
             self.invalid(subject, setting, format!("`{setting}` is {value}, and must be {}", span(range))).limit();
         }
     }
 
     /// One finding for resources that break a rule together. It points at one that this change touches, if any is.
-    pub fn report_shared(&mut self, sharers: &[Subject], name: &str, setting: &str, diagnostic: Diagnostic) -> Option<&mut Finding> {
+    pub fn report_shared(
+        &mut self,
+        sharers: &[Subject],
+        name: &str,
+        setting: &str,
+        diagnostic: Diagnostic,
+    ) -> Option<&mut Finding> {
         let is_touched = |subject: &&Subject| self.past.and_then(|past| past.change(subject.address)?.action).is_some();
         let subject = sharers.iter().rfind(is_touched).or(sharers.last())?;
         let finding = self.report(*subject, setting, diagnostic).detail(name);

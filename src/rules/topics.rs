@@ -21,10 +21,14 @@ pub fn check(review: &mut Review) {
     }
     let (estate, index) = (review.estate, review.index);
     let unplanned = |kind| {
-        let clusters = estate.clusters.iter().filter(move |(_, cluster)| cluster.spec.kind() == kind && cluster.facts.is_empty());
+        let clusters =
+            estate.clusters.iter().filter(move |(_, cluster)| cluster.spec.kind() == kind && cluster.facts.is_empty());
         clusters.map(|(address, _)| address)
     };
-    review.not_checked("Limits, placement and cost of a cluster that is owned elsewhere", unplanned(ClusterKind::External));
+    review.not_checked(
+        "Limits, placement and cost of a cluster that is owned elsewhere",
+        unplanned(ClusterKind::External),
+    );
     let with_topics = unplanned(ClusterKind::SelfManaged).filter(|address| !index.topics_on(address).is_empty());
     review.not_checked("Placement and replication on a cluster without `brokers`", with_topics);
 }
@@ -52,7 +56,10 @@ fn check_shape(review: &mut Review, subject: Subject, spec: &TopicSpec, cluster:
         review
             .error(subject, "replication_factor", Code::ReplicationExceedsBrokers, message)
             .excess(factor - brokers)
-            .suggest(Suggestion { replication_factor: Some(brokers.min(limits::REPLICATION_FACTOR)), ..Suggestion::default() })
+            .suggest(Suggestion {
+                replication_factor: Some(brokers.min(limits::REPLICATION_FACTOR)),
+                ..Suggestion::default()
+            })
             .rests_on_count_of(cluster);
     }
 }
@@ -64,7 +71,12 @@ fn check_pins(review: &mut Review, subject: Subject, spec: &TopicSpec, cluster: 
         let fault = pin_fault(partition, pin, shape);
         let is_about_brokers = fault.is_none();
         let Some(fault) = fault.or_else(|| missing.map(|&id| missing_broker(id, cluster.0, fleet))) else { continue };
-        let finding = review.error(subject, "assignment", Code::InvalidAssignment, format!("the pin of partition {partition} {fault}"));
+        let finding = review.error(
+            subject,
+            "assignment",
+            Code::InvalidAssignment,
+            format!("the pin of partition {partition} {fault}"),
+        );
         finding.detail(format!("{partition} {fault}"));
         if is_about_brokers {
             finding.rests_on_count_of(cluster);
@@ -92,7 +104,12 @@ fn missing_broker(id: BrokerId, cluster: &Address, fleet: &Fleet) -> String {
 fn check_update(review: &mut Review, subject: Subject, before: &TopicSpec, after: &TopicSpec, cluster: &Cluster) {
     if let Some((old, new)) = before.partitions.zip(after.partitions).filter(|(old, new)| new < old) {
         review
-            .error(subject, "partitions", Code::PartitionsDecrease, format!("partitions never decrease: there are {old}, and this asks for {new}"))
+            .error(
+                subject,
+                "partitions",
+                Code::PartitionsDecrease,
+                format!("partitions never decrease: there are {old}, and this asks for {new}"),
+            )
             .help("for fewer, create another topic and move its clients")
             .suggest(Suggestion { partitions: Some(old), ..Suggestion::default() });
     }
@@ -101,7 +118,12 @@ fn check_update(review: &mut Review, subject: Subject, before: &TopicSpec, after
     let reassigns = repinned || before.replication_factor != after.replication_factor;
     if reassigns && cluster.spec.msk().is_some() && cluster.spec.rebalance == Rebalance::Auto {
         review
-            .warning(subject, setting, Code::UnsupportedChange, "this needs a reassignment, which Express's automatic rebalancing blocks")
+            .warning(
+                subject,
+                setting,
+                Code::UnsupportedChange,
+                "this needs a reassignment, which Express's automatic rebalancing blocks",
+            )
             .help("set `rebalance = \"manual\"` on the cluster");
     }
 }

@@ -12,7 +12,7 @@ use crate::model::{Changes, Lifecycle};
 pub struct Allow {
     pub code: Code,
     /// Also covers a block's instances and a module's contents.
-    pub address: Option<Address>,
+    pub address: Option<String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -24,7 +24,9 @@ pub struct Policy {
 
 impl Policy {
     pub fn allows(&self, code: Code, address: &Address) -> bool {
-        self.allow.iter().any(|allow| allow.code == code && allow.address.as_ref().is_none_or(|outer| outer.covers(address)))
+        self.allow.iter().any(|allow| {
+            allow.code == code && allow.address.as_ref().is_none_or(|outer| Address::new(outer).covers(address))
+        })
     }
 }
 
@@ -37,8 +39,10 @@ fn identity<'a>(finding: &'a Finding, address: Option<&'a Address>) -> Identity<
 }
 
 pub fn judge(findings: Vec<Finding>, earlier: Vec<Finding>, past: &Past, policy: &Policy) -> Vec<Diagnostic> {
-    let held: HashMap<Identity, f64> =
-        earlier.iter().map(|finding| (identity(finding, finding.diagnostic.address.as_ref()), finding.excess)).collect();
+    let held: HashMap<Identity, f64> = earlier
+        .iter()
+        .map(|finding| (identity(finding, finding.diagnostic.address.as_ref()), finding.excess))
+        .collect();
     let kept = findings.into_iter().filter(|finding| !(policy.is_stateless && finding.rests_on_count_of.is_some()));
     kept.map(|mut finding| {
         let continues = finding.diagnostic.address.as_ref().and_then(|address| past.change(address)?.continues());
@@ -57,7 +61,9 @@ pub fn judge(findings: Vec<Finding>, earlier: Vec<Finding>, past: &Past, policy:
 /// A guess never fails a build.
 fn excuse_a_guess(finding: &mut Finding, changes: &Changes) {
     let cluster = finding.rests_on_count_of.as_ref().and_then(|address| changes.after.clusters.get(address));
-    let Some(cluster) = cluster.filter(|cluster| cluster.facts.count_estimated && finding.diagnostic.is_error()) else { return };
+    let Some(cluster) = cluster.filter(|cluster| cluster.facts.count_estimated && finding.diagnostic.is_error()) else {
+        return;
+    };
     let Some(google) = cluster.spec.google() else { return };
     let project = google.project.as_ref().map(|project| format!(" --project={project}")).unwrap_or_default();
     let settle = format!(
@@ -66,7 +72,8 @@ fn excuse_a_guess(finding: &mut Finding, changes: &Changes) {
     );
     let diagnostic = &mut finding.diagnostic;
     diagnostic.severity = Severity::Warning;
-    diagnostic.message += ". This is only a warning, because the broker count is an estimate and more brokers would clear it";
+    diagnostic.message +=
+        ". This is only a warning, because the broker count is an estimate and more brokers would clear it";
     add_help(diagnostic, &settle);
 }
 
@@ -74,7 +81,8 @@ fn apply_allowances(finding: &mut Finding, past: &Past, policy: &Policy) {
     let code = finding.diagnostic.code;
     let mut addresses = finding.diagnostic.address.iter().chain(&finding.sharers);
     let is_named = addresses.any(|address| {
-        policy.allows(code, address) || lifecycle(past, address).is_some_and(|lifecycle| lifecycle.allow.contains(&code))
+        policy.allows(code, address)
+            || lifecycle(past, address).is_some_and(|lifecycle| lifecycle.allow.contains(&code))
     });
     let may_be_allowed = match code.explanation().allowance {
         _ if finding.diagnostic.severity == Severity::Warning => true,

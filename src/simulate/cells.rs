@@ -77,14 +77,18 @@ fn clock(text: &str) -> Option<Time> {
 }
 
 fn dated(cell: &str, formats: &[&str]) -> Option<f64> {
-    let (date, time) = cell.split_once([' ', 'T']).map_or(Some((cell, Time::midnight())), |(date, time)| Some((date, clock(time.trim())?)))?;
-    let date = formats.iter().find_map(|format| jiff::civil::Date::strptime(format, date.trim_end_matches(',')).ok())?;
+    let (date, time) = cell
+        .split_once([' ', 'T'])
+        .map_or(Some((cell, Time::midnight())), |(date, time)| Some((date, clock(time.trim())?)))?;
+    let date =
+        formats.iter().find_map(|format| jiff::civil::Date::strptime(format, date.trim_end_matches(',')).ok())?;
     Some(Offset::UTC.to_timestamp(DateTime::from_parts(date, time)).ok()?.as_millisecond() as f64 / 1e3)
 }
 
 /// The column in each way that fits it; if none does, the cell at which the last one failed.
 fn readings<'a>(column: &'a Column, ways: &[Reading]) -> Result<Vec<Vec<f64>>, &'a (usize, String)> {
-    let attempts: Vec<Vec<f64>> = ways.iter().map(|way| column.iter().map_while(|(_, cell)| way(cell)).collect()).collect();
+    let attempts: Vec<Vec<f64>> =
+        ways.iter().map(|way| column.iter().map_while(|(_, cell)| way(cell)).collect()).collect();
     match column.get(attempts.iter().map(Vec::len).max().unwrap_or(0)) {
         Some(cell) => Err(cell),
         None => Ok(attempts.into_iter().filter(|values| values.len() == column.len()).collect()),
@@ -98,11 +102,17 @@ fn first_disagreement<T: PartialEq>(readings: &[Vec<T>]) -> Option<usize> {
 pub fn rates(column: &Column, separator: u8) -> Result<Vec<f64>, Fault> {
     let help = "write records a second as a plain number, such as 40000 or 0.5";
     let mut readings = readings(column, &NUMBERS).map_err(|cell| match cell.1.as_str() {
-        "" => Fault::at(cell.0, "the rate is missing".into(), "write 0 for no traffic, or remove the row to keep the rate before it"),
+        "" => Fault::at(
+            cell.0,
+            "the rate is missing".into(),
+            "write 0 for no traffic, or remove the row to keep the rate before it",
+        ),
         _ => Fault::of_cell(cell, "is not a number like those above it", help),
     })?;
     // Where a comma separates cells, a point marks decimals.
-    if let Some(at) = first_disagreement(&readings).filter(|&at| separator == b';' || (separator != b',' && column[at].1.contains(','))) {
+    if let Some(at) = first_disagreement(&readings)
+        .filter(|&at| separator == b';' || (separator != b',' && column[at].1.contains(',')))
+    {
         return Err(Fault::of_cell(&column[at], "could be thousands or a fraction", help));
     }
     let rates = readings.swap_remove(0);
@@ -115,7 +125,8 @@ pub fn rates(column: &Column, separator: u8) -> Result<Vec<f64>, Fault> {
 /// From the earliest row, which is the first or the last.
 pub fn seconds(column: &Column) -> Result<Vec<u64>, Fault> {
     let help = "write seconds, or timestamps such as 2026-03-01 09:00:00, in one way throughout";
-    let readings = readings(column, &TIMES).map_err(|cell| Fault::of_cell(cell, "is not a time like those above it", help))?;
+    let readings =
+        readings(column, &TIMES).map_err(|cell| Fault::of_cell(cell, "is not a time like those above it", help))?;
     let (mut sound, mut faults) = (Vec::new(), Vec::new());
     for times in readings {
         match in_order(column, &times) {
@@ -138,10 +149,18 @@ fn in_order(column: &Column, times: &[f64]) -> Result<Vec<u64>, Fault> {
     let newest_first = seconds.is_sorted_by(|a, b| a > b);
     for (pair, cell) in seconds.windows(2).zip(&column[1..]) {
         if pair[0] == pair[1] {
-            return Err(Fault::of_cell(cell, "is the same second as the row before", "keep one row for each time; UTC has no repeated hour"));
+            return Err(Fault::of_cell(
+                cell,
+                "is the same second as the row before",
+                "keep one row for each time; UTC has no repeated hour",
+            ));
         }
         if pair[0] > pair[1] && !newest_first {
-            return Err(Fault::of_cell(cell, "is out of order", "sort the rows by time; past midnight, they need dates"));
+            return Err(Fault::of_cell(
+                cell,
+                "is out of order",
+                "sort the rows by time; past midnight, they need dates",
+            ));
         }
         if pair[0].max(pair[1]) > limits::REPLAY_DAYS * 86_400 {
             let problem = format!("makes the replay longer than {} days", limits::REPLAY_DAYS);

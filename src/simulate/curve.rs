@@ -8,9 +8,21 @@ use crate::{limits, text};
 /// A comma is last, since the others leave it free for numbers.
 const SEPARATORS: [u8; 4] = [b'\t', b';', b'|', b','];
 const TIME_WORDS: [&str; 7] = ["time", "timestamp", "datetime", "date", "second", "seconds", "t"];
-const RATE_NAMES: [&str; 8] = ["recordspersecond", "recordspersec", "recordssec", "recordss", "rps", "messagespersecond", "messagesinpersec", "rate"];
+const RATE_NAMES: [&str; 8] = [
+    "recordspersecond",
+    "recordspersec",
+    "recordssec",
+    "recordss",
+    "rps",
+    "messagespersecond",
+    "messagesinpersec",
+    "rate",
+];
 /// A heading with one of these is not in seconds, or not in records a second.
-const OTHER_UNITS: [&str; 16] = ["byte", "bytes", "kb", "mb", "gb", "kib", "mib", "min", "mins", "minute", "minutes", "h", "hour", "hours", "day", "days"];
+const OTHER_UNITS: [&str; 16] = [
+    "byte", "bytes", "kb", "mb", "gb", "kib", "mib", "min", "mins", "minute", "minutes", "h", "hour", "hours", "day",
+    "days",
+];
 /// How far down the table may start.
 const MOST_TITLE_ROWS: usize = 100;
 
@@ -47,13 +59,22 @@ fn split(line: &str, separator: u8) -> Vec<String> {
     if !line.contains('"') {
         return line.split(char::from(separator)).map(|cell| cell.trim().to_owned()).collect();
     }
-    let mut reader = csv::ReaderBuilder::new().delimiter(separator).has_headers(false).buffer_capacity(line.len()).from_reader(line.as_bytes());
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .buffer_capacity(line.len())
+        .from_reader(line.as_bytes());
     let record = reader.records().next().and_then(Result::ok).unwrap_or_default();
     record.iter().map(|cell| cell.trim().trim_matches('"').to_owned()).collect()
 }
 
 fn words(heading: &str) -> Vec<String> {
-    heading.to_lowercase().split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    heading
+        .to_lowercase()
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
 }
 
 /// Where the two columns are.
@@ -77,24 +98,39 @@ impl Table {
             {
                 return Some(Ok(Self { separator, headings: Vec::new(), time, rate }));
             }
-            let is_time = |&at: &usize| words(&cells[at]).first().is_some_and(|word| TIME_WORDS.contains(&word.as_str()));
+            let is_time =
+                |&at: &usize| words(&cells[at]).first().is_some_and(|word| TIME_WORDS.contains(&word.as_str()));
             let (times, others): (Vec<usize>, Vec<usize>) = filled.into_iter().partition(is_time);
             // `Time range,last hour` and `Date,2026-03-01` describe the table.
-            let is_headings = !times.is_empty() && !others.is_empty() && !others.iter().any(|&at| cells::is_time(&cells[at]));
+            let is_headings =
+                !times.is_empty() && !others.is_empty() && !others.iter().any(|&at| cells::is_time(&cells[at]));
             is_headings.then(|| Self::headed(row, separator, cells, &times, &others))
         })
     }
 
-    fn headed(row: usize, separator: u8, headings: Vec<String>, times: &[usize], others: &[usize]) -> Result<Self, Fault> {
-        let named: Vec<usize> = others.iter().copied().filter(|&at| RATE_NAMES.contains(&words(&headings[at]).concat().as_str())).collect();
+    fn headed(
+        row: usize,
+        separator: u8,
+        headings: Vec<String>,
+        times: &[usize],
+        others: &[usize],
+    ) -> Result<Self, Fault> {
+        let named: Vec<usize> =
+            others.iter().copied().filter(|&at| RATE_NAMES.contains(&words(&headings[at]).concat().as_str())).collect();
         let only = |columns: &[usize], what: &str, name: &str| match *columns {
-            [at] if words(&headings[at]).iter().any(|word| OTHER_UNITS.contains(&word.as_str())) => {
-                Err(Fault::at(row, format!("the column {} is not in {what}", quoted(&headings[at])), format!("convert it, and name it `{name}`")))
-            }
+            [at] if words(&headings[at]).iter().any(|word| OTHER_UNITS.contains(&word.as_str())) => Err(Fault::at(
+                row,
+                format!("the column {} is not in {what}", quoted(&headings[at])),
+                format!("convert it, and name it `{name}`"),
+            )),
             [at] => Ok(at),
             _ => {
                 let candidates = examples(columns.iter().map(|&at| quoted(&headings[at])), 5);
-                Err(Fault::at(row, format!("any of {candidates} could hold the {what}"), format!("keep one such column, named `{name}`")))
+                Err(Fault::at(
+                    row,
+                    format!("any of {candidates} could hold the {what}"),
+                    format!("keep one such column, named `{name}`"),
+                ))
             }
         };
         let time = only(times, "seconds or timestamps", "time")?;
@@ -104,7 +140,9 @@ impl Table {
 }
 
 fn read(text: &str) -> Result<Curve, Fault> {
-    let is_filled = |(_, line): &(usize, &str)| !line.trim_start().starts_with('#') && line.contains(|c: char| !c.is_whitespace() && !",;|\"".contains(c));
+    let is_filled = |(_, line): &(usize, &str)| {
+        !line.trim_start().starts_with('#') && line.contains(|c: char| !c.is_whitespace() && !",;|\"".contains(c))
+    };
     let lines = || (1..).zip(text.split(['\n', '\r'])).filter(is_filled);
     let starts = lines().take(MOST_TITLE_ROWS).filter_map(|(row, line)| Some((row, Table::starting_at(row, line)?)));
     // The headings are the last row that looks like them, above the first that looks like data.
@@ -121,13 +159,21 @@ fn read(text: &str) -> Result<Curve, Fault> {
     let shape = "write the columns `time` and `records_per_second`; each row holds until the next, and the last ends the replay";
     let (first, table) = start.ok_or_else(|| Fault::whole("there is no table of times and rates", shape))?;
     let table = table?;
-    if let Some((row, line)) = lines().take_while(|(row, _)| *row < first).last().filter(|_| table.headings.is_empty()) {
+    if let Some((row, line)) = lines().take_while(|(row, _)| *row < first).last().filter(|_| table.headings.is_empty())
+    {
         let cells = split(line, table.separator);
         if cells.get(table.time).is_some_and(|cell| cells::is_time(cell)) {
             return Err(Fault::at(row, "it has a time, and no rate that can be read".into(), shape));
         }
-        if cells.iter().flat_map(|cell| words(cell)).any(|word| OTHER_UNITS.contains(&word.as_str())) && cells.len() > 1 && !cells[1].is_empty() {
-            return Err(Fault::at(row, "its headings name another unit than seconds and records a second".into(), shape));
+        if cells.iter().flat_map(|cell| words(cell)).any(|word| OTHER_UNITS.contains(&word.as_str()))
+            && cells.len() > 1
+            && !cells[1].is_empty()
+        {
+            return Err(Fault::at(
+                row,
+                "its headings name another unit than seconds and records a second".into(),
+                shape,
+            ));
         }
     }
 
@@ -135,11 +181,18 @@ fn read(text: &str) -> Result<Curve, Fault> {
     for (row, line) in lines().skip_while(|(row, _)| *row < first) {
         let mut cells = split(line, table.separator);
         if cells.iter().skip(table.headings.len().max(table.rate.max(table.time) + 1)).any(|cell| !cell.is_empty()) {
-            return Err(Fault::at(row, "it has more cells than the table has columns".into(), "write numbers without thousands separators"));
+            return Err(Fault::at(
+                row,
+                "it has more cells than the table has columns".into(),
+                "write numbers without thousands separators",
+            ));
         }
         if times.len() == limits::REPLAY_ROWS {
             let problem = format!("a replay takes at most {} rows", grouped(limits::REPLAY_ROWS));
-            return Err(Fault { code: Code::LimitExceeded, ..Fault::at(row, problem, "export it with a longer period") });
+            return Err(Fault {
+                code: Code::LimitExceeded,
+                ..Fault::at(row, problem, "export it with a longer period")
+            });
         }
         let mut take = |at: usize| (row, cells.get_mut(at).map(std::mem::take).unwrap_or_default());
         times.push(take(table.time));
@@ -149,11 +202,22 @@ fn read(text: &str) -> Result<Curve, Fault> {
         return Err(Fault::whole("a replay needs two rows at least", shape));
     }
     let seconds = cells::seconds(&times)?;
-    let mut rows: Vec<Row> = seconds.into_iter().zip(cells::rates(&rates, table.separator)?).map(|(second, rate)| Row { second, rate }).collect();
+    let mut rows: Vec<Row> = seconds
+        .into_iter()
+        .zip(cells::rates(&rates, table.separator)?)
+        .map(|(second, rate)| Row { second, rate })
+        .collect();
     rows.sort_by_key(|row| row.second);
 
-    let heading = table.headings.get(table.rate).filter(|heading| !RATE_NAMES.contains(&words(heading).concat().as_str()));
-    Ok(Curve { rows, remarks: heading.map(|heading| format!("The column {} is in records a second.", quoted(heading))).into_iter().collect() })
+    let heading =
+        table.headings.get(table.rate).filter(|heading| !RATE_NAMES.contains(&words(heading).concat().as_str()));
+    Ok(Curve {
+        rows,
+        remarks: heading
+            .map(|heading| format!("The column {} is in records a second.", quoted(heading)))
+            .into_iter()
+            .collect(),
+    })
 }
 
 #[cfg(test)]

@@ -53,9 +53,15 @@ impl<'a> Machine<'a> {
     pub fn new(reader: Reader<'a>, record_size: Bytes) -> Self {
         let record_bytes = record_size.get().max(1) as f64;
         let most = reader.most_pollers().clamp(1, *reader.poller().maximum.end());
-        let speeds = |reader: Reader| (1..=most).map(|pollers| reader.throughput(pollers).get() as f64 / record_bytes).collect();
+        let speeds =
+            |reader: Reader| (1..=most).map(|pollers| reader.throughput(pollers).get() as f64 / record_bytes).collect();
         let unlimited = EsmSpec { reserved_concurrency: None, ..reader.spec.clone() };
-        Self { spec: reader.spec, record_bytes, speeds: speeds(reader), unthrottled: speeds(Reader { spec: &unlimited, ..reader }) }
+        Self {
+            spec: reader.spec,
+            record_bytes,
+            speeds: speeds(reader),
+            unthrottled: speeds(Reader { spec: &unlimited, ..reader }),
+        }
     }
 
     pub fn most(&self) -> u32 {
@@ -82,7 +88,10 @@ impl<'a> Machine<'a> {
         let mut series = vec![run.point()];
         while run.advance() {
             let has_scaled = series.last().is_some_and(|last| last.pollers != run.pollers);
-            series.extend((has_scaled || run.second.is_multiple_of(EVALUATION_SECONDS) || run.second == curve.end()).then(|| run.point()));
+            series.extend(
+                (has_scaled || run.second.is_multiple_of(EVALUATION_SECONDS) || run.second == curve.end())
+                    .then(|| run.point()),
+            );
         }
         let whole = |amount: f64| amount.round() as u64;
         let epu_hours = figure(run.epu_seconds / 3_600.0);
@@ -167,9 +176,15 @@ impl<'a> Run<'a> {
 
         self.act();
         if until == evaluation && self.pending.is_none() {
-            let reading = Reading { pollers: self.pollers, rate: row.rate, lag: self.lag, is_throttled: self.lag > 0.0 && self.is_capped() };
+            let reading = Reading {
+                pollers: self.pollers,
+                rate: row.rate,
+                lag: self.lag,
+                is_throttled: self.lag > 0.0 && self.is_capped(),
+            };
             let target = self.assumptions.target(self.machine, self.mode, &reading);
-            self.pending = (target != self.pollers).then(|| (until + self.assumptions.delay_seconds(self.mode), target));
+            self.pending =
+                (target != self.pollers).then(|| (until + self.assumptions.delay_seconds(self.mode), target));
             self.act();
         }
         true
@@ -200,7 +215,9 @@ impl<'a> Run<'a> {
         let processed = speed * flat_out + rate * (seconds - flat_out);
         self.arrived += rate * seconds;
         self.processed += processed;
-        self.lag = Some(self.lag + (rate - speed) * flat_out).filter(|&lag| lag > NO_LAG && flat_out == seconds).unwrap_or(0.0);
+        self.lag = Some(self.lag + (rate - speed) * flat_out)
+            .filter(|&lag| lag > NO_LAG && flat_out == seconds)
+            .unwrap_or(0.0);
         self.peak_lag = self.peak_lag.max(self.lag);
         self.longest_behind = self.longest_behind.max(self.behind + flat_out);
         self.behind = if self.lag > 0.0 { self.behind + flat_out } else { 0.0 };

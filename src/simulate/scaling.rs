@@ -34,11 +34,26 @@ pub struct Reading {
 impl Assumptions {
     pub fn sentences(&self) -> [String; 5] {
         [
-            format!("On-demand starts with one poller, looks at the lag each minute, and acts {} later (--on-demand-delay); AWS says within 3m.", self.on_demand_delay),
-            format!("On-demand multiplies or divides its pollers by at most {} at a time (--scale-factor), and sheds one when the function is throttled.", self.scale_factor),
-            format!("On-demand adds pollers only at a lag over {} (--lag-threshold).", counted(self.lag_threshold, "record")),
-            format!("Provisioned looks each minute too, and goes straight to the pollers that it needs {} later (--provisioned-delay).", self.provisioned_delay),
-            format!("Both aim to clear a backlog in {} (--drain-time), and remove no poller for want of work while there is one.", self.drain_time),
+            format!(
+                "On-demand starts with one poller, looks at the lag each minute, and acts {} later (--on-demand-delay); AWS says within 3m.",
+                self.on_demand_delay
+            ),
+            format!(
+                "On-demand multiplies or divides its pollers by at most {} at a time (--scale-factor), and sheds one when the function is throttled.",
+                self.scale_factor
+            ),
+            format!(
+                "On-demand adds pollers only at a lag over {} (--lag-threshold).",
+                counted(self.lag_threshold, "record")
+            ),
+            format!(
+                "Provisioned looks each minute too, and goes straight to the pollers that it needs {} later (--provisioned-delay).",
+                self.provisioned_delay
+            ),
+            format!(
+                "Both aim to clear a backlog in {} (--drain-time), and remove no poller for want of work while there is one.",
+                self.drain_time
+            ),
         ]
     }
 
@@ -48,7 +63,12 @@ impl Assumptions {
     }
 
     /// The pollers that Lambda decides to have.
-    pub fn target(&self, machine: &Machine, mode: Mode, &Reading { pollers, rate, lag, is_throttled }: &Reading) -> u32 {
+    pub fn target(
+        &self,
+        machine: &Machine,
+        mode: Mode,
+        &Reading { pollers, rate, lag, is_throttled }: &Reading,
+    ) -> u32 {
         let wanted = rate + lag / self.drain_time.in_seconds().max(1.0);
         let floor = if lag > 0.0 { pollers } else { 1 };
         let scaled = |factor: f64| (f64::from(pollers) * factor).ceil() as u32;
@@ -56,8 +76,14 @@ impl Assumptions {
             Mode::Provisioned { minimum } => machine.useful_pollers(wanted).max(floor).max(minimum),
             Mode::OnDemand if is_throttled => pollers - 1,
             // It doesn't know of the function's limit until it is throttled.
-            Mode::OnDemand if lag > self.lag_threshold as f64 => machine.unthrottled_pollers(wanted).min(scaled(self.scale_factor)).max(floor),
-            Mode::OnDemand => machine.useful_pollers(wanted).max(scaled(self.scale_factor.recip()).min(pollers - 1)).max(floor).min(pollers),
+            Mode::OnDemand if lag > self.lag_threshold as f64 => {
+                machine.unthrottled_pollers(wanted).min(scaled(self.scale_factor)).max(floor)
+            }
+            Mode::OnDemand => machine
+                .useful_pollers(wanted)
+                .max(scaled(self.scale_factor.recip()).min(pollers - 1))
+                .max(floor)
+                .min(pollers),
         };
         target.clamp(1, machine.most())
     }

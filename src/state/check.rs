@@ -18,7 +18,8 @@ pub fn check(estate: &Estate) -> Result<(), String> {
     let mut names = HashMap::new();
     for (address, topic) in &estate.topics {
         let (cluster, name) = (&topic.spec.cluster, &topic.spec.name);
-        let home = estate.clusters.get(cluster).ok_or_else(|| format!("{address} is on {cluster}, which is not recorded"))?;
+        let home =
+            estate.clusters.get(cluster).ok_or_else(|| format!("{address} is on {cluster}, which is not recorded"))?;
         check_layout(topic, home).map_err(|fault| format!("{address} {fault}"))?;
         if let Some(first) = withheld::known(name).and_then(|name| names.insert((cluster, name), address)) {
             return Err(format!("{first} and {address} are the same topic"));
@@ -54,7 +55,8 @@ fn check_layout(topic: &Topic, cluster: &Cluster) -> Result<(), String> {
         return Err(format!("has {partitions} partitions, but a layout for {}", layout.len()));
     }
     for (number, Partition { replicas, .. }) in layout.iter().enumerate() {
-        if !(1..=limits::REPLICATION_FACTOR as usize).contains(&replicas.len()) || Partition::repeats_a_broker(replicas) {
+        if !(1..=limits::REPLICATION_FACTOR as usize).contains(&replicas.len()) || Partition::repeats_a_broker(replicas)
+        {
             return Err(format!("has no replicas, too many, or one twice, in partition {number}"));
         }
         if let Some(id) = replicas.iter().find(|&&id| !fleet.is_empty() && !fleet.has(id)) {

@@ -36,15 +36,19 @@ pub fn parse(bytes: &[u8], name: &str) -> Result<Estate, Diagnostic> {
     let text = text::decode(bytes, name, Code::InvalidState)?;
     let invalid = |cause: &str| Diagnostic::error(Code::InvalidState, format!("{name} {cause}")).in_file(name);
     let file = read_versioned::<StateFile>(&text, "state").map_err(|unreadable| {
-        let conflict = text.lines().position(|line| ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|mark| line.starts_with(mark)));
+        let conflict =
+            text.lines().position(|line| ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|mark| line.starts_with(mark)));
         match conflict {
-            Some(line) => invalid("has an unresolved merge conflict").on_line(line + 1).help(AFTER_A_MERGE.replace("FILE", name)),
+            Some(line) => {
+                invalid("has an unresolved merge conflict").on_line(line + 1).help(AFTER_A_MERGE.replace("FILE", name))
+            }
             None => invalid(&unreadable.cause).help(unreadable.help.unwrap_or(AFTER_DAMAGE)),
         }
     })?;
     let estate = file.into();
     check(&estate).map_err(|cause| {
-        invalid(&format!("is inconsistent: {cause}")).help(format!("if this came from a merge, {}", AFTER_A_MERGE.replace("FILE", name)))
+        invalid(&format!("is inconsistent: {cause}"))
+            .help(format!("if this came from a merge, {}", AFTER_A_MERGE.replace("FILE", name)))
     })?;
     Ok(estate)
 }
@@ -72,7 +76,8 @@ pub fn read_versioned<T: DeserializeOwned>(text: &str, what: &str) -> Result<T, 
             Err(Unreadable { cause: format!("is Terraform's, not a brokerplan {what}"), help: Some(help) })
         }
         Some(version) if version > FORMAT_VERSION.into() => {
-            let cause = format!("has format {version}, which is newer than the {FORMAT_VERSION} that this brokerplan reads");
+            let cause =
+                format!("has format {version}, which is newer than the {FORMAT_VERSION} that this brokerplan reads");
             Err(Unreadable { cause, help: Some("upgrade brokerplan") })
         }
         Some(1..) => serde_json::from_str(text).map_err(explain),

@@ -69,14 +69,21 @@ impl<'a> From<&'a Estate> for StateFile<'a> {
             clusters: records(&estate.clusters, |cluster| ClusterRecord {
                 settings: Cow::Borrowed(&cluster.spec),
                 lifecycle: cluster.lifecycle.clone(),
-                fleet: if matches!(cluster.spec.service, Service::SelfManaged(_)) { Fleet::default() } else { cluster.facts.clone() },
+                fleet: if matches!(cluster.spec.service, Service::SelfManaged(_)) {
+                    Fleet::default()
+                } else {
+                    cluster.facts.clone()
+                },
             }),
             topics: records(&estate.topics, |topic| TopicRecord {
                 settings: Cow::Borrowed(&topic.spec),
                 lifecycle: topic.lifecycle.clone(),
                 layout: Cow::Borrowed(&topic.facts),
             }),
-            esms: records(&estate.esms, |esm| EsmRecord { settings: Cow::Borrowed(&esm.spec), lifecycle: esm.lifecycle.clone() }),
+            esms: records(&estate.esms, |esm| EsmRecord {
+                settings: Cow::Borrowed(&esm.spec),
+                lifecycle: esm.lifecycle.clone(),
+            }),
             outputs: Cow::Borrowed(&estate.outputs),
         }
     }
@@ -88,21 +95,33 @@ impl From<StateFile<'_>> for Estate {
             Resource { spec: settings.into_owned(), lifecycle, facts, origin: Origin::default() }
         }
         let cluster = |(address, record): (Address, ClusterRecord)| {
-            let fleet = if let Service::SelfManaged(own) = &record.settings.service { Fleet::declared(&own.brokers) } else { record.fleet };
+            let fleet = if let Service::SelfManaged(own) = &record.settings.service {
+                Fleet::declared(&own.brokers)
+            } else {
+                record.fleet
+            };
             (address, resource(record.settings, record.lifecycle, fleet))
         };
-        let topic = |(address, record): (Address, TopicRecord)| (address, resource(record.settings, record.lifecycle, record.layout.into_owned()));
+        let topic = |(address, record): (Address, TopicRecord)| {
+            (address, resource(record.settings, record.lifecycle, record.layout.into_owned()))
+        };
         Self {
             clusters: file.clusters.into_iter().map(cluster).collect(),
             topics: file.topics.into_iter().map(topic).collect(),
-            esms: file.esms.into_iter().map(|(address, record)| (address, resource(record.settings, record.lifecycle, ()))).collect(),
+            esms: file
+                .esms
+                .into_iter()
+                .map(|(address, record)| (address, resource(record.settings, record.lifecycle, ())))
+                .collect(),
             outputs: file.outputs.into_owned(),
         }
     }
 }
 
 /// A merge can leave an address twice, and an ordinary map would silently keep the second.
-fn each_once<'de, D: Deserializer<'de>, R: Deserialize<'de>>(deserializer: D) -> Result<BTreeMap<Address, R>, D::Error> {
+fn each_once<'de, D: Deserializer<'de>, R: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<BTreeMap<Address, R>, D::Error> {
     struct Records<R>(PhantomData<R>);
 
     impl<'de, R: Deserialize<'de>> Visitor<'de> for Records<R> {

@@ -17,11 +17,22 @@ const NODES: &str = "broker_node_group_info";
 pub type Vpcs<'a> = HashMap<&'a str, &'a str>;
 
 /// `earlier` gives the size where Terraform withholds it. With no size at all, the cluster counts as external.
-pub fn cluster(subject: &mut Subject, earlier: Option<&ClusterSpec>, vpcs: &Vpcs, findings: &mut Vec<Diagnostic>) -> ClusterSpec {
+pub fn cluster(
+    subject: &mut Subject,
+    earlier: Option<&ClusterSpec>,
+    vpcs: &Vpcs,
+    findings: &mut Vec<Diagnostic>,
+) -> ClusterSpec {
     let values = subject.values;
-    let mut report = |finding: Diagnostic, subject: &Subject| findings.extend((subject.side == Side::After).then(|| finding.about(&subject.instance.address)));
+    let mut report = |finding: Diagnostic, subject: &Subject| {
+        findings.extend((subject.side == Side::After).then(|| finding.about(&subject.instance.address)))
+    };
     if subject.instance.kind == Type::GoogleCluster {
-        let name = GoogleName { project: values.known("project").map(str::to_owned), location: values.name("location"), name: values.name("cluster_id") };
+        let name = GoogleName {
+            project: values.known("project").map(str::to_owned),
+            location: values.name("location"),
+            name: values.name("cluster_id"),
+        };
         let Some(service) = google(subject, &name, earlier.and_then(ClusterSpec::google)) else {
             return ClusterSpec::external(&crate::model::Locator::Google(name));
         };
@@ -32,21 +43,33 @@ pub fn cluster(subject: &mut Subject, earlier: Option<&ClusterSpec>, vpcs: &Vpcs
         return ClusterSpec { rebalance, ..ClusterSpec::new(name.name, Service::Google(service)) };
     }
     let (name, arn) = (values.name("cluster_name"), values.known("arn").map(str::to_owned));
-    let brokers = subject.count("number_of_broker_nodes", "number_of_broker_nodes").or_else(|| Some(earlier?.msk()?.brokers));
+    let brokers =
+        subject.count("number_of_broker_nodes", "number_of_broker_nodes").or_else(|| Some(earlier?.msk()?.brokers));
     let Some(brokers) = brokers.filter(|_| subject.instance.kind == Type::MskCluster) else {
         return ClusterSpec::new(name, Service::External(External { arn, ..External::default() }));
     };
     let (subnets, doubt) = msk_subnets(subject, brokers);
     doubt.into_iter().for_each(|doubt| report(doubt, subject));
-    let service = Msk { arn, brokers, vpc: subnets.iter().flatten().find_map(|subnet| Some((*vpcs.get(subnet.as_str())?).to_owned())), subnets, ..msk(subject) };
+    let service = Msk {
+        arn,
+        brokers,
+        vpc: subnets.iter().flatten().find_map(|subnet| Some((*vpcs.get(subnet.as_str())?).to_owned())),
+        subnets,
+        ..msk(subject)
+    };
     // Terraform never reassigns partitions, so only Express moves any.
     let rebalances = service.is_express() && values.known("rebalancing.status") != Some("PAUSED");
-    ClusterSpec { rebalance: if rebalances { Rebalance::Auto } else { Rebalance::None }, ..ClusterSpec::new(name, Service::Msk(service)) }
+    ClusterSpec {
+        rebalance: if rebalances { Rebalance::Auto } else { Rebalance::None },
+        ..ClusterSpec::new(name, Service::Msk(service))
+    }
 }
 
 /// Stand-ins are numbered, so that a set keeps as many as there were.
 fn set(texts: Vec<String>) -> Option<BTreeSet<String>> {
-    let numbered = |(text, number): (String, u32)| if withheld::known(&text).is_some() { text } else { format!("{text} {number}") };
+    let numbered = |(text, number): (String, u32)| {
+        if withheld::known(&text).is_some() { text } else { format!("{text} {number}") }
+    };
     (!texts.is_empty()).then(|| texts.into_iter().zip(1..).map(numbered).collect())
 }
 
@@ -55,7 +78,9 @@ fn google(subject: &mut Subject, name: &GoogleName, earlier: Option<&Google>) ->
     let memory = values.integer("capacity_config.memory_bytes").and_then(|bytes| Bytes::new(bytes.try_into().ok()?));
     let size = values.count("capacity_config.vcpu_count").zip(memory);
     if size.is_none() {
-        let stand_in = ["capacity_config.vcpu_count", "capacity_config.memory_bytes"].into_iter().find_map(|path| values.stand_in(path));
+        let stand_in = ["capacity_config.vcpu_count", "capacity_config.memory_bytes"]
+            .into_iter()
+            .find_map(|path| values.stand_in(path));
         subject.origin.withheld.push(("capacity_config", stand_in.unwrap_or(UNKNOWN)));
     }
     let (vcpu, memory) = size.or(earlier.map(|earlier| (earlier.vcpu, earlier.memory)))?;
@@ -66,7 +91,11 @@ fn google(subject: &mut Subject, name: &GoogleName, earlier: Option<&Google>) ->
         location: name.location.clone(),
         vcpu,
         memory,
-        disk_per_broker: if subject.origin.withholds("disk_size_gib") { earlier.and_then(|earlier| earlier.disk_per_broker) } else { disk },
+        disk_per_broker: if subject.origin.withholds("disk_size_gib") {
+            earlier.and_then(|earlier| earlier.disk_per_broker)
+        } else {
+            disk
+        },
         allow_broker_downscale: values.at("update_options.allow_broker_downscale_on_cluster_upscale") == true,
         zones: None,
         subnets: set(values.texts("gcp_config.access_config.network_configs", "subnet")),
@@ -81,7 +110,8 @@ fn google_rebalance(subject: &mut Subject) -> Result<Rebalance, Diagnostic> {
         return Ok(Rebalance::Auto);
     }
     subject.values.known(PATH).map_or(Ok(Rebalance::None), |mode| {
-        let error = Diagnostic::error(Code::InvalidValue, format!("Google doesn't take the rebalance mode {}", quoted(mode)));
+        let error =
+            Diagnostic::error(Code::InvalidValue, format!("Google doesn't take the rebalance mode {}", quoted(mode)));
         Rebalance::from_google(mode).ok_or(error.help("write \"AUTO_REBALANCE_ON_SCALE_UP\" or \"NO_REBALANCE\""))
     })
 }
@@ -91,7 +121,9 @@ fn msk(subject: &mut Subject) -> Msk {
     Msk {
         region: values.known("region").map(str::to_owned),
         instance_type: values.name(&format!("{NODES}.instance_type")),
-        disk_per_broker: subject.positive("volume_size", &format!("{NODES}.storage_info.ebs_storage_info.volume_size")).map(Bytes::gib),
+        disk_per_broker: subject
+            .positive("volume_size", &format!("{NODES}.storage_info.ebs_storage_info.volume_size"))
+            .map(Bytes::gib),
         kafka_version: values.text("kafka_version"),
         security_groups: set(values.texts(&groups, "")),
         ..Msk::default()
@@ -104,9 +136,19 @@ fn msk_subnets(subject: &mut Subject, brokers: u32) -> (Option<BTreeSet<String>>
     let path = format!("{NODES}.client_subnets");
     let Some(stand_in) = subject.values.stand_in(&path) else { return (set(subject.values.texts(&path, "")), None) };
     let found = subject.follow(&path);
-    let subnets = found.targets.iter().copied().flatten().filter(|target| target.kind == Type::Subnet && target.values(subject.side).is_some());
+    let subnets = found
+        .targets
+        .iter()
+        .copied()
+        .flatten()
+        .filter(|target| target.kind == Type::Subnet && target.values(subject.side).is_some());
     let referred = Some(subnets.count() as u32).filter(|count| ZONES.contains(count));
-    let zones = referred.into_iter().chain(ZONES.rev()).find(|&zones| brokers.is_multiple_of(zones)).or(referred).unwrap_or(*ZONES.end());
+    let zones = referred
+        .into_iter()
+        .chain(ZONES.rev())
+        .find(|&zones| brokers.is_multiple_of(zones))
+        .or(referred)
+        .unwrap_or(*ZONES.end());
     if referred != Some(zones) {
         subject.origin.withheld.push(("client_subnets", stand_in));
     }

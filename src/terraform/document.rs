@@ -15,7 +15,8 @@ use crate::model::{Action, Data};
 use crate::words::{Word, clipped};
 use crate::{json, limits, text};
 
-const HOW: &str = "run `terraform plan -out=tfplan`, then `terraform show -json tfplan | brokerplan plan --terraform -`";
+const HOW: &str =
+    "run `terraform plan -out=tfplan`, then `terraform show -json tfplan | brokerplan plan --terraform -`";
 
 pub struct Document {
     pub instances: Vec<Instance>,
@@ -117,12 +118,17 @@ pub fn parse(bytes: &[u8], name: &str) -> Result<Document, Diagnostic> {
     let version = wire.format_version.as_ref().and_then(Data::as_str);
     if wire.lineage.is_some() || wire.values.is_some() {
         return Err(invalid("is Terraform's state, not a plan"));
-    } else if version.is_none() || (wire.planned_values.is_none() && wire.resource_changes.is_none() && wire.configuration.is_none()) {
+    } else if version.is_none()
+        || (wire.planned_values.is_none() && wire.resource_changes.is_none() && wire.configuration.is_none())
+    {
         return Err(invalid("is not a Terraform plan"));
     } else if let Some(newer) = version.filter(|version| !matches!(version.split('.').next(), Some("0" | "1"))) {
-        return Err(invalid(&format!("has format {}, and brokerplan reads 1.x", clipped(newer, 20))).help("upgrade brokerplan"));
+        return Err(
+            invalid(&format!("has format {}, and brokerplan reads 1.x", clipped(newer, 20))).help("upgrade brokerplan")
+        );
     } else if wire.errored {
-        return Err(invalid("is from a Terraform plan that failed, so it is not the whole change").help("fix Terraform's errors first"));
+        return Err(invalid("is from a Terraform plan that failed, so it is not the whole change")
+            .help("fix Terraform's errors first"));
     }
     let mut reader = Reader { name, values: 0, instances: Vec::new() };
     let configuration = reader.configuration(wire.configuration, &wire.variables)?;
@@ -142,13 +148,23 @@ impl Reader<'_> {
         let Some(raw) = raw.map(RawValue::get) else { return Ok(T::default()) };
         self.values += raw.bytes().filter(|byte| b",{[".contains(byte)).count();
         if self.values > limits::JSON_VALUES {
-            return Err(Diagnostic::error(Code::LimitExceeded, format!("{} holds more values than brokerplan reads", self.name)));
+            return Err(Diagnostic::error(
+                Code::LimitExceeded,
+                format!("{} holds more values than brokerplan reads", self.name),
+            ));
         }
         // The error's own words could quote a credential.
-        serde_json::from_str(raw).map_err(|_| Diagnostic::error(Code::InvalidInput, format!("{} is not laid out as a Terraform plan is", self.name)).help(HOW))
+        serde_json::from_str(raw).map_err(|_| {
+            Diagnostic::error(Code::InvalidInput, format!("{} is not laid out as a Terraform plan is", self.name))
+                .help(HOW)
+        })
     }
 
-    fn configuration(&mut self, raw: Option<&RawValue>, variables: &BTreeMap<String, &RawValue>) -> Result<Configuration, Diagnostic> {
+    fn configuration(
+        &mut self,
+        raw: Option<&RawValue>,
+        variables: &BTreeMap<String, &RawValue>,
+    ) -> Result<Configuration, Diagnostic> {
         let mut configuration: Configuration = self.read(raw)?;
         for (name, value) in variables.iter().filter(|(name, _)| configuration.root_module.is_public_variable(name)) {
             configuration.inputs.insert(name.clone(), self.read(Some(value))?);
@@ -162,20 +178,36 @@ impl Reader<'_> {
         for resource in wire.resource_changes.iter().flatten().filter(|resource| resource.deposed.is_none()) {
             let Some(kind) = Type::ALL.iter().find(|kind| kind.as_str() == resource.kind) else { continue };
             if !listed.insert(&resource.address) {
-                return Err(Diagnostic::error(Code::InvalidInput, format!("{} lists {} twice", self.name, resource.address)));
+                return Err(Diagnostic::error(
+                    Code::InvalidInput,
+                    format!("{} lists {} twice", self.name, resource.address),
+                ));
             }
             self.read_change(*kind, resource)?;
         }
         listed.extend(wire.resource_changes.iter().flatten().filter_map(|resource| resource.previous_address.as_ref()));
 
-        let mut modules: Vec<&Module> = wire.prior_state.iter().flat_map(|state| &state.values).map(|values| &values.root_module).collect();
+        let mut modules: Vec<&Module> =
+            wire.prior_state.iter().flat_map(|state| &state.values).map(|values| &values.root_module).collect();
         while let Some(module) = modules.pop() {
             modules.extend(&module.child_modules);
             for resource in module.resources.iter().filter(|resource| resource.deposed_key.is_none()) {
-                let Some(kind) = Type::ALL.iter().find(|kind| kind.as_str() == resource.kind).filter(|_| listed.insert(&resource.address)) else { continue };
+                let Some(kind) = Type::ALL
+                    .iter()
+                    .find(|kind| kind.as_str() == resource.kind)
+                    .filter(|_| listed.insert(&resource.address))
+                else {
+                    continue;
+                };
                 let values: Data = self.read(resource.values)?;
-                let marks = Marks { unknown: Data::Null, sensitive: [self.read(resource.sensitive_values)?, Data::Null] };
-                self.instances.push(Instance::new(&resource.address, *kind, resource.mode.as_deref(), Values::masked(values.clone(), values, &marks)));
+                let marks =
+                    Marks { unknown: Data::Null, sensitive: [self.read(resource.sensitive_values)?, Data::Null] };
+                self.instances.push(Instance::new(
+                    &resource.address,
+                    *kind,
+                    resource.mode.as_deref(),
+                    Values::masked(values.clone(), values, &marks),
+                ));
             }
         }
         self.instances.sort_by(|a, b| a.address.cmp(&b.address));
@@ -185,7 +217,10 @@ impl Reader<'_> {
     fn read_change(&mut self, kind: Type, resource: &ResourceChange) -> Result<(), Diagnostic> {
         let change = &resource.change;
         let does = |verb: &str| change.actions.iter().any(|action| action == verb);
-        let marks = Marks { unknown: self.read(change.after_unknown)?, sensitive: [self.read(change.before_sensitive)?, self.read(change.after_sensitive)?] };
+        let marks = Marks {
+            unknown: self.read(change.after_unknown)?,
+            sensitive: [self.read(change.before_sensitive)?, self.read(change.after_sensitive)?],
+        };
         let [before, after] = Values::masked(self.read(change.before)?, self.read(change.after)?, &marks);
         let paths: Vec<Data> = self.read(change.replace_paths)?;
         let instance = |action, sides| Instance {
@@ -195,7 +230,9 @@ impl Reader<'_> {
             ..Instance::new(&resource.address, kind, resource.mode.as_deref(), sides)
         };
         self.instances.extend(match (does("create"), does("delete"), does("forget")) {
-            (true, _, true) => vec![instance(Some(Action::Create), [None, after]), instance(Some(Action::Forget), [before, None])],
+            (true, _, true) => {
+                vec![instance(Some(Action::Create), [None, after]), instance(Some(Action::Forget), [before, None])]
+            }
             (_, _, true) => vec![instance(Some(Action::Forget), [before, None])],
             (true, true, _) => vec![instance(Some(Action::Replace), [before, after])],
             (true, ..) => vec![instance(Some(Action::Create), [None, after])],

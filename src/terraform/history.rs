@@ -5,7 +5,10 @@ use std::collections::{BTreeMap, HashSet};
 use crate::address::Address;
 use crate::capacity::fleet;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::{Action, Change, Changes, ClusterKind, Estate, Fallback, Fleet, Kind, Pairing, Pairs, Resource, Spec, Table, drift, withheld};
+use crate::model::{
+    Action, Change, Changes, ClusterKind, Estate, Fallback, Fleet, Kind, Pairing, Pairs, Resource, Spec, Table, drift,
+    withheld,
+};
 use crate::placement;
 
 pub fn add_history(changes: &mut Changes, recorded: &Estate) -> Result<(), Diagnostic> {
@@ -20,7 +23,11 @@ pub fn add_history(changes: &mut Changes, recorded: &Estate) -> Result<(), Diagn
     carry(changes, recorded, &pairing);
 
     placement::check_limits(&changes.before, |_, cluster| fleet::count(&cluster.spec, &cluster.facts))?;
-    changes.before.clusters.values_mut().for_each(|cluster| cluster.facts = fleet::existing(&cluster.spec, &cluster.facts));
+    changes
+        .before
+        .clusters
+        .values_mut()
+        .for_each(|cluster| cluster.facts = fleet::existing(&cluster.spec, &cluster.facts));
     placement::complete(&mut changes.before)?;
 
     if changes.list.iter().any(|change| change.action.is_some()) && is_repeat(changes, recorded) {
@@ -28,7 +35,10 @@ pub fn add_history(changes: &mut Changes, recorded: &Estate) -> Result<(), Diagn
         take_recorded(&mut changes.after.clusters, &recorded.clusters);
         take_recorded(&mut changes.after.topics, &recorded.topics);
         take_recorded(&mut changes.after.esms, &recorded.esms);
-        drifts = vec![Diagnostic::note(Code::StateDrift, "the state holds this plan's result already, so its brokers and layouts are those after it")];
+        drifts = vec![Diagnostic::note(
+            Code::StateDrift,
+            "the state holds this plan's result already, so its brokers and layouts are those after it",
+        )];
     }
     changes.diagnostics.extend(drifts);
     Ok(())
@@ -40,19 +50,27 @@ fn same_resources(recorded: &Estate, estate: &Estate) -> Pairing {
     let is_unnamed = |names: [&str; 2]| names.iter().any(|name| withheld::known(name).is_none());
     pairing.clusters.retain(|new, old| {
         let both = estate.clusters.get(new).zip(recorded.clusters.get(old));
-        both.is_some_and(|(new, old)| new.spec.locator().is(&old.spec.locator()) || is_unnamed([&new.spec.name, &old.spec.name]))
+        both.is_some_and(|(new, old)| {
+            new.spec.locator().is(&old.spec.locator()) || is_unnamed([&new.spec.name, &old.spec.name])
+        })
     });
     pairing.topics.retain(|new, old| {
         let both = estate.topics.get(new).zip(recorded.topics.get(old));
         both.is_some_and(|(new, old)| {
-            pairing.clusters.get(&new.spec.cluster) == Some(&old.spec.cluster) && (new.spec.name == old.spec.name || is_unnamed([&new.spec.name, &old.spec.name]))
+            pairing.clusters.get(&new.spec.cluster) == Some(&old.spec.cluster)
+                && (new.spec.name == old.spec.name || is_unnamed([&new.spec.name, &old.spec.name]))
         })
     });
     pairing
 }
 
 /// Gives each resource its recorded facts, and notes where Terraform's settings are not the recorded ones.
-fn recall<S: Spec, F: Clone + Default>(before: &mut Table<S, F>, recorded: &Table<S, F>, pairs: &Pairs, moved: &BTreeMap<Address, Address>) -> Vec<Diagnostic> {
+fn recall<S: Spec, F: Clone + Default>(
+    before: &mut Table<S, F>,
+    recorded: &Table<S, F>,
+    pairs: &Pairs,
+    moved: &BTreeMap<Address, Address>,
+) -> Vec<Diagnostic> {
     let recall_one = |(address, resource): (&Address, &mut Resource<S, F>)| {
         let old = recorded.get(pairs.get(address)?)?;
         resource.spec.inherit(&old.spec);
@@ -76,14 +94,19 @@ fn carry(changes: &mut Changes, recorded: &Estate, before: &Pairing) {
     taken.extend(changes.list.iter().flat_map(|change| [&change.from, &change.to]).flatten().cloned());
 
     let is_only_a_pointer = |address: &Address| address.as_str().starts_with("external.");
-    for (address, cluster) in recorded.clusters.iter().filter(|(address, _)| !taken.contains(address) && !is_only_a_pointer(address)) {
+    for (address, cluster) in
+        recorded.clusters.iter().filter(|(address, _)| !taken.contains(address) && !is_only_a_pointer(address))
+    {
         changes.before.clusters.insert(address.clone(), cluster.clone());
         changes.after.clusters.insert(address.clone(), cluster.clone());
         changes.list.extend(Change::between(Some((address, cluster)), Some((address, cluster)), &BTreeMap::new()));
     }
     let renamed: BTreeMap<&Address, &Address> = before.clusters.iter().map(|(new, old)| (old, new)).collect();
-    let fates: BTreeMap<Address, Change> = changes.of(Kind::Cluster).filter_map(|change| Some((change.from.clone()?, change.clone()))).collect();
-    let fate = |cluster: &Address| fates.get(renamed.get(cluster).copied().or_else(|| (!taken.contains(cluster)).then_some(cluster))?);
+    let fates: BTreeMap<Address, Change> =
+        changes.of(Kind::Cluster).filter_map(|change| Some((change.from.clone()?, change.clone()))).collect();
+    let fate = |cluster: &Address| {
+        fates.get(renamed.get(cluster).copied().or_else(|| (!taken.contains(cluster)).then_some(cluster))?)
+    };
     let Changes { before, after, list, .. } = changes;
     list.extend(carry_members(&recorded.topics, (&mut before.topics, &mut after.topics), &taken, &fate));
     list.extend(carry_members(&recorded.esms, (&mut before.esms, &mut after.esms), &taken, &fate));
@@ -107,7 +130,9 @@ fn carry_members<'a, S: Spec, F: Clone + Default>(
         before.insert(address.clone(), on(cluster.and_then(|cluster| cluster.from.as_ref())));
         let mut change = Change::between(Some((address, resource)), None, &BTreeMap::new())?;
         match cluster.filter(|cluster| cluster.continues().is_none()) {
-            Some(cluster) if cluster.destroys() && S::KIND == Kind::Topic => change.because_of = Some(cluster.address.clone()),
+            Some(cluster) if cluster.destroys() && S::KIND == Kind::Topic => {
+                change.because_of = Some(cluster.address.clone())
+            }
             Some(_) => change.action = Some(Action::Forget),
             None => {
                 after.insert(address.clone(), on(cluster.and_then(|cluster| cluster.to.as_ref())));
@@ -130,7 +155,8 @@ fn is_repeat(changes: &Changes, recorded: &Estate) -> bool {
     }
     // A cluster that is replaced by its like loses its history, so until then its settings alone prove nothing.
     let is_fresh = |change: &Change| {
-        let cluster = recorded.clusters.get(&change.address).filter(|cluster| cluster.spec.kind() == ClusterKind::Google);
+        let cluster =
+            recorded.clusters.get(&change.address).filter(|cluster| cluster.spec.kind() == ClusterKind::Google);
         cluster.is_none_or(|cluster| cluster.facts.count() == fleet::count(&cluster.spec, &Fleet::default()))
     };
     let after = &changes.after;

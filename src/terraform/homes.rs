@@ -29,7 +29,13 @@ pub fn servers(list: &str) -> BTreeSet<String> {
 impl Homes {
     pub fn new(recorded_elsewhere: BTreeMap<Address, Cluster>) -> Self {
         let others = Directory::of(&recorded_elsewhere);
-        Self { managed: Default::default(), others, unmanaged: recorded_elsewhere, topics: Default::default(), topics_named: Default::default() }
+        Self {
+            managed: Default::default(),
+            others,
+            unmanaged: recorded_elsewhere,
+            topics: Default::default(),
+            topics_named: Default::default(),
+        }
     }
 
     pub fn add_cluster(&mut self, instance: &Instance, side: Side, spec: &ClusterSpec) {
@@ -44,7 +50,8 @@ impl Homes {
     pub fn add_topic(&mut self, instance: &Instance, side: Side, name: &str, cluster: &Address) {
         self.topics[side as usize].insert(instance.address.clone(), cluster.clone());
         if let Some(name) = withheld::known(name) {
-            self.topics_named[side as usize].insert((instance.address.without_own_key(), name.to_owned()), cluster.clone());
+            self.topics_named[side as usize]
+                .insert((instance.address.without_own_key(), name.to_owned()), cluster.clone());
         }
     }
 
@@ -55,13 +62,15 @@ impl Homes {
 
     /// The one cluster that the references lead to, by itself or through a topic, which may be told by its name.
     pub fn referred(&self, side: Side, found: &Found, topic: Option<&str>) -> Option<Address> {
-        let home = |targets: &&[&Instance]| match (targets, targets.first()?.planned_as()?) {
+        let homes = found.targets.iter().filter_map(|targets| match (targets, targets.first()?.planned_as()?) {
             ([only], Kind::Cluster) => only.values(side).map(|_| only.address_on(side)),
             ([only], Kind::Topic) => self.topics[side as usize].get(&only.address),
-            ([first, ..], Kind::Topic) => self.topics_named[side as usize].get(&(first.address.without_own_key(), topic?.to_owned())),
+            ([first, ..], Kind::Topic) => {
+                self.topics_named[side as usize].get(&(first.address.without_own_key(), topic?.to_owned()))
+            }
             _ => None,
-        };
-        let homes: BTreeSet<&Address> = found.targets.iter().filter_map(home).collect();
+        });
+        let homes: BTreeSet<&Address> = homes.collect();
         homes.first().filter(|_| homes.len() == 1).map(|&only| only.clone())
     }
 

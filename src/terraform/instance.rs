@@ -41,7 +41,15 @@ pub struct Instance {
 
 impl Instance {
     pub fn new(address: &Address, kind: Type, mode: Option<&str>, sides: [Option<Values>; 2]) -> Self {
-        Self { address: address.clone(), previous_address: None, kind, is_managed: mode != Some("data"), action: None, forcing: Vec::new(), sides }
+        Self {
+            address: address.clone(),
+            previous_address: None,
+            kind,
+            is_managed: mode != Some("data"),
+            action: None,
+            forcing: Vec::new(),
+            sides,
+        }
     }
 
     pub fn values(&self, side: Side) -> Option<&Values> {
@@ -67,13 +75,17 @@ impl Instance {
     pub fn is_forced_by(&self, setting: &str) -> bool {
         let attributes: &[&str] = match setting {
             "name" => &["name", "cluster_id", "cluster_name", "topic_id"],
-            "cluster" | "queue" => &["cluster", "cluster_arn", "location", "event_source_arn", "self_managed_event_source"],
+            "cluster" | "queue" => {
+                &["cluster", "cluster_arn", "location", "event_source_arn", "self_managed_event_source"]
+            }
             "kms_key" => &["gcp_config"],
             "subnets" | "security_groups" => &["broker_node_group_info"],
             "partitions" => &["partitions", "partition_count"],
             "topic" => &["topics"],
             "starting_timestamp" => &["starting_position_timestamp"],
-            "consumer_group" | "consumption_mode" => &["amazon_managed_kafka_event_source_config", "self_managed_kafka_event_source_config"],
+            "consumer_group" | "consumption_mode" => {
+                &["amazon_managed_kafka_event_source_config", "self_managed_kafka_event_source_config"]
+            }
             same => &[same],
         };
         self.forcing.iter().any(|forcing| attributes.contains(&forcing.as_str()))

@@ -22,7 +22,7 @@ use self::instance::{Instance, Side};
 use self::translation::Translation;
 use crate::address::Address;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Action, AttributeChange, Change, Changes, Data, Estate, Kind, Origin, Resource, Spec, Table, withheld};
+use crate::model::{Action, AttributeChange, Change, Changes, Data, Estate, Kind, Origin, Spec, Table, withheld};
 use crate::words::{examples, joined};
 
 pub fn read(bytes: &[u8], name: &str, recorded: &Estate) -> Result<Changes, Diagnostic> {
@@ -32,18 +32,30 @@ pub fn read(bytes: &[u8], name: &str, recorded: &Estate) -> Result<Changes, Diag
     after.outputs.clone_from(&recorded.outputs);
     let before = Estate { outputs: recorded.outputs.clone(), ..before };
 
-    let mut changes = Changes { list: list(&document.instances, &before, &after), before, after, diagnostics: findings, ..Changes::default() };
+    let mut changes = Changes {
+        list: list(&document.instances, &before, &after),
+        before,
+        after,
+        diagnostics: findings,
+        ..Changes::default()
+    };
     history::add_history(&mut changes, recorded)?;
     changes.tidy();
     changes.caveats.not_checked.extend(withheld_settings(&changes));
     if !document.is_complete {
-        changes.caveats.not_checked.insert("Whatever Terraform left for a later plan: this one is marked incomplete.".into());
+        changes
+            .caveats
+            .not_checked
+            .insert("Whatever Terraform left for a later plan: this one is marked incomplete.".into());
     }
     Ok(changes)
 }
 
 fn list(instances: &[Instance], before: &Estate, after: &Estate) -> Vec<Change> {
-    let moved = instances.iter().filter_map(|instance| Some((instance.previous_address.clone()?, instance.address.clone()))).collect();
+    let moved = instances
+        .iter()
+        .filter_map(|instance| Some((instance.previous_address.clone()?, instance.address.clone())))
+        .collect();
     let mut list: Vec<Change> = instances
         .iter()
         .filter_map(|instance| match instance.planned_as()? {
@@ -55,25 +67,41 @@ fn list(instances: &[Instance], before: &Estate, after: &Estate) -> Vec<Change> 
 
     // Terraform lists the topics of a cluster that it replaces as unchanged.
     let doomed = list.iter().filter(|change| change.kind == Kind::Cluster && change.destroys());
-    let doomed: HashMap<Address, Address> = doomed.filter_map(|change| Some((change.from.clone()?, change.address.clone()))).collect();
+    let doomed: HashMap<Address, Address> =
+        doomed.filter_map(|change| Some((change.from.clone()?, change.address.clone()))).collect();
     for change in list.iter_mut().filter(|change| change.kind == Kind::Topic) {
-        change.because_of = change.from.as_ref().and_then(|from| doomed.get(&before.topics.get(from)?.spec.cluster)).cloned();
+        change.because_of =
+            change.from.as_ref().and_then(|from| doomed.get(&before.topics.get(from)?.spec.cluster)).cloned();
     }
 
-    let listed: BTreeSet<Address> = list.iter().flat_map(|change| [&change.from, &change.to]).flatten().cloned().collect();
-    let unmanaged: BTreeSet<&Address> = before.clusters.keys().chain(after.clusters.keys()).filter(|address| !listed.contains(address)).collect();
-    let untouched = |address| Change::between(before.clusters.get_key_value(address), after.clusters.get_key_value(address), &moved);
-    list.extend(unmanaged.into_iter().filter_map(untouched).map(|change| Change { action: None, attributes: Vec::new(), ..change }));
+    let listed: BTreeSet<Address> =
+        list.iter().flat_map(|change| [&change.from, &change.to]).flatten().cloned().collect();
+    let unmanaged: BTreeSet<&Address> =
+        before.clusters.keys().chain(after.clusters.keys()).filter(|address| !listed.contains(address)).collect();
+    let untouched = |address| {
+        Change::between(before.clusters.get_key_value(address), after.clusters.get_key_value(address), &moved)
+    };
+    list.extend(unmanaged.into_iter().filter_map(untouched).map(|change| Change {
+        action: None,
+        attributes: Vec::new(),
+        ..change
+    }));
     list
 }
 
 /// The action is Terraform's, whatever differs among the settings that we model.
-fn change<S: Spec, F: Default>(instance: &Instance, (before, after): (&Table<S, F>, &Table<S, F>), moved: &BTreeMap<Address, Address>) -> Option<Change> {
+fn change<S: Spec, F: Default>(
+    instance: &Instance,
+    (before, after): (&Table<S, F>, &Table<S, F>),
+    moved: &BTreeMap<Address, Address>,
+) -> Option<Change> {
     let old = instance.values(Side::Before).and(before.get_key_value(instance.address_on(Side::Before)));
     let new = instance.values(Side::After).and(after.get_key_value(&instance.address));
     let mut change = Change::between(old, new, moved)?;
     match (old.zip(new), instance.action) {
-        (Some(_), None) => (change.action, change.attributes) = (change.previous_address().map(|_| Action::Move), Vec::new()),
+        (Some(_), None) => {
+            (change.action, change.attributes) = (change.previous_address().map(|_| Action::Move), Vec::new())
+        }
         (Some(_), action) | (None, action @ (None | Some(Action::Forget))) => change.action = action,
         // It is, or becomes, a mapping of a source that we pass over.
         (None, Some(_)) => {}
@@ -82,19 +110,31 @@ fn change<S: Spec, F: Default>(instance: &Instance, (before, after): (&Table<S, 
         show_withheld(&mut change.attributes, old.map(|(_, old)| &old.origin), &new.origin);
     }
     // An id that the cloud has yet to give is no change of a setting.
-    change.attributes.retain(|attribute| !(attribute.after.is_null() && matches!(attribute.name.as_str(), "uuid" | "arn")));
-    change.attributes.iter_mut().for_each(|attribute| attribute.forces_replacement = instance.is_forced_by(&attribute.name));
+    change
+        .attributes
+        .retain(|attribute| !(attribute.after.is_null() && matches!(attribute.name.as_str(), "uuid" | "arn")));
+    change
+        .attributes
+        .iter_mut()
+        .for_each(|attribute| attribute.forces_replacement = instance.is_forced_by(&attribute.name));
     Some(change)
 }
 
 /// A number can't hold a stand-in, so its row is written here.
 fn show_withheld(attributes: &mut Vec<AttributeChange>, old: Option<&Origin>, new: &Origin) {
     for &(setting, stand_in) in &new.withheld {
-        let hidden = old.and_then(|old| old.withheld.iter().find(|(name, _)| *name == setting)).map(|&(_, stand_in)| Data::from(stand_in));
+        let hidden = old
+            .and_then(|old| old.withheld.iter().find(|(name, _)| *name == setting))
+            .map(|&(_, stand_in)| Data::from(stand_in));
         let shown = attributes.extract_if(.., |attribute| attribute.name.rsplit('.').next() == Some(setting)).last();
         let before = hidden.or(shown.map(|attribute| attribute.before)).unwrap_or_default();
         if before != stand_in {
-            attributes.push(AttributeChange { name: setting.to_owned(), before, after: stand_in.into(), forces_replacement: false });
+            attributes.push(AttributeChange {
+                name: setting.to_owned(),
+                before,
+                after: stand_in.into(),
+                forces_replacement: false,
+            });
         }
     }
 }
@@ -111,12 +151,25 @@ fn withheld_settings(changes: &Changes) -> Vec<String> {
     }
     let mut resources: BTreeMap<BTreeSet<&str>, Vec<&Address>> = BTreeMap::new();
     for change in &changes.list {
-        let numbers = changes.after.common(&change.address).into_iter().flat_map(|(_, origin)| &origin.withheld).map(|(setting, _)| *setting);
-        let texts = change.attributes.iter().filter(|attribute| holds_stand_in(&attribute.after)).map(|attribute| attribute.name.as_str());
+        let numbers = changes
+            .after
+            .common(&change.address)
+            .into_iter()
+            .flat_map(|(_, origin)| &origin.withheld)
+            .map(|(setting, _)| *setting);
+        let texts = change
+            .attributes
+            .iter()
+            .filter(|attribute| holds_stand_in(&attribute.after))
+            .map(|attribute| attribute.name.as_str());
         resources.entry(numbers.chain(texts).collect()).or_default().push(&change.address);
     }
     let sentence = |(settings, addresses): (BTreeSet<&str>, Vec<&Address>)| {
-        format!("Whatever rests on {}, which Terraform doesn't know yet or marks sensitive: {}.", joined(settings.iter().map(|name| format!("`{name}`")), ", "), examples(addresses, 3))
+        format!(
+            "Whatever rests on {}, which Terraform doesn't know yet or marks sensitive: {}.",
+            joined(settings.iter().map(|name| format!("`{name}`")), ", "),
+            examples(addresses, 3)
+        )
     };
     resources.into_iter().filter(|(settings, _)| !settings.is_empty()).map(sentence).collect()
 }

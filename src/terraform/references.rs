@@ -64,7 +64,11 @@ impl<'a> References<'a> {
             rest = inner;
         }
         let name = crate::words::joined(rest.iter().map(|step| step.name), ".");
-        Some(Place { block: self.module(&place).resources.get(&name), key: rest.last().map_or("", |last| last.key), ..place })
+        Some(Place {
+            block: self.module(&place).resources.get(&name),
+            key: rest.last().map_or("", |last| last.key),
+            ..place
+        })
     }
 
     pub fn follow(&self, place: &Place<'a>, expression: &'a Data) -> Found<'_, 'a> {
@@ -91,19 +95,43 @@ impl<'a> References<'a> {
         match (reference.first().map_or("", |root| root.name), reference) {
             ("var", [_, variable, inside @ ..]) => match place.calls.split_last() {
                 Some((&(call, block), outer)) => {
-                    self.search(&Place { calls: outer.to_vec(), block: Some(block), key: call.key }, block.expression(variable.name), found);
+                    self.search(
+                        &Place { calls: outer.to_vec(), block: Some(block), key: call.key },
+                        block.expression(variable.name),
+                        found,
+                    );
                 }
-                None => found.constants.extend(self.configuration.inputs.get(variable.name).filter(|_| inside.is_empty()).map(|input| &input["value"])),
+                None => found.constants.extend(
+                    self.configuration
+                        .inputs
+                        .get(variable.name)
+                        .filter(|_| inside.is_empty())
+                        .map(|input| &input["value"]),
+                ),
             },
-            ("each", _) if let Some(block) = place.block => self.search(&Place { block: None, ..place.clone() }, &block.for_each_expression, found),
+            ("each", _) if let Some(block) = place.block => {
+                self.search(&Place { block: None, ..place.clone() }, &block.for_each_expression, found)
+            }
             ("module", [_, call, output @ ..]) if let Some(block) = self.module(place).module_calls.get(call.name) => {
                 // An index that is computed isn't listed. It is most often the referrer's own key.
-                let key = if call.key.is_empty() && !block.for_each_expression.is_null() { place.key } else { call.key };
-                let inner = Place { calls: [&place.calls[..], &[(Step { key, ..*call }, block)]].concat(), block: None, key: "" };
+                let key =
+                    if call.key.is_empty() && !block.for_each_expression.is_null() { place.key } else { call.key };
+                let inner = Place {
+                    calls: [&place.calls[..], &[(Step { key, ..*call }, block)]].concat(),
+                    block: None,
+                    key: "",
+                };
                 let is_meant = |name: &str| output.first().is_none_or(|output| output.name == name);
-                block.module.outputs.iter().filter(|(name, _)| is_meant(name)).for_each(|(_, output)| self.search(&inner, &output.expression, found));
+                block
+                    .module
+                    .outputs
+                    .iter()
+                    .filter(|(name, _)| is_meant(name))
+                    .for_each(|(_, output)| self.search(&inner, &output.expression, found));
             }
-            ("data", [_, kind, name, ..]) => found.targets.extend(self.instances_of(place, &format!("data.{}", kind.name), *name)),
+            ("data", [_, kind, name, ..]) => {
+                found.targets.extend(self.instances_of(place, &format!("data.{}", kind.name), *name))
+            }
             (kind, [_, name, ..]) => found.targets.extend(self.instances_of(place, kind, *name)),
             _ => {}
         }

@@ -19,7 +19,14 @@ pub struct Subject<'r, 'a> {
 impl<'r, 'a> Subject<'r, 'a> {
     pub fn new(instance: &'a Instance, side: Side, references: &'r References<'a>) -> Option<Self> {
         let values = instance.values(side)?;
-        Some(Self { instance, side, values, origin: Origin::default(), references, place: references.place(instance.address.as_str()) })
+        Some(Self {
+            instance,
+            side,
+            values,
+            origin: Origin::default(),
+            references,
+            place: references.place(instance.address.as_str()),
+        })
     }
 
     pub fn into_resource<S: Spec, F: Default>(self, spec: S) -> Resource<S, F> {
@@ -41,7 +48,12 @@ impl<'r, 'a> Subject<'r, 'a> {
     /// The one resource of this type that `path` refers to.
     pub fn referent(&self, path: &str, kind: Type) -> Option<&'a Values> {
         let found = self.follow(path);
-        match found.targets.into_iter().filter(|targets| targets.iter().take(1).any(|first| first.kind == kind)).collect::<Vec<_>>()[..] {
+        match found
+            .targets
+            .into_iter()
+            .filter(|targets| targets.iter().take(1).any(|first| first.kind == kind))
+            .collect::<Vec<_>>()[..]
+        {
             [[only]] => only.values(self.side),
             _ => None,
         }

@@ -4,8 +4,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::withheld::{self, SENSITIVE, SENSITIVE_BEFORE, UNKNOWN};
 use crate::model::Data;
+use crate::model::withheld::{self, SENSITIVE, SENSITIVE_BEFORE, UNKNOWN};
 
 #[derive(Debug)]
 pub struct Values(Data);
@@ -84,7 +84,8 @@ impl Values {
             return [(stand_in.to_owned(), stand_in.to_owned())].into();
         }
         let parsed: Option<Data> = value.as_str().and_then(|json| json.parse().ok());
-        let entries = parsed.as_ref().unwrap_or(value).as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
+        let entries =
+            parsed.as_ref().unwrap_or(value).as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
         entries.map(|(key, value)| (key.clone(), text(value).unwrap_or_default())).collect()
     }
 }
@@ -121,12 +122,20 @@ fn conceal(mut before: Option<&mut Data>, mut after: Option<&mut Data>, marks: &
         }
         Data::Object(fields) => {
             for (name, marks) in fields {
-                conceal(before.as_mut().and_then(|it| it.get_mut(name)), after.as_mut().and_then(|it| it.get_mut(name)), marks);
+                conceal(
+                    before.as_mut().and_then(|it| it.get_mut(name)),
+                    after.as_mut().and_then(|it| it.get_mut(name)),
+                    marks,
+                );
             }
         }
         Data::Array(items) => {
             for (index, marks) in items.iter().enumerate() {
-                conceal(before.as_mut().and_then(|it| it.get_mut(index)), after.as_mut().and_then(|it| it.get_mut(index)), marks);
+                conceal(
+                    before.as_mut().and_then(|it| it.get_mut(index)),
+                    after.as_mut().and_then(|it| it.get_mut(index)),
+                    marks,
+                );
             }
         }
         _ => {}
@@ -139,7 +148,9 @@ fn mark_unknown(value: &mut Data, marks: &Data) {
         (Data::Object(fields), Data::Object(marks)) => {
             marks.iter().for_each(|(name, marks)| mark_unknown(fields.entry(name).or_insert(Data::Null), marks));
         }
-        (Data::Array(items), Data::Array(marks)) => items.iter_mut().zip(marks).for_each(|(item, marks)| mark_unknown(item, marks)),
+        (Data::Array(items), Data::Array(marks)) => {
+            items.iter_mut().zip(marks).for_each(|(item, marks)| mark_unknown(item, marks))
+        }
         _ => {}
     }
 }

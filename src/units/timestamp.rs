@@ -15,7 +15,8 @@ impl FromStr for Timestamp {
     /// RFC 3339, or seconds since 1970.
     fn from_str(text: &str) -> Result<Self, UnitError> {
         let written = || text.trim().parse::<jiff::Timestamp>().ok().map(jiff::Timestamp::as_second);
-        let seconds = text.trim().parse::<f64>().ok().filter(|seconds| seconds.is_finite()).map(|seconds| seconds as i64);
+        let seconds =
+            text.trim().parse::<f64>().ok().filter(|seconds| seconds.is_finite()).map(|seconds| seconds as i64);
         let moment = seconds.or_else(written).and_then(|seconds| jiff::Timestamp::from_second(seconds).ok());
         let help = "write it with its time zone, as \"2026-03-01T09:00:00Z\"";
         moment.map(Self).ok_or_else(|| UnitError::new(text, "is not a timestamp", help.into()))

@@ -13,17 +13,23 @@ const STAGING: &str = ".brokerplan-staging";
 
 /// Puts `files`, each a relative path and its text, in place of the earlier export. `is_ours` judges a file by its name
 /// and opening. Gives the number of earlier files that are gone.
-pub fn replace_export(folder: &Path, files: &[(String, String)], is_ours: impl Fn(&str, &str) -> bool) -> Result<usize, Diagnostic> {
+pub fn replace_export(
+    folder: &Path,
+    files: &[(String, String)],
+    is_ours: impl Fn(&str, &str) -> bool,
+) -> Result<usize, Diagnostic> {
     let is_ours = |path: &PathBuf| {
         let mut opening = Vec::new();
-        let read = path.is_file() && File::open(path).and_then(|file| file.take(OPENING_BYTES).read_to_end(&mut opening)).is_ok();
+        let read = path.is_file()
+            && File::open(path).and_then(|file| file.take(OPENING_BYTES).read_to_end(&mut opening)).is_ok();
         read && is_ours(&path.file_name().unwrap_or_default().to_string_lossy(), &String::from_utf8_lossy(&opening))
     };
     if let Some(theirs) = files.iter().map(|(name, _)| folder.join(name)).find(|path| path.exists() && !is_ours(path)) {
         let message = format!("{} is in the way, and is not from an earlier export", theirs.display());
         return Err(Diagnostic::error(Code::Io, message).help("move it, or choose another --out"));
     }
-    let earlier: Vec<PathBuf> = children(folder).flat_map(|child| children(&child).chain([child])).filter(is_ours).collect();
+    let earlier: Vec<PathBuf> =
+        children(folder).flat_map(|child| children(&child).chain([child])).filter(is_ours).collect();
 
     let staging = folder.join(STAGING);
     let swapped = stage(&staging, files).and_then(|()| swap(folder, &staging, files, &earlier));

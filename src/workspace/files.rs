@@ -23,7 +23,10 @@ impl Files for Disk {
     }
 
     fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
-        let entry = |entry: fs::DirEntry| Entry { name: entry.file_name().to_string_lossy().into_owned(), is_folder: entry.path().is_dir() };
+        let entry = |entry: fs::DirEntry| Entry {
+            name: entry.file_name().to_string_lossy().into_owned(),
+            is_folder: entry.path().is_dir(),
+        };
         let mut entries = fs::read_dir(folder)?.map(|found| found.map(entry)).collect::<io::Result<Vec<_>>>()?;
         entries.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(entries)
@@ -42,7 +45,10 @@ pub(super) fn read_at_most(reader: impl Read, most: u64) -> io::Result<Vec<u8>> 
     let mut bytes = Vec::new();
     reader.take(most + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > most {
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is over the limit of {}", Bytes::rounded(most))));
+        return Err(io::Error::new(
+            io::ErrorKind::FileTooLarge,
+            format!("it is over the limit of {}", Bytes::rounded(most)),
+        ));
     }
     Ok(bytes)
 }
@@ -54,7 +60,9 @@ pub fn read_input(path: &Path) -> Result<(Vec<u8>, String), Diagnostic> {
     } else {
         (File::open(path).and_then(|file| read_at_most(file, limits::INPUT_BYTES)), path.display().to_string())
     };
-    let code = |error: &io::Error| if error.kind() == io::ErrorKind::FileTooLarge { Code::LimitExceeded } else { Code::InvalidInput };
+    let code = |error: &io::Error| {
+        if error.kind() == io::ErrorKind::FileTooLarge { Code::LimitExceeded } else { Code::InvalidInput }
+    };
     let bytes = read.map_err(|error| Diagnostic::error(code(&error), format!("can't read {name}: {error}")))?;
     Ok((bytes, name))
 }
@@ -87,12 +95,14 @@ pub(super) fn stage(path: &Path, bytes: &[u8]) -> io::Result<AtomicWriteFile> {
 pub fn write(path: &Path, text: &str) -> Result<(), Diagnostic> {
     // A device or a pipe is written to, never replaced.
     let is_special = fs::metadata(path).is_ok_and(|found| !found.is_file());
-    let written = if is_special { fs::write(path, text) } else { stage(path, text.as_bytes()).and_then(AtomicWriteFile::commit) };
+    let written =
+        if is_special { fs::write(path, text) } else { stage(path, text.as_bytes()).and_then(AtomicWriteFile::commit) };
     written.map_err(|error| failure("write", path, &error))
 }
 
 /// Writes a file that must not exist yet, and keeps it only if `then` succeeds.
 pub fn write_new(path: &Path, text: &str, then: impl FnOnce() -> Result<(), Diagnostic>) -> Result<(), Diagnostic> {
-    File::create_new(path).map_err(|error| failure("create", path, &error).help("name a file that doesn't exist yet"))?;
+    File::create_new(path)
+        .map_err(|error| failure("create", path, &error).help("name a file that doesn't exist yet"))?;
     write(path, text).and_then(|()| then()).inspect_err(|_| drop(fs::remove_file(path)))
 }

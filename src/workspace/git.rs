@@ -10,8 +10,16 @@ use crate::{config, state};
 
 /// The standard output, or else what went wrong.
 fn git(arguments: &[&str]) -> Result<Vec<u8>, String> {
-    let done = Command::new("git").args(arguments).stdin(Stdio::null()).output().map_err(|error| format!("can't run git: {error}"))?;
-    if done.status.success() { Ok(done.stdout) } else { Err(clipped(String::from_utf8_lossy(&done.stderr).trim(), 300)) }
+    let done = Command::new("git")
+        .args(arguments)
+        .stdin(Stdio::null())
+        .output()
+        .map_err(|error| format!("can't run git: {error}"))?;
+    if done.status.success() {
+        Ok(done.stdout)
+    } else {
+        Err(clipped(String::from_utf8_lossy(&done.stderr).trim(), 300))
+    }
 }
 
 fn line(bytes: &[u8]) -> String {
@@ -38,10 +46,12 @@ pub fn from_root(path: &Path) -> String {
 /// `None` if the commit has no such file.
 pub fn state_at(reference: &str, path: &Path) -> Result<Option<Estate>, Diagnostic> {
     let cannot = |why: String| {
-        let error = Diagnostic::error(Code::InvalidInput, format!("can't read the state at {}: {why}", quoted(reference)));
+        let error =
+            Diagnostic::error(Code::InvalidInput, format!("can't read the state at {}: {why}", quoted(reference)));
         error.help("in CI the branch may need fetching, and is then called origin/NAME")
     };
-    let commit = line(&git(&["rev-parse", "--verify", "--end-of-options", &format!("{reference}^{{commit}}")]).map_err(cannot)?);
+    let commit =
+        line(&git(&["rev-parse", "--verify", "--end-of-options", &format!("{reference}^{{commit}}")]).map_err(cannot)?);
     let path = slashed(&super::files::followed(path));
     if git(&["--literal-pathspecs", "ls-tree", &commit, "--", &path]).map_err(cannot)?.is_empty() {
         return Ok(None);

@@ -20,7 +20,9 @@ impl<'a> StateFile<'a> {
         match File::open(self.0).and_then(|file| read_at_most(file, limits::INPUT_BYTES)) {
             Ok(bytes) => Ok(Some(bytes)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-            Err(error) if error.kind() == io::ErrorKind::FileTooLarge => Err(Diagnostic { code: Code::LimitExceeded, ..failure("read", self.0, &error) }),
+            Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
+                Err(Diagnostic { code: Code::LimitExceeded, ..failure("read", self.0, &error) })
+            }
             Err(error) => Err(failure("read", self.0, &error)),
         }
     }
@@ -41,7 +43,9 @@ impl<'a> StateFile<'a> {
 
     /// The lock is on a sibling that is never renamed or removed, so every process locks the same file.
     pub fn lock(self, patience: Duration) -> Result<Locked<'a>, Diagnostic> {
-        let cannot = |error: io::Error| failure("lock", self.0, &error).help("its folder must exist and be writable; nothing was changed");
+        let cannot = |error: io::Error| {
+            failure("lock", self.0, &error).help("its folder must exist and be writable; nothing was changed")
+        };
         let lock = File::options().create(true).append(true).open(self.sibling("lock")).map_err(cannot)?;
         let began = Instant::now();
         loop {
@@ -49,7 +53,10 @@ impl<'a> StateFile<'a> {
                 Ok(()) => return Ok(Locked { recorded: self.load()?, file: self, _lock: lock }),
                 Err(TryLockError::WouldBlock) if began.elapsed() < patience => std::thread::sleep(LOCK_RETRY),
                 Err(TryLockError::WouldBlock) => {
-                    let error = Diagnostic::error(Code::StateLocked, format!("another process is changing {}", self.0.display()));
+                    let error = Diagnostic::error(
+                        Code::StateLocked,
+                        format!("another process is changing {}", self.0.display()),
+                    );
                     return Err(error.help("wait for it with --lock-timeout 1m; the lock ends when that process does"));
                 }
                 Err(TryLockError::Error(error)) => return Err(cannot(error)),
@@ -72,8 +79,10 @@ impl Locked<'_> {
         }
         let (path, text) = (self.file.0, state::to_text(estate));
         // What couldn't be read back must not be written.
-        let refuse = |code, why: String| Diagnostic::error(code, format!("{} was not changed, because {why}", path.display()));
-        state::check(estate).map_err(|cause| refuse(Code::InvalidState, format!("it would be inconsistent: {cause}")))?;
+        let refuse =
+            |code, why: String| Diagnostic::error(code, format!("{} was not changed, because {why}", path.display()));
+        state::check(estate)
+            .map_err(|cause| refuse(Code::InvalidState, format!("it would be inconsistent: {cause}")))?;
         if text.len() as u64 > limits::INPUT_BYTES {
             return Err(refuse(Code::LimitExceeded, "it would be too large to read again".into()));
         }

@@ -12,7 +12,8 @@ use crate::model::{
 pub fn cluster(fields: &mut Fields, kind: ClusterKind, header: Header) -> Option<ClusterSpec> {
     // The name of a cluster that no service creates is only a label, so instances may share it.
     let is_created = matches!(kind, ClusterKind::Google | ClusterKind::Msk);
-    let name = fields.name(Header { is_repeated: header.is_repeated && is_created, ..header }, |label| label.replace('_', "-"));
+    let name = fields
+        .name(Header { is_repeated: header.is_repeated && is_created, ..header }, |label| label.replace('_', "-"));
     let service = match kind {
         ClusterKind::Google => google(fields).map(Service::Google),
         ClusterKind::Msk => msk(fields).map(Service::Msk),
@@ -47,7 +48,12 @@ fn google(fields: &mut Fields) -> Option<Google> {
         labels: fields.or_default("labels"),
         ..Google::default()
     };
-    Some(Google { location: location?, vcpu: vcpu?, memory: memory.unwrap_or(sizing::default_memory(vcpu?)), ..optional })
+    Some(Google {
+        location: location?,
+        vcpu: vcpu?,
+        memory: memory.unwrap_or(sizing::default_memory(vcpu?)),
+        ..optional
+    })
 }
 
 fn msk(fields: &mut Fields) -> Option<Msk> {
@@ -91,7 +97,10 @@ fn external(fields: &mut Fields) -> Option<External> {
         (Some(_), Some(_)) => fields.refuse("resource_name", "a cluster has an `arn` or a `resource_name`, not both"),
         (None, None) if cluster.bootstrap_servers.is_empty() => {
             let failed = ["arn", "resource_name"].into_iter().find(|name| fields.has_failed(name));
-            fields.missing(failed.unwrap_or("bootstrap_servers"), "one of `arn`, `resource_name` and `bootstrap_servers` is required");
+            fields.missing(
+                failed.unwrap_or("bootstrap_servers"),
+                "one of `arn`, `resource_name` and `bootstrap_servers` is required",
+            );
             return None;
         }
         _ => {}

@@ -8,8 +8,8 @@ use super::topic::traffic;
 use crate::address::Address;
 use crate::config::value::Value;
 use crate::model::{
-    ConsumptionMode, Data, EsmSpec, Filter, Function, KafkaSource, Kind, Provisioned, QueueSource, SchemaRegistry, Source,
-    SourceAccess,
+    ConsumptionMode, Data, EsmSpec, Filter, Function, KafkaSource, Kind, Provisioned, QueueSource, SchemaRegistry,
+    Source, SourceAccess,
 };
 use crate::units::Duration;
 
@@ -49,7 +49,10 @@ pub fn esm(fields: &mut Fields) -> Option<EsmSpec> {
         fields.refuse("duration", "`duration` must be more than zero");
     }
     if spec.kafka().is_some() && spec.starting_position.is_none() && spec.consumption_mode == ConsumptionMode::Stream {
-        fields.missing("starting_position", "`starting_position` is required: \"LATEST\", \"TRIM_HORIZON\" or \"AT_TIMESTAMP\"");
+        fields.missing(
+            "starting_position",
+            "`starting_position` is required: \"LATEST\", \"TRIM_HORIZON\" or \"AT_TIMESTAMP\"",
+        );
     }
     is_whole.then_some(spec)
 }
@@ -59,8 +62,12 @@ fn source(fields: &mut Fields) -> Option<Source> {
     let (topic, queue) = (fields.optional::<TopicReference>("topic"), fields.optional::<String>("queue"));
     match (topic, queue) {
         (Some(TopicReference { name, cluster: own }), None) => match (own, cluster) {
-            (Some(own), Some(written)) if own != written => fields.refuse("cluster", format!("the topic is on {own}, not on {written}")),
-            (Some(cluster), _) | (_, Some(cluster)) => return Some(Source::Kafka(KafkaSource { cluster, topic: name })),
+            (Some(own), Some(written)) if own != written => {
+                fields.refuse("cluster", format!("the topic is on {own}, not on {written}"))
+            }
+            (Some(cluster), _) | (_, Some(cluster)) => {
+                return Some(Source::Kafka(KafkaSource { cluster, topic: name }));
+            }
             (None, None) => fields.missing("cluster", "a topic that is given by name needs `cluster`"),
         },
         (None, Some(queue)) if cluster.is_none() => return Some(Source::Queue(QueueSource { queue })),
@@ -72,7 +79,12 @@ fn source(fields: &mut Fields) -> Option<Source> {
 }
 
 fn provisioned(fields: &mut Fields, source: &Source) -> Option<Provisioned> {
-    Some(Provisioned::new(source, fields.optional("min_pollers"), fields.optional("max_pollers"), fields.optional("group")))
+    Some(Provisioned::new(
+        source,
+        fields.optional("min_pollers"),
+        fields.optional("max_pollers"),
+        fields.optional("group"),
+    ))
 }
 
 fn source_access(fields: &mut Fields) -> Option<SourceAccess> {
@@ -94,8 +106,12 @@ struct TopicReference {
 impl Setting for TopicReference {
     fn from_value(value: &Value) -> Result<Self, Invalid> {
         let declared = address_of(value, Kind::Topic).and_then(|_| value.get("name").zip(value.get("cluster")));
-        let (name, cluster) = declared.map_or((value, None), |(name, cluster)| (name, address_of(cluster, Kind::Cluster)));
-        let invalid = |_| Invalid::expected("exactly one topic", value).help("refer to its block, as `topic.orders`, or give its name");
+        let (name, cluster) =
+            declared.map_or((value, None), |(name, cluster)| (name, address_of(cluster, Kind::Cluster)));
+        let invalid = |_| {
+            Invalid::expected("exactly one topic", value)
+                .help("refer to its block, as `topic.orders`, or give its name")
+        };
         Ok(Self { name: name.to_text().map_err(invalid)?.to_string(), cluster })
     }
 

@@ -38,7 +38,14 @@ impl<'a> Fields<'a> {
     pub fn read<T>(block: &Block, scope: Scope, trace: Tracer, decode: impl FnOnce(&mut Fields) -> T) -> (T, Findings) {
         let mut findings = Findings::default();
         findings.origin.block = Some(block.header.clone());
-        let reading = Reading { body: &block.body, header: &block.header, scope, trace, findings: &mut findings, failed: Vec::new() };
+        let reading = Reading {
+            body: &block.body,
+            header: &block.header,
+            scope,
+            trace,
+            findings: &mut findings,
+            failed: Vec::new(),
+        };
         (decode(&mut Fields::Reading(reading)), findings)
     }
 
@@ -136,14 +143,23 @@ impl Reading<'_> {
             _ => {
                 first = Some(block.header.clone());
                 findings.origin.record(kind, Some(block.header.clone()), None);
-                let inner = Reading { body: &block.body, header: &block.header, scope, trace: self.trace, findings, failed: Vec::new() };
+                let inner = Reading {
+                    body: &block.body,
+                    header: &block.header,
+                    scope,
+                    trace: self.trace,
+                    findings,
+                    failed: Vec::new(),
+                };
                 decoded.extend(decode(&mut Fields::Reading(inner)));
                 Ok(())
             }
         };
         for block in &body.blocks {
             let outcome = match block.kind.as_str() {
-                "dynamic" if block.labels == [kind] => expand(block, scope, |content, scope| visit(content, scope, self.findings)),
+                "dynamic" if block.labels == [kind] => {
+                    expand(block, scope, |content, scope| visit(content, scope, self.findings))
+                }
                 written if written == kind => visit(block, scope, self.findings),
                 _ => Ok(()),
             };
@@ -163,7 +179,9 @@ fn expand(block: &Block, scope: Scope, mut visit: impl FnMut(&Block, Scope) -> O
     let iterator = block.body.get("iterator").map_or(block.labels[0].as_str(), |name| name.span.text());
     let collection = scope.evaluate(for_each)?;
     let message = || format!("`for_each` needs a list, a set or a map, not {}", collection.describe());
-    for (key, value) in collection.pairs().ok_or_else(|| Diagnostic::error(Code::InvalidValue, message()).at(&for_each.span))? {
+    for (key, value) in
+        collection.pairs().ok_or_else(|| Diagnostic::error(Code::InvalidValue, message()).at(&for_each.span))?
+    {
         scope.runtime.spend(STEPS_PER_BLOCK).map_err(|stop| stop.map(|error| error.at(&for_each.span)))?;
         let element = Value::object([("key".into(), key), ("value".into(), value.clone())]);
         scope.with(iterator, &element, |scope| visit(content, scope))?;

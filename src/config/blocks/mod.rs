@@ -28,7 +28,11 @@ pub struct Header<'a> {
 
 impl Fields<'_> {
     fn name(&mut self, header: Header, from_label: impl FnOnce(&str) -> String) -> Option<String> {
-        if header.is_repeated { self.required("name") } else { self.optional("name").or_else(|| Some(from_label(header.label))) }
+        if header.is_repeated {
+            self.required("name")
+        } else {
+            self.optional("name").or_else(|| Some(from_label(header.label)))
+        }
     }
 
     pub fn lifecycle(&mut self) -> Lifecycle {

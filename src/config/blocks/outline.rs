@@ -86,7 +86,12 @@ impl Outline {
     /// Reports each name in `body` that doesn't belong there. This needs no evaluation, so it is done once for a block,
     /// whether that has many instances or none.
     pub fn check(&self, body: &Body, errors: &mut Vec<Diagnostic>) {
-        for name in body.attributes.iter().map(|attribute| &attribute.name).filter(|name| !self.attributes.contains_key(name.text())) {
+        for name in body
+            .attributes
+            .iter()
+            .map(|attribute| &attribute.name)
+            .filter(|name| !self.attributes.contains_key(name.text()))
+        {
             let message = format!("there is no attribute `{}` here", clipped(name.text(), 80));
             errors.push(Diagnostic::error(Code::UnknownAttribute, message).help(self.advice(name.text())).at(name));
         }
@@ -98,7 +103,9 @@ impl Outline {
             match self.blocks.get(kind) {
                 Some((_, content)) if is_dynamic => content.check_dynamic(block, errors),
                 Some((_, inner)) if block.labels.is_empty() => inner.check(&block.body, errors),
-                Some(_) => errors.push(Diagnostic::error(Code::Syntax, format!("`{kind}` takes no label")).at(&block.header)),
+                Some(_) => {
+                    errors.push(Diagnostic::error(Code::Syntax, format!("`{kind}` takes no label")).at(&block.header))
+                }
                 None => errors.push(self.unknown_block(kind, block)),
             }
         }
@@ -106,7 +113,8 @@ impl Outline {
 
     fn check_dynamic(&self, block: &Block, errors: &mut Vec<Diagnostic>) {
         let wrapper = Self::default().with(&["for_each", "iterator"]);
-        let stray = block.body.attributes.iter().filter(|attribute| !wrapper.attributes.contains_key(attribute.name.text()));
+        let stray =
+            block.body.attributes.iter().filter(|attribute| !wrapper.attributes.contains_key(attribute.name.text()));
         for attribute in stray {
             let message = "a `dynamic` block has only `for_each`, `iterator` and a `content` block";
             errors.push(Diagnostic::error(Code::UnknownAttribute, message).at(&attribute.name));
@@ -130,7 +138,8 @@ impl Outline {
             _ if self.blocks.contains_key(name) => format!("`{name}` is a block: write `{name} {{ … }}`, without `=`"),
             _ if self.attributes.contains_key(name) => format!("`{name}` is an attribute: write `{name} = …`"),
             Some((kind, _)) => format!("`{name}` belongs inside `{kind} {{ … }}`"),
-            None => did_you_mean(name, self.names()).unwrap_or_else(|| format!("the names here are {}", joined(self.names(), ", "))),
+            None => did_you_mean(name, self.names())
+                .unwrap_or_else(|| format!("the names here are {}", joined(self.names(), ", "))),
         }
     }
 
@@ -139,7 +148,8 @@ impl Outline {
         let blocks = self.blocks.iter().map(|(kind, (repeats, inner))| {
             (*kind, if *repeats { json!({ "type": "array", "items": inner.schema() }) } else { inner.schema() })
         });
-        let required: Vec<_> = self.attributes.iter().filter(|(_, attribute)| attribute.is_required).map(|(name, _)| name).collect();
+        let required: Vec<_> =
+            self.attributes.iter().filter(|(_, attribute)| attribute.is_required).map(|(name, _)| name).collect();
         let properties: Data = attributes.chain(blocks).collect();
         json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
     }
@@ -147,10 +157,9 @@ impl Outline {
 
 /// The blocks that describe resources, laid out as in HCL's JSON syntax: by type, then by each label.
 pub fn schema() -> Data {
-    let labelled = |kind: BlockKind| {
-        json!({ "type": "object", "additionalProperties": kind.outline().with(&["for_each", "count"]).schema() })
-    };
-    let clusters: Data = ClusterKind::ALL.iter().map(|&kind| (kind.as_str(), labelled(BlockKind::Cluster(kind)))).collect();
+    let labelled = |kind: BlockKind| json!({ "type": "object", "additionalProperties": kind.outline().with(&["for_each", "count"]).schema() });
+    let clusters: Data =
+        ClusterKind::ALL.iter().map(|&kind| (kind.as_str(), labelled(BlockKind::Cluster(kind)))).collect();
     json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "Configuration",

@@ -145,7 +145,10 @@ impl<W: Word> Setting for W {
         let text = value.to_text()?;
         W::parse(&text).ok_or_else(|| {
             let all = (W::ALL.len() < 10).then(|| format!("write one of {}", joined(W::spellings().map(quoted), ", ")));
-            Invalid { message: format!("{} is not known", quoted(&text)), help: did_you_mean(&text, W::spellings()).or(all) }
+            Invalid {
+                message: format!("{} is not known", quoted(&text)),
+                help: did_you_mean(&text, W::spellings()).or(all),
+            }
         })
     }
 
@@ -179,8 +182,10 @@ impl<K: Setting + Ord, V: Setting> Setting for BTreeMap<K, V> {
     fn from_value(value: &Value) -> Result<Self, Invalid> {
         let mut map = Self::new();
         for (key, value) in value.entries()?.iter().filter(|(_, value)| !value.is_null()) {
-            let within = |invalid: Invalid| Invalid { message: format!("{}: {}", quoted(key), invalid.message), ..invalid };
-            let entry = (K::from_value(&Value::String(key.clone())).map_err(within)?, V::from_value(value).map_err(within)?);
+            let within =
+                |invalid: Invalid| Invalid { message: format!("{}: {}", quoted(key), invalid.message), ..invalid };
+            let entry =
+                (K::from_value(&Value::String(key.clone())).map_err(within)?, V::from_value(value).map_err(within)?);
             if map.insert(entry.0, entry.1).is_some() {
                 return Err(format!("{} is another spelling of a key that is set already", quoted(key)).into());
             }

@@ -35,12 +35,18 @@ pub fn traffic(fields: &mut Fields, partitions: Option<u32>) -> Option<Traffic> 
         fields.refuse("record_size", "a record has at least one byte");
     }
     let shares: BTreeMap<u32, UpTo<1>> = fields.or_default("hot_partitions");
-    let hot_partitions: BTreeMap<u32, Decimal> = shares.into_iter().map(|(partition, share)| (partition, share.0)).collect();
+    let hot_partitions: BTreeMap<u32, Decimal> =
+        shares.into_iter().map(|(partition, share)| (partition, share.0)).collect();
     let total = hot_partitions.values().sum::<Decimal>().round_dp(9);
     match hot_partitions.keys().next_back().zip(partitions) {
-        _ if total > Decimal::ONE => fields.refuse("hot_partitions", format!("the shares add up to {}, more than 1", total.normalize())),
+        _ if total > Decimal::ONE => {
+            fields.refuse("hot_partitions", format!("the shares add up to {}, more than 1", total.normalize()))
+        }
         Some((last, count)) if *last >= count => {
-            fields.refuse("hot_partitions", format!("there is no partition {last}: they are numbered from 0, and there are {count}"));
+            fields.refuse(
+                "hot_partitions",
+                format!("there is no partition {last}: they are numbered from 0, and there are {count}"),
+            );
         }
         Some((_, count)) if hot_partitions.len() == count as usize && total < Decimal::ONE => {
             fields.refuse("hot_partitions", "every partition has a share, so they must add up to 1");

@@ -48,7 +48,8 @@ impl Scope<'_> {
             ExprKind::Literal(value) => Ok(value.clone()),
             ExprKind::Tuple(items) => Ok(Value::tuple(self.evaluate_all(items)?)),
             ExprKind::Object(items) => {
-                let entry = |(key, value): &(Expr, Expr)| Ok((self.evaluate_to(key, Value::to_text)?, self.evaluate(value)?));
+                let entry =
+                    |(key, value): &(Expr, Expr)| Ok((self.evaluate_to(key, Value::to_text)?, self.evaluate(value)?));
                 Ok(Value::object(items.iter().map(entry).collect::<Outcome<Vec<_>>>()?))
             }
             ExprKind::Template(parts) => self.template(parts),
@@ -78,9 +79,12 @@ impl Scope<'_> {
 
     /// The result takes a type that both branches have, so the other is evaluated too.
     fn conditional(self, [condition, then, otherwise]: &[Expr; 3]) -> Outcome {
-        let (taken, other) = if self.evaluate_to(condition, Value::to_bool)? { (then, otherwise) } else { (otherwise, then) };
+        let (taken, other) =
+            if self.evaluate_to(condition, Value::to_bool)? { (then, otherwise) } else { (otherwise, then) };
         let value = self.evaluate(taken)?;
-        let Some(other) = self.attempt(other)?.filter(|other| !matches!(other, Value::Null(Type::Any))) else { return Ok(value) };
+        let Some(other) = self.attempt(other)?.filter(|other| !matches!(other, Value::Null(Type::Any))) else {
+            return Ok(value);
+        };
         self.runtime.spend(value.size().elements + other.size().elements)?;
         let common = Type::unify_values([&value, &other]).ok_or_else(|| {
             format!("the two results must have one type, but they are {} and {}", value.describe(), other.describe())
@@ -91,9 +95,13 @@ impl Scope<'_> {
     pub(super) fn repeat(self, each: &Loop, mut body: impl FnMut(Scope) -> Outcome<()>) -> Outcome<()> {
         let collection = self.evaluate(&each.collection)?;
         let not_a_collection = || format!("`for` needs a list, a set or a map, not {}", collection.describe());
-        for (key, value) in collection.pairs().ok_or_else(|| self.locate(not_a_collection().into(), &each.collection))? {
+        for (key, value) in
+            collection.pairs().ok_or_else(|| self.locate(not_a_collection().into(), &each.collection))?
+        {
             self.runtime.spend(1)?;
-            self.with(each.key.as_deref().unwrap_or_default(), &key, |scope| scope.with(&each.value, value, &mut body))?;
+            self.with(each.key.as_deref().unwrap_or_default(), &key, |scope| {
+                scope.with(&each.value, value, &mut body)
+            })?;
         }
         Ok(())
     }
@@ -109,7 +117,8 @@ impl Scope<'_> {
             let key = scope.evaluate_to(key_expr, Value::to_text)?;
             let group = groups.entry(key.clone()).or_insert_with(|| Vec::with_capacity(1));
             if !group.is_empty() && !parts.groups {
-                let message = format!("two items have the key {}; put `...` after the value to group them", quoted(&key));
+                let message =
+                    format!("two items have the key {}; put `...` after the value to group them", quoted(&key));
                 return Err(scope.locate(message.into(), key_expr));
             }
             scope.evaluate(&parts.value).map(|item| group.push(item))

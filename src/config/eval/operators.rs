@@ -12,16 +12,20 @@ impl Scope<'_> {
     pub(super) fn unary(self, operator: UnaryOperator, operand: &Expr) -> Outcome {
         Ok(match operator {
             UnaryOperator::Not => (!self.evaluate_to(operand, Value::to_bool)?).into(),
-            UnaryOperator::Neg => Number::from(0).minus(&self.evaluate_to(operand, Value::to_number)?).ok_or(OUT_OF_RANGE)?.into(),
+            UnaryOperator::Neg => {
+                Number::from(0).minus(&self.evaluate_to(operand, Value::to_number)?).ok_or(OUT_OF_RANGE)?.into()
+            }
         })
     }
 
     pub(super) fn binary(self, operator: BinaryOperator, operands: &[Expr; 2]) -> Outcome {
         let [left, right] = operands;
-        let numbers = || Outcome::Ok((self.evaluate_to(left, Value::to_number)?, self.evaluate_to(right, Value::to_number)?));
+        let numbers =
+            || Outcome::Ok((self.evaluate_to(left, Value::to_number)?, self.evaluate_to(right, Value::to_number)?));
         let arithmetic = |apply: fn(&Number, &Number) -> Option<Number>| {
             let (a, b) = numbers()?;
-            let result = apply(&a, &b).ok_or(if b == Number::from(0) { "can't divide by zero" } else { OUT_OF_RANGE })?;
+            let result =
+                apply(&a, &b).ok_or(if b == Number::from(0) { "can't divide by zero" } else { OUT_OF_RANGE })?;
             self.runtime.spend(result.weight() - 1).map(|()| result.into())
         };
         let comparison = |holds: fn(&Number, &Number) -> bool| numbers().map(|(a, b)| holds(&a, &b).into());

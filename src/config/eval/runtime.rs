@@ -53,7 +53,11 @@ impl<'a> Runtime<'a> {
 
     /// Ends all evaluation, with one error.
     pub fn exceeded(&self, message: String) -> Stop {
-        if self.exhausted.replace(true) { Stop::Reported } else { Diagnostic::error(Code::LimitExceeded, message).into() }
+        if self.exhausted.replace(true) {
+            Stop::Reported
+        } else {
+            Diagnostic::error(Code::LimitExceeded, message).into()
+        }
     }
 
     pub fn is_exhausted(&self) -> bool {
@@ -63,7 +67,8 @@ impl<'a> Runtime<'a> {
     pub fn spend(&self, steps: u64) -> Outcome<()> {
         self.steps.set(self.steps.get().saturating_add(steps));
         if self.steps.get() > limits::EVALUATION_STEPS || self.is_exhausted() {
-            let message = format!("the configuration takes over {} steps to evaluate", grouped(limits::EVALUATION_STEPS));
+            let message =
+                format!("the configuration takes over {} steps to evaluate", grouped(limits::EVALUATION_STEPS));
             return Err(self.exceeded(message));
         }
         Ok(())
@@ -87,7 +92,9 @@ impl<'a> Runtime<'a> {
 
     pub fn deeper<T>(&self, evaluate: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
         if self.depth.get() >= limits::EVALUATION_DEPTH {
-            return Err(self.exceeded(format!("references are chained over {} deep", grouped(limits::EVALUATION_DEPTH))));
+            return Err(
+                self.exceeded(format!("references are chained over {} deep", grouped(limits::EVALUATION_DEPTH)))
+            );
         }
         self.depth.set(self.depth.get() + 1);
         let outcome = evaluate();

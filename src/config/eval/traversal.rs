@@ -34,19 +34,30 @@ impl Scope<'_> {
         if let Some(found) = value.get(name) {
             return Ok(found.clone());
         }
-        let error = Diagnostic::error(Code::InvalidExpression, format!("{} has no attribute {}", value.describe(), quoted(name)));
+        let error = Diagnostic::error(
+            Code::InvalidExpression,
+            format!("{} has no attribute {}", value.describe(), quoted(name)),
+        );
         let searched = value.entries().ok().filter(|entries| !self.quiet && entries.len() <= MOST_SEARCHED);
-        Err(error.help_if(searched.and_then(|entries| did_you_mean(name, entries.iter().map(|(key, _)| &**key)))).into())
+        Err(error
+            .help_if(searched.and_then(|entries| did_you_mean(name, entries.iter().map(|(key, _)| &**key))))
+            .into())
     }
 
     fn index(self, value: &Value, key: &Value) -> Outcome {
         match value {
             Value::Mapping(_) => self.attribute(value, &key.to_text()?),
-            Value::Sequence(_) if value.is_set() => Err("a set has no order, so it can't be indexed; use tolist()".into()),
+            Value::Sequence(_) if value.is_set() => {
+                Err("a set has no order, so it can't be indexed; use tolist()".into())
+            }
             Value::Sequence(list) => {
                 let position = key.to_integer()?;
                 let item = usize::try_from(position).ok().and_then(|position| list.items.get(position));
-                Ok(item.ok_or_else(|| format!("no index {position} in a list of {}", counted(list.items.len(), "element")))?.clone())
+                Ok(item
+                    .ok_or_else(|| {
+                        format!("no index {position} in a list of {}", counted(list.items.len(), "element"))
+                    })?
+                    .clone())
             }
             _ => Err(format!("{} can't be indexed", value.describe()).into()),
         }
@@ -56,7 +67,9 @@ impl Scope<'_> {
     fn splat(self, source: Value, steps: &[Step]) -> Outcome {
         let (items, form) = match &source {
             Value::Sequence(sequence) => (&sequence.items[..], &sequence.form),
-            Value::Null(Type::List(_) | Type::Set(_) | Type::Tuple(_)) => return Err("can't splat a list that is null".into()),
+            Value::Null(Type::List(_) | Type::Set(_) | Type::Tuple(_)) => {
+                return Err("can't splat a list that is null".into());
+            }
             Value::Null(_) => (&[][..], &Form::Mixed),
             single => (std::slice::from_ref(single), &Form::Mixed),
         };

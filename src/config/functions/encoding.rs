@@ -14,7 +14,8 @@ use crate::config::eval::Outcome;
 use crate::config::value::{Form, Type, Value};
 use crate::config::yaml;
 
-const ESCAPED_IN_QUERIES: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~').remove(b' ');
+const ESCAPED_IN_QUERIES: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~').remove(b' ');
 
 pub const FUNCTIONS: &[Function] = &[
     function("base64decode", 1..=1, base64decode),
@@ -70,11 +71,13 @@ fn yamldecode(args: &Arguments) -> Outcome {
 fn csvdecode(args: &Arguments) -> Outcome {
     let text = encoded_text(args)?;
     let mut reader = csv::Reader::from_reader(text.as_bytes());
-    let names: Vec<std::rc::Rc<str>> = reader.headers().map_err(|error| error.to_string())?.iter().map(Into::into).collect();
+    let names: Vec<std::rc::Rc<str>> =
+        reader.headers().map_err(|error| error.to_string())?.iter().map(Into::into).collect();
     if names.is_empty() || names.iter().collect::<BTreeSet<_>>().len() != names.len() {
         return Err("the first line must name each column once".into());
     }
     let row = |record: csv::StringRecord| Value::object(names.iter().cloned().zip(record.iter().map(Value::string)));
-    let rows: Vec<Value> = reader.records().map(|record| record.map(row)).collect::<Result<_, _>>().map_err(|error| error.to_string())?;
+    let rows: Vec<Value> =
+        reader.records().map(|record| record.map(row)).collect::<Result<_, _>>().map_err(|error| error.to_string())?;
     Ok(Value::sequence(Form::Of(rows.first().map_or(Type::Any, Value::type_of)), rows))
 }

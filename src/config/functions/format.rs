@@ -26,7 +26,8 @@ fn formatlist(args: &Arguments) -> Outcome {
     }
     let line = |at: usize| {
         args.spend(values.len())?;
-        let row: Vec<Value> = values.iter().map(|value| value.items().map_or(value, |items| &items[at]).clone()).collect();
+        let row: Vec<Value> =
+            values.iter().map(|value| value.items().map_or(value, |items| &items[at]).clone()).collect();
         format(args, &template, &row)
     };
     Ok(Value::strings((0..length).map(line).collect::<Outcome<Vec<_>>>()?))
@@ -44,7 +45,8 @@ fn format(args: &Arguments, template: &str, values: &[Value]) -> Outcome<String>
         let verb = Verb::parse(&mut template).ok_or("the format has an incomplete verb")?;
         next = verb.argument.unwrap_or(next + 1);
         used = used.max(next);
-        let value = values.get(next.wrapping_sub(1)).ok_or_else(|| format!("there is no argument for %{}", verb.letter))?;
+        let value =
+            values.get(next.wrapping_sub(1)).ok_or_else(|| format!("there is no argument for %{}", verb.letter))?;
         args.spend_on_text(verb.width)?;
         args.spend(value.size().elements as usize)?;
         text += &verb.apply(args, value)?;
@@ -63,7 +65,9 @@ struct Verb {
 
 impl Verb {
     fn parse(text: &mut Peekable<Chars>) -> Option<Self> {
-        let run = |text: &mut Peekable<Chars>, of: &str| std::iter::from_fn(|| text.next_if(|next| of.contains(*next))).collect::<String>();
+        let run = |text: &mut Peekable<Chars>, of: &str| {
+            std::iter::from_fn(|| text.next_if(|next| of.contains(*next))).collect::<String>()
+        };
         let number = |text: &mut Peekable<Chars>| format!("0{}", run(text, "0123456789")).parse::<usize>().ok();
         let mut verb = Self { flags: run(text, "0#-+ "), width: number(text)?, ..Self::default() };
         if text.next_if_eq(&'.').is_some() {

@@ -10,7 +10,9 @@ use crate::config::value::{Form, Number, Type, Value};
 const LONGEST_RANGE: usize = 1_024;
 
 pub const FUNCTIONS: &[Function] = &[
-    function("alltrue", 1..=1, |args| Ok(args.list_of(0, Type::Bool)?.1.iter().all(|item| *item == true.into()).into())),
+    function("alltrue", 1..=1, |args| {
+        Ok(args.list_of(0, Type::Bool)?.1.iter().all(|item| *item == true.into()).into())
+    }),
     function("anytrue", 1..=1, |args| Ok(args.list_of(0, Type::Bool)?.1.contains(&true.into()).into())),
     function("chunklist", 2..=2, chunklist),
     function("coalesce", 1..=MANY, coalesce),
@@ -21,7 +23,9 @@ pub const FUNCTIONS: &[Function] = &[
     function("distinct", 1..=1, distinct),
     metered("element", 2..=2, element),
     function("flatten", 1..=1, |args| Ok(Value::tuple(flattened(args.items(0)?)?))),
-    metered("index", 2..=2, |args| Ok(Value::count(position(args, args.ordered(0)?.1)?.ok_or("the item is not in the list")?))),
+    metered("index", 2..=2, |args| {
+        Ok(Value::count(position(args, args.ordered(0)?.1)?.ok_or("the item is not in the list")?))
+    }),
     metered("length", 1..=1, length),
     function("matchkeys", 3..=3, matchkeys),
     metered("one", 1..=1, one),
@@ -40,7 +44,10 @@ fn chunklist(args: &Arguments) -> Outcome {
 
 fn coalesce(args: &Arguments) -> Outcome {
     let common = Type::unify_values(&args.values).ok_or("all arguments must have the same type")?;
-    let present = args.all(|value| value.convert(&common))?.into_iter().find(|value| !value.is_null() && *value != Value::string(""));
+    let present = args
+        .all(|value| value.convert(&common))?
+        .into_iter()
+        .find(|value| !value.is_null() && *value != Value::string(""));
     Ok(present.ok_or("every argument is null or empty")?)
 }
 
@@ -131,7 +138,8 @@ fn one(args: &Arguments) -> Outcome {
 
 fn range(args: &Arguments) -> Outcome {
     let numbers = args.all(Value::to_number)?;
-    let (mut next, end) = if let [start, end, ..] = &numbers[..] { (start.clone(), end) } else { (0.into(), &numbers[0]) };
+    let (mut next, end) =
+        if let [start, end, ..] = &numbers[..] { (start.clone(), end) } else { (0.into(), &numbers[0]) };
     let step = numbers.get(2).cloned().unwrap_or_else(|| Number::from(if *end < next { -1 } else { 1 }));
     let (downward, mut items) = (step.is_negative(), Vec::new());
     if step == 0.into() || (next != *end && downward != (*end < next)) {

@@ -53,12 +53,14 @@ const FAMILIES: [(&str, &[Function]); 10] = [
     ("Files", files::FUNCTIONS),
 ];
 
-static BY_NAME: LazyLock<HashMap<&str, &Function>> =
-    LazyLock::new(|| FAMILIES.iter().flat_map(|(_, family)| *family).map(|function| (function.name, function)).collect());
+static BY_NAME: LazyLock<HashMap<&str, &Function>> = LazyLock::new(|| {
+    FAMILIES.iter().flat_map(|(_, family)| *family).map(|function| (function.name, function)).collect()
+});
 
 /// Every function, by family.
 pub fn function_names() -> Vec<(&'static str, Vec<&'static str>)> {
-    let families = FAMILIES.iter().map(|(family, functions)| (*family, functions.iter().map(|function| function.name).collect()));
+    let families =
+        FAMILIES.iter().map(|(family, functions)| (*family, functions.iter().map(|function| function.name).collect()));
     families.chain([("Errors", vec!["can", "try"])]).collect()
 }
 
@@ -106,7 +108,9 @@ fn unknown(name: &str) -> Diagnostic {
         "timestamp" | "plantimestamp" => Some("it depends on the clock, and the same files must give the same plan"),
         "uuid" | "bcrypt" => Some("it depends on chance, and the same files must give the same plan"),
         "abspath" | "pathexpand" => Some("it depends on the machine, and the same files must give the same plan"),
-        "sensitive" | "nonsensitive" | "issensitive" | "ephemeralasnull" => Some("plans and state are made to be shared"),
+        "sensitive" | "nonsensitive" | "issensitive" | "ephemeralasnull" => {
+            Some("plans and state are made to be shared")
+        }
         _ => None,
     };
     match reason {

@@ -39,7 +39,10 @@ fn roughly(args: &Arguments, apply: fn(f64, f64) -> f64) -> Outcome {
 
 fn parseint(args: &Arguments) -> Outcome {
     let Value::String(text) = args.present(0)? else { return Err("argument 1 must be a string".into()) };
-    let base = u32::try_from(args.integer(1)?).ok().filter(|base| (2..=62).contains(base)).ok_or("the base must be 2 to 62")?;
+    let base = u32::try_from(args.integer(1)?)
+        .ok()
+        .filter(|base| (2..=62).contains(base))
+        .ok_or("the base must be 2 to 62")?;
     // Past base 36, capitals come after the small letters.
     let digit = |character: char| {
         let digit = character.to_digit(36)? + if base > 36 && character.is_ascii_uppercase() { 26 } else { 0 };
@@ -49,7 +52,9 @@ fn parseint(args: &Arguments) -> Outcome {
     let sign = if text.starts_with('-') { num_bigint::Sign::Minus } else { num_bigint::Sign::Plus };
     let usable = digits.filter(|digits| (1..=4_000).contains(&digits.len()));
     let whole = usable.and_then(|digits| BigInt::from_radix_be(sign, &digits, base));
-    in_range(Number::rounded(&whole.ok_or_else(|| format!("{} is not an integer in base {base}", quoted(text)))?.into()))
+    in_range(Number::rounded(
+        &whole.ok_or_else(|| format!("{} is not an integer in base {base}", quoted(text)))?.into(),
+    ))
 }
 
 fn sum(args: &Arguments) -> Outcome {

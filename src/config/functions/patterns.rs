@@ -21,7 +21,8 @@ fn compile(args: &Arguments, pattern: &str, text: &str) -> Outcome<Rc<Regex>> {
         args.spend(COMPILING_STEPS)?;
         RegexBuilder::new(&from_go(pattern)).size_limit(COMPILED_BYTES).build().map_err(|error| {
             let error = error.to_string();
-            format!("invalid pattern: {}", error.lines().last().unwrap_or_default().trim_start_matches("error: ")).into()
+            format!("invalid pattern: {}", error.lines().last().unwrap_or_default().trim_start_matches("error: "))
+                .into()
         })
     })
 }
@@ -38,7 +39,9 @@ fn from_go(pattern: &str) -> String {
                 let literal = quoted.split("\\E").next().unwrap_or_default();
                 ((literal.len() + 4).min(rest.len()), Some(regex::escape(literal)))
             }
-            '\\' if rest[1..].starts_with(['p', 'P', 'x']) && rest[2..].starts_with('{') => (rest.find('}').map_or(1, |end| end + 1), None),
+            '\\' if rest[1..].starts_with(['p', 'P', 'x']) && rest[2..].starts_with('{') => {
+                (rest.find('}').map_or(1, |end| end + 1), None)
+            }
             '\\' => (length(rest, 2), escape(&rest[1..length(rest, 2)]).map(str::to_owned)),
             '[' if in_class && rest.starts_with("[:") => (rest.find(":]").map_or(1, |end| end + 2), None),
             '[' | '&' | '~' if in_class => (1, Some(format!("\\{first}"))),
@@ -77,7 +80,8 @@ fn escape(letter: &str) -> Option<&'static str> {
 
 /// The whole match, a tuple of the groups, or an object of the named groups.
 fn captured(pattern: &Regex, captures: &Captures) -> Value {
-    let text = |group: Option<regex::Match>| group.map_or(Value::Null(Type::String), |found| Value::string(found.as_str()));
+    let text =
+        |group: Option<regex::Match>| group.map_or(Value::Null(Type::String), |found| Value::string(found.as_str()));
     match pattern.capture_names().flatten().count() {
         _ if pattern.captures_len() == 1 => text(captures.get(0)),
         0 => Value::tuple(captures.iter().skip(1).map(text)),

@@ -11,14 +11,18 @@ pub const FUNCTIONS: &[Function] = &[
     function("setintersection", 1..=MANY, |args| filtered(args, true)),
     function("setproduct", 2..=MANY, setproduct),
     function("setsubtract", 2..=2, |args| filtered(args, false)),
-    function("setunion", 1..=MANY, |args| alike(args).map(|(item, sets)| Value::sequence(Form::SetOf(item), sets.concat()))),
+    function("setunion", 1..=MANY, |args| {
+        alike(args).map(|(item, sets)| Value::sequence(Form::SetOf(item), sets.concat()))
+    }),
 ];
 
 /// The elements of each argument, all of one type.
 fn alike(args: &Arguments) -> Outcome<(Type, Vec<Vec<Value>>)> {
-    let each = |item: &Type| (0..args.values.len()).map(|at| args.list_of(at, item.clone())).collect::<Outcome<Vec<_>>>();
+    let each =
+        |item: &Type| (0..args.values.len()).map(|at| args.list_of(at, item.clone())).collect::<Outcome<Vec<_>>>();
     let own = each(&Type::Any)?;
-    let item = Type::unify(own.iter().map(|(item, _)| item).collect()).ok_or("the sets must have elements of one type")?;
+    let item =
+        Type::unify(own.iter().map(|(item, _)| item).collect()).ok_or("the sets must have elements of one type")?;
     let sets = each(&item)?.into_iter().map(|(_, items)| items).collect();
     Ok((item, sets))
 }

@@ -70,7 +70,8 @@ fn title(args: &Arguments) -> Outcome {
     let mut starts_word = true;
     let text = args.text(0)?;
     let titled = text.chars().map(|character| {
-        let separates = character.is_whitespace() || (character.is_ascii() && !character.is_alphanumeric() && character != '_');
+        let separates =
+            character.is_whitespace() || (character.is_ascii() && !character.is_alphanumeric() && character != '_');
         if std::mem::replace(&mut starts_word, separates) { upper(character) } else { character }
     });
     Ok(Value::string(titled.collect::<String>()))

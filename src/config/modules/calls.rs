@@ -27,7 +27,11 @@ impl Loader<'_> {
             let expansion = self.in_scope(caller, |scope| {
                 self.expand(block, scope, |element, _| {
                     let address = address.instance(&element.key);
-                    self.add_instance(Some(address), module.clone(), Arguments::Call { caller: caller.clone(), name: name.clone(), element })
+                    self.add_instance(
+                        Some(address),
+                        module.clone(),
+                        Arguments::Call { caller: caller.clone(), name: name.clone(), element },
+                    )
                 })
             });
             expansion.map(Rc::new)
@@ -35,11 +39,17 @@ impl Loader<'_> {
     }
 
     fn called_module(&self, caller: &Instance, block: &Block) -> Outcome<Rc<Module>> {
-        let source = block.body.get("source").ok_or_else(|| Diagnostic::error(Code::MissingAttribute, "`source` is required"))?;
+        let source = block
+            .body
+            .get("source")
+            .ok_or_else(|| Diagnostic::error(Code::MissingAttribute, "`source` is required"))?;
         let error = |code, message: String| Stop::from(Diagnostic::error(code, message).at(&source.span));
         let is_local = |path: &&str| matches!(path.split('/').next(), Some("." | ".."));
         let Some(path) = source.literal_text().filter(is_local) else {
-            return Err(error(Code::InvalidValue, "`source` must be a local folder, written as \"./name\" or \"../name\"".into()));
+            return Err(error(
+                Code::InvalidValue,
+                "`source` must be a local folder, written as \"./name\" or \"../name\"".into(),
+            ));
         };
         let folder = join(&caller.module.folder, path);
         if caller.lineage().any(|outer| outer.module.folder == folder) {
@@ -55,12 +65,19 @@ impl Loader<'_> {
         let variables = || module.names(Namespace::Variable);
         for name in block.body.attributes.iter().map(|argument| &argument.name) {
             if !META_ARGUMENTS.contains(&name.text()) && module.get(Namespace::Variable, name.text()).is_none() {
-                let error = Diagnostic::error(Code::UnknownAttribute, format!("the module has no variable `{}`", clipped(name.text(), 80)));
-                self.report(error.help_if(self.speller.did_you_mean(name.text(), variables().chain(META_ARGUMENTS))).at(name));
+                let error = Diagnostic::error(
+                    Code::UnknownAttribute,
+                    format!("the module has no variable `{}`", clipped(name.text(), 80)),
+                );
+                self.report(
+                    error.help_if(self.speller.did_you_mean(name.text(), variables().chain(META_ARGUMENTS))).at(name),
+                );
             }
         }
         for inner in &block.body.blocks {
-            self.report(Diagnostic::error(Code::UnknownBlock, "a `module` block holds only attributes").at(&inner.header));
+            self.report(
+                Diagnostic::error(Code::UnknownBlock, "a `module` block holds only attributes").at(&inner.header),
+            );
         }
     }
 
@@ -77,11 +94,15 @@ impl Loader<'_> {
             let callee = self.instance(number).ok_or(Stop::Reported)?;
             let declared = || callee.module.names(Namespace::Output);
             if let Some(missing) = wanted.filter(|wanted| callee.module.get(Namespace::Output, wanted).is_none()) {
-                let error = Diagnostic::error(Code::UnknownReference, format!("module.{name} has no output `{}`", clipped(missing, 80)));
+                let error = Diagnostic::error(
+                    Code::UnknownReference,
+                    format!("module.{name} has no output `{}`", clipped(missing, 80)),
+                );
                 return Err(error.help_if(did_you_mean(missing, declared())).into());
             }
             let names = declared().filter(|output| wanted.is_none_or(|wanted| wanted == *output)).map(Rc::from);
-            let entries = names.map(|output: Rc<str>| Ok((output.clone(), self.value(&callee, Namespace::Output, &output)?)));
+            let entries =
+                names.map(|output: Rc<str>| Ok((output.clone(), self.value(&callee, Namespace::Output, &output)?)));
             Ok(Value::object(entries.collect::<Outcome<Vec<_>>>()?))
         })?;
         caller.outputs.borrow_mut().insert(key, value.clone());

@@ -94,7 +94,9 @@ impl Loader<'_> {
         let bytes = files::read(self.runtime.files, path, Code::Io)?;
         self.bytes_read.set(self.bytes_read.get() + bytes.len() as u64);
         if self.bytes_read.get() > limits::CONFIG_BYTES {
-            return Err(self.runtime.exceeded(format!("the configuration is over {} MiB of text", limits::CONFIG_BYTES >> 20)));
+            return Err(self
+                .runtime
+                .exceeded(format!("the configuration is over {} MiB of text", limits::CONFIG_BYTES >> 20)));
         }
         Ok(SourceFile::new(path, text::decode(&bytes, path, Code::Syntax)?))
     }
@@ -102,19 +104,23 @@ impl Loader<'_> {
     fn read_module(&self, folder: &str) -> Outcome<Module> {
         let place = if folder == "." { "the working directory".to_owned() } else { quoted(folder) };
         let entries = self.runtime.files.list(folder);
-        let entries = entries.map_err(|error| Diagnostic::error(Code::InvalidInput, format!("can't read {place}: {error}")))?;
+        let entries =
+            entries.map_err(|error| Diagnostic::error(Code::InvalidInput, format!("can't read {place}: {error}")))?;
         let ours = entries.iter().filter(|entry| !entry.is_folder && is_configuration(&entry.name));
         let parse = |path: String| self.settle(self.source(&path).and_then(|file| Ok(parse_body(&file)?)));
         let bodies: Vec<Option<Body>> = ours.map(|entry| parse(join(folder, &entry.name))).collect();
 
-        let (mut module, is_whole) = (Module { folder: folder.to_owned(), ..Module::default() }, bodies.iter().all(Option::is_some));
+        let (mut module, is_whole) =
+            (Module { folder: folder.to_owned(), ..Module::default() }, bodies.iter().all(Option::is_some));
         if is_whole && bodies.iter().flatten().all(|body| body.blocks.is_empty() && body.attributes.is_empty()) {
             let help = if entries.iter().any(|entry| entry.name.ends_with(".tf")) {
                 "for Terraform's files, run `terraform show -json tfplan | brokerplan plan --terraform -`"
             } else {
                 "write a *.hcl file, or name another folder with --chdir; to destroy everything, use --destroy"
             };
-            return Err(Diagnostic::error(Code::InvalidInput, format!("{place} has no configuration")).help(help).into());
+            return Err(Diagnostic::error(Code::InvalidInput, format!("{place} has no configuration"))
+                .help(help)
+                .into());
         }
         for body in bodies.into_iter().flatten() {
             for attribute in body.attributes {
@@ -152,8 +158,13 @@ impl Loader<'_> {
         };
         labels(&block, &["NAME"])?;
         outline.iter().for_each(|outline| self.check(&block, outline, None));
-        if let Some(sensitive) = block.body.get("sensitive").filter(|flag| outline.is_some() && flag.span.text() != "false") {
-            let error = Diagnostic::error(Code::InvalidValue, "nothing can be sensitive: plans and state are made to be shared");
+        if let Some(sensitive) =
+            block.body.get("sensitive").filter(|flag| outline.is_some() && flag.span.text() != "false")
+        {
+            let error = Diagnostic::error(
+                Code::InvalidValue,
+                "nothing can be sensitive: plans and state are made to be shared",
+            );
             self.report(error.help("keep the secret in a secret store, and give its ARN here").at(&sensitive.span));
         }
         insert(module, namespace, block.labels[0].as_str().into(), Declaration::Other(block))
@@ -163,7 +174,10 @@ impl Loader<'_> {
         let kind = if block.kind == "cluster" {
             labels(&block, &["KIND", "NAME"])?;
             let unknown = || {
-                let error = Diagnostic::error(Code::UnknownBlock, format!("there is no cluster kind {}", quoted(&block.labels[0])));
+                let error = Diagnostic::error(
+                    Code::UnknownBlock,
+                    format!("there is no cluster kind {}", quoted(&block.labels[0])),
+                );
                 let all = format!("the kinds are {}", joined(ClusterKind::spellings(), ", "));
                 error.help(did_you_mean(&block.labels[0], ClusterKind::spellings()).unwrap_or(all)).at(&block.header)
             };
@@ -171,7 +185,12 @@ impl Loader<'_> {
                 Some(kind) => BlockKind::Cluster(kind),
                 None => {
                     self.report(unknown());
-                    return insert(module, Namespace::Resource(Kind::Cluster), block.labels[1].as_str().into(), Declaration::Other(block));
+                    return insert(
+                        module,
+                        Namespace::Resource(Kind::Cluster),
+                        block.labels[1].as_str().into(),
+                        Declaration::Other(block),
+                    );
                 }
             }
         } else {
@@ -188,7 +207,9 @@ impl Loader<'_> {
         labels(&block, &[])?;
         for inner in &block.body.blocks {
             let help = format!("write `{} = {{ … }}`", clipped(&inner.kind, 80));
-            self.report(Diagnostic::error(Code::UnknownBlock, "`locals` holds only attributes").help(help).at(&inner.header));
+            self.report(
+                Diagnostic::error(Code::UnknownBlock, "`locals` holds only attributes").help(help).at(&inner.header),
+            );
         }
         for attribute in block.body.attributes {
             self.settle(insert(module, Namespace::Local, attribute.name.text().into(), Declaration::Local(attribute)));
@@ -209,7 +230,10 @@ fn insert(module: &mut Module, namespace: Namespace, name: Rc<str>, declaration:
         Entry::Occupied(taken) => {
             let first = taken.get().span();
             let message = format!("{namespace}.{} is declared twice, first at {first}", clipped(taken.key(), 80));
-            return Err(Diagnostic::error(Code::Duplicate, message).at(declaration.span()).also(first, "first declared here").into());
+            return Err(Diagnostic::error(Code::Duplicate, message)
+                .at(declaration.span())
+                .also(first, "first declared here")
+                .into());
         }
     }
     Ok(())
@@ -238,5 +262,7 @@ fn unknown_block(block: &Block) -> Diagnostic {
         "import" => "use the command `brokerplan import`".to_owned(),
         other => did_you_mean(other, BLOCKS).unwrap_or_else(|| format!("the blocks are {}", joined(BLOCKS, ", "))),
     };
-    Diagnostic::error(Code::UnknownBlock, format!("there is no block `{}`", clipped(&block.kind, 80))).help(help).at(&block.header)
+    Diagnostic::error(Code::UnknownBlock, format!("there is no block `{}`", clipped(&block.kind, 80)))
+        .help(help)
+        .at(&block.header)
 }

@@ -36,10 +36,13 @@ impl Loader<'_> {
     /// Each source overrides those before it.
     pub(super) fn inputs(&self, root: &Module, variables: &Variables) -> Inputs {
         let mut inputs = Inputs::new();
-        for (name, text) in variables.environment.iter().filter(|(name, _)| root.get(Namespace::Variable, name).is_some()) {
+        for (name, text) in
+            variables.environment.iter().filter(|(name, _)| root.get(Namespace::Variable, name).is_some())
+        {
             inputs.insert(name.clone(), self.typed_input(root, name, text, &format!("BROKERPLAN_VAR_{name}")));
         }
-        let names: Vec<String> = self.runtime.files.list(".").unwrap_or_default().into_iter().map(|entry| entry.name).collect();
+        let names: Vec<String> =
+            self.runtime.files.list(".").unwrap_or_default().into_iter().map(|entry| entry.name).collect();
         let stem = |name: &str| name.strip_suffix(".json").unwrap_or(name).to_owned();
         let automatic = names.iter().filter(|name| stem(name).ends_with(".auto.tfvars") && !name.starts_with('.'));
         for path in names.iter().filter(|name| stem(name) == "terraform.tfvars").chain(automatic) {
@@ -49,10 +52,15 @@ impl Loader<'_> {
             match assignment {
                 Assignment::File(path) => drop(self.settle(self.read_variable_file(root, path, &mut inputs))),
                 Assignment::Variable { name, .. } if root.get(Namespace::Variable, name).is_none() => {
-                    let error = Diagnostic::error(Code::UnknownReference, format!("--var sets {}, which is not declared", quoted(name)));
+                    let error = Diagnostic::error(
+                        Code::UnknownReference,
+                        format!("--var sets {}, which is not declared", quoted(name)),
+                    );
                     self.report(error.help_if(did_you_mean(name, root.names(Namespace::Variable))));
                 }
-                Assignment::Variable { name, text } => drop(inputs.insert(name.clone(), self.typed_input(root, name, text, "--var"))),
+                Assignment::Variable { name, text } => {
+                    drop(inputs.insert(name.clone(), self.typed_input(root, name, text, "--var")))
+                }
             }
         }
         inputs
@@ -74,17 +82,32 @@ impl Loader<'_> {
     fn read_variable_file(&self, root: &Module, path: &str, inputs: &mut Inputs) -> Outcome<()> {
         let file = self.source(path)?;
         let given: Vec<(String, Input)> = if path.to_ascii_lowercase().ends_with(".json") {
-            let invalid = |why: String| Diagnostic::error(Code::Syntax, format!("{path} is not a JSON object: {why}")).in_file(path);
-            let object = file.text.parse().map_err(|error| format!("{error}")).and_then(|data| Value::from_data(&data)).map_err(invalid)?;
+            let invalid = |why: String| {
+                Diagnostic::error(Code::Syntax, format!("{path} is not a JSON object: {why}")).in_file(path)
+            };
+            let object = file
+                .text
+                .parse()
+                .map_err(|error| format!("{error}"))
+                .and_then(|data| Value::from_data(&data))
+                .map_err(invalid)?;
             let input = |value: &Value| Input { value: Some(value.clone()), span: None };
             object.entries().map_err(invalid)?.iter().map(|(name, value)| (name.to_string(), input(value))).collect()
         } else {
             let body = parse_body(&file)?;
             if let Some(block) = body.blocks.first() {
-                return Err(Diagnostic::error(Code::UnknownBlock, "a variable file holds only `name = value`").at(&block.header).into());
+                return Err(Diagnostic::error(Code::UnknownBlock, "a variable file holds only `name = value`")
+                    .at(&block.header)
+                    .into());
             }
-            let input = |expr| Input { value: self.settle(self.constant_scope().evaluate(expr)), span: Some(expr.span.clone()) };
-            body.attributes.iter().map(|attribute| (attribute.name.text().to_owned(), input(&attribute.value))).collect()
+            let input = |expr| Input {
+                value: self.settle(self.constant_scope().evaluate(expr)),
+                span: Some(expr.span.clone()),
+            };
+            body.attributes
+                .iter()
+                .map(|attribute| (attribute.name.text().to_owned(), input(&attribute.value)))
+                .collect()
         };
         for (name, input) in given {
             if root.get(Namespace::Variable, &name).is_some() {
@@ -95,7 +118,9 @@ impl Loader<'_> {
             let help = self.speller.did_you_mean(&name, root.names(Namespace::Variable));
             let severity = if help.is_some() { Severity::Warning } else { Severity::Note };
             let message = format!("{path} sets {}, which is not declared", quoted(&name));
-            self.report(Diagnostic::new(severity, Code::UnknownReference, message).help_if(help).at(input.span.as_ref()));
+            self.report(
+                Diagnostic::new(severity, Code::UnknownReference, message).help_if(help).at(input.span.as_ref()),
+            );
         }
         Ok(())
     }

@@ -58,7 +58,16 @@ impl Loader<'_> {
     pub(super) fn add_instance(&self, address: Option<Address>, module: Rc<Module>, arguments: Arguments) -> usize {
         let number = self.instances.borrow().len();
         let (values, resources, calls, outputs) = Default::default();
-        self.instances.borrow_mut().push(Rc::new(Instance { number, address, module, arguments, values, resources, calls, outputs }));
+        self.instances.borrow_mut().push(Rc::new(Instance {
+            number,
+            address,
+            module,
+            arguments,
+            values,
+            resources,
+            calls,
+            outputs,
+        }));
         number
     }
 
@@ -92,7 +101,9 @@ impl Loader<'_> {
 
     fn cycle(&self, start: usize) -> Diagnostic {
         let waiting = self.waiting.borrow();
-        let address = |(number, namespace, name): &(usize, Namespace, Rc<str>)| Some(self.instance(*number)?.address_of(*namespace, name));
+        let address = |(number, namespace, name): &(usize, Namespace, Rc<str>)| {
+            Some(self.instance(*number)?.address_of(*namespace, name))
+        };
         let chain: Vec<Address> = waiting[start..].iter().chain([&waiting[start]]).filter_map(address).collect();
         let chain = if chain.len() > 30 { examples(chain, 30) } else { joined(chain, " -> ") };
         Diagnostic::error(Code::Cycle, format!("these depend on one another: {chain}"))

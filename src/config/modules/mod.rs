@@ -90,7 +90,11 @@ impl Loader<'_> {
     }
 
     fn outline(&self, kind: BlockKind) -> Rc<Outline> {
-        self.outlines.borrow_mut().entry(kind).or_insert_with(|| Rc::new(kind.outline().with(&["for_each", "count", "depends_on"]))).clone()
+        self.outlines
+            .borrow_mut()
+            .entry(kind)
+            .or_insert_with(|| Rc::new(kind.outline().with(&["for_each", "count", "depends_on"])))
+            .clone()
     }
 
     /// What nothing refers to is evaluated all the same, for its resources and its mistakes.

@@ -60,7 +60,9 @@ impl Names for InstanceNames<'_> {
 /// A misspelt attribute of a resource is a wrong reference, which `try` doesn't hide.
 fn check_attribute(resource: &Value, namespace: Namespace, name: &str, step: Option<&Step>) -> Outcome<()> {
     match (step, resource.get("address"), resource.entries()) {
-        (Some(Step::Attribute(attribute)), Some(Value::String(_)), Ok(entries)) if resource.get(attribute).is_none() => {
+        (Some(Step::Attribute(attribute)), Some(Value::String(_)), Ok(entries))
+            if resource.get(attribute).is_none() =>
+        {
             let help = did_you_mean(attribute, entries.iter().map(|(known, _)| &**known));
             Err(unknown(format!("{namespace}.{name} has no attribute `{}`", clipped(attribute, 80)), help))
         }
@@ -90,13 +92,18 @@ impl Loader<'_> {
 
     /// Of anything but a module call.
     pub(super) fn value(&self, instance: &Rc<Instance>, namespace: Namespace, name: &Rc<str>) -> Outcome {
-        self.once((instance, namespace, name), (&instance.values, (namespace, name.clone())), |declaration| match declaration {
-            Declaration::Local(local) => self.in_scope(instance, |scope| scope.evaluate(&local.value)),
-            Declaration::Resource(kind, _) => self.resource_value(instance, *kind, name),
-            Declaration::Other(block) if namespace == Namespace::Variable => self.variable(instance, name, block),
-            Declaration::Other(block) => {
-                let value = block.body.get("value").ok_or_else(|| Diagnostic::error(Code::MissingAttribute, "`value` is required"))?;
-                self.in_scope(instance, |scope| scope.evaluate(value))
+        self.once((instance, namespace, name), (&instance.values, (namespace, name.clone())), |declaration| {
+            match declaration {
+                Declaration::Local(local) => self.in_scope(instance, |scope| scope.evaluate(&local.value)),
+                Declaration::Resource(kind, _) => self.resource_value(instance, *kind, name),
+                Declaration::Other(block) if namespace == Namespace::Variable => self.variable(instance, name, block),
+                Declaration::Other(block) => {
+                    let value = block
+                        .body
+                        .get("value")
+                        .ok_or_else(|| Diagnostic::error(Code::MissingAttribute, "`value` is required"))?;
+                    self.in_scope(instance, |scope| scope.evaluate(value))
+                }
             }
         })
     }

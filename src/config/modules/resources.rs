@@ -29,7 +29,12 @@ struct Site<'a> {
 
 impl Loader<'_> {
     /// Adds the block's instances to the estate.
-    pub(super) fn resources(&self, instance: &Rc<Instance>, kind: Kind, name: &Rc<str>) -> Outcome<Rc<Expansion<Option<Address>>>> {
+    pub(super) fn resources(
+        &self,
+        instance: &Rc<Instance>,
+        kind: Kind,
+        name: &Rc<str>,
+    ) -> Outcome<Rc<Expansion<Option<Address>>>> {
         let namespace = Namespace::Resource(kind);
         self.once((instance, namespace, name), (&instance.resources, (kind, name.clone())), |declaration| {
             let Declaration::Resource(kind, block) = declaration else { return Err(Stop::Reported) };
@@ -38,7 +43,9 @@ impl Loader<'_> {
                 let expansion = self.expand(block, scope, |element, repeats| {
                     let address = block_address.instance(&element.key);
                     let header = Header { label: name, is_repeated: repeats != Repeats::Never };
-                    element.within(scope, |scope| self.decode(*kind, header, &Site { instance, block, address: &address, scope }))?;
+                    element.within(scope, |scope| {
+                        self.decode(*kind, header, &Site { instance, block, address: &address, scope })
+                    })?;
                     Some(address)
                 });
                 expansion.map(Rc::new)
@@ -48,7 +55,9 @@ impl Loader<'_> {
 
     fn decode(&self, kind: BlockKind, header: Header, site: &Site) -> Option<()> {
         match kind {
-            BlockKind::Cluster(kind) => self.add(site, |fields| blocks::cluster(fields, kind, header), |estate| &mut estate.clusters),
+            BlockKind::Cluster(kind) => {
+                self.add(site, |fields| blocks::cluster(fields, kind, header), |estate| &mut estate.clusters)
+            }
             BlockKind::Topic => self.add(site, |fields| blocks::topic(fields, header), |estate| &mut estate.topics),
             BlockKind::Esm => self.add(site, blocks::esm, |estate| &mut estate.esms),
         }
@@ -61,14 +70,16 @@ impl Loader<'_> {
         table: impl FnOnce(&mut Estate) -> &mut BTreeMap<Address, Resource<S, F>>,
     ) -> Option<()> {
         let trace = |expr: &Expr| self.trace(site.instance, Some(site.block), expr, TRACED_HOPS);
-        let ((spec, lifecycle), findings) = Fields::read(site.block, site.scope, &trace, |fields| (decode(fields), fields.lifecycle()));
+        let ((spec, lifecycle), findings) =
+            Fields::read(site.block, site.scope, &trace, |fields| (decode(fields), fields.lifecycle()));
         findings.errors.into_iter().for_each(|error| self.report(error.about(site.address)));
         let resource = Resource { lifecycle, origin: findings.origin, ..Resource::new(spec?) };
 
         let estate = &mut self.desired.borrow_mut().estate;
         // An object can be given an `address` by hand.
         if let Some(cluster) = resource.spec.cluster().filter(|cluster| !estate.clusters.contains_key(cluster)) {
-            let error = Diagnostic::error(Code::UnknownReference, format!("{cluster} is not declared")).about(site.address);
+            let error =
+                Diagnostic::error(Code::UnknownReference, format!("{cluster} is not declared")).about(site.address);
             self.report(resource.origin.point(error, "cluster"));
             return None;
         }
@@ -78,7 +89,8 @@ impl Loader<'_> {
 
     /// What a reference to the block sees.
     pub(super) fn resource_value(&self, instance: &Rc<Instance>, kind: BlockKind, name: &Rc<str>) -> Outcome {
-        self.resources(instance, kind.kind(), name)?.to_value(|address| self.object(kind, address.as_ref().ok_or(Stop::Reported)?))
+        self.resources(instance, kind.kind(), name)?
+            .to_value(|address| self.object(kind, address.as_ref().ok_or(Stop::Reported)?))
     }
 
     /// Every setting, null where unset, and the `address` by which another block takes it as its cluster or topic.
@@ -86,12 +98,15 @@ impl Loader<'_> {
         let estate = &self.desired.borrow().estate;
         let described = match kind {
             BlockKind::Cluster(_) => estate.clusters.get(address).map(|cluster| (Settings::of(&cluster.spec), None)),
-            BlockKind::Topic => estate.topics.get(address).map(|topic| (Settings::of(&topic.spec), topic.spec.cluster())),
+            BlockKind::Topic => {
+                estate.topics.get(address).map(|topic| (Settings::of(&topic.spec), topic.spec.cluster()))
+            }
             BlockKind::Esm => estate.esms.get(address).map(|esm| (Settings::of(&esm.spec), esm.spec.cluster())),
         };
         let (settings, cluster) = described.ok_or(Stop::Reported)?;
         let is_setting = |name: &&str| !matches!(*name, "for_each" | "count" | "depends_on" | "lifecycle");
-        let mut entries: Vec<(Rc<str>, Value)> = self.outline(kind).names().filter(is_setting).map(|name| (name.into(), Value::NULL)).collect();
+        let mut entries: Vec<(Rc<str>, Value)> =
+            self.outline(kind).names().filter(is_setting).map(|name| (name.into(), Value::NULL)).collect();
         for (name, setting) in &settings.0 {
             entries.push((name.as_str().into(), Value::from_data(setting)?));
         }
@@ -107,22 +122,26 @@ impl Loader<'_> {
 
     pub(super) fn record_removed(&self, instance: &Rc<Instance>) {
         for block in &instance.module.removed {
-            let forgotten = self.settle(self.removed(instance, block).map_err(|stop| stop.map(|error| error.at(&block.header))));
+            let forgotten =
+                self.settle(self.removed(instance, block).map_err(|stop| stop.map(|error| error.at(&block.header))));
             self.desired.borrow_mut().removed.extend(forgotten.flatten());
         }
     }
 
     /// What to forget, or `None` if the block asks to destroy it after all.
     fn removed(&self, instance: &Rc<Instance>, block: &Block) -> Outcome<Option<Address>> {
-        let from = block.body.get("from").ok_or_else(|| Diagnostic::error(Code::MissingAttribute, "`from` is required"))?;
+        let from =
+            block.body.get("from").ok_or_else(|| Diagnostic::error(Code::MissingAttribute, "`from` is required"))?;
         let invalid = |message: &str| Stop::from(Diagnostic::error(Code::InvalidValue, message).at(&from.span));
-        let path = block_path(from).ok_or_else(|| invalid("`from` must be a block's address, such as topic.old, without quotes or keys"))?;
+        let path = block_path(from)
+            .ok_or_else(|| invalid("`from` must be a block's address, such as topic.old, without quotes or keys"))?;
         let namespace = Kind::parse(path[0]).map_or(Namespace::Module, Namespace::Resource);
         if path.len() == 2 && instance.module.get(namespace, path[1]).is_some() {
             return Err(invalid("this block is still declared; delete it, or delete `removed`"));
         }
         let destroy = block.body.blocks_of("lifecycle").find_map(|lifecycle| lifecycle.body.get("destroy"));
-        let destroys = destroy.map_or(Ok(false), |flag| self.in_scope(instance, |scope| scope.evaluate_to(flag, Value::to_bool)))?;
+        let destroys = destroy
+            .map_or(Ok(false), |flag| self.in_scope(instance, |scope| scope.evaluate_to(flag, Value::to_bool)))?;
         let module = instance.address.as_ref().map(Address::without_keys);
         Ok((!destroys).then(|| Address::new(&joined(module.iter().map(Address::as_str).chain(path), "."))))
     }
@@ -130,13 +149,17 @@ impl Loader<'_> {
     pub(super) fn record_pricing(&self, instance: &Rc<Instance>) {
         let Some((block, others)) = instance.module.pricing.split_first() else { return };
         for other in others {
-            let error = Diagnostic::error(Code::Duplicate, format!("there is a `pricing` block already, at {}", block.header));
+            let error =
+                Diagnostic::error(Code::Duplicate, format!("there is a `pricing` block already, at {}", block.header));
             self.report(error.at(&other.header).also(&block.header, "the first"));
         }
         if instance.address.is_some() {
-            return self.report(Diagnostic::error(Code::UnknownBlock, "`pricing` belongs in the root module").at(&block.header));
+            return self.report(
+                Diagnostic::error(Code::UnknownBlock, "`pricing` belongs in the root module").at(&block.header),
+            );
         }
-        let (prices, findings) = self.in_scope(instance, |scope| Fields::read(block, scope, &|_| None, blocks::pricing));
+        let (prices, findings) =
+            self.in_scope(instance, |scope| Fields::read(block, scope, &|_| None, blocks::pricing));
         findings.errors.into_iter().for_each(|error| self.report(error));
         self.desired.borrow_mut().prices = prices;
     }

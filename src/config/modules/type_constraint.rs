@@ -29,16 +29,21 @@ pub fn type_constraint(expr: &Expr, scope: Scope) -> Outcome<Type> {
         ("list", [item]) => Type::List(Rc::new(inner(item)?)),
         ("set", [item]) => Type::Set(Rc::new(inner(item)?)),
         ("map", [item]) => Type::Map(Rc::new(inner(item)?)),
-        ("tuple", [Expr { kind: ExprKind::Tuple(items), .. }]) => Type::Tuple(Rc::new(items.iter().map(inner).collect::<Outcome<_>>()?)),
+        ("tuple", [Expr { kind: ExprKind::Tuple(items), .. }]) => {
+            Type::Tuple(Rc::new(items.iter().map(inner).collect::<Outcome<_>>()?))
+        }
         ("object", [Expr { kind: ExprKind::Object(fields), .. }]) => {
             let field = |(name, of): &(Expr, Expr)| {
-                let name = name.literal_text().ok_or_else(|| invalid(name, "an attribute of an object type needs a plain name"))?;
+                let name = name
+                    .literal_text()
+                    .ok_or_else(|| invalid(name, "an attribute of an object type needs a plain name"))?;
                 Ok((name.into(), field(of, scope)?))
             };
             Type::Object(Rc::new(fields.iter().map(field).collect::<Outcome<_>>()?))
         }
         _ => {
-            let help = "write string, number, bool, any, list(…), set(…), map(…), tuple([…]) or object({…}), without quotes";
+            let help =
+                "write string, number, bool, any, list(…), set(…), map(…), tuple([…]) or object({…}), without quotes";
             return Err(invalid(expr, "this is not a type").help(help).into());
         }
     })

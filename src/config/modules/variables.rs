@@ -29,8 +29,10 @@ impl Loader<'_> {
             let invalid = |why| Diagnostic::error(Code::InvalidValue, format!("var.{name}: {why}")).at(place);
             Outcome::Ok(value.convert(&wanted).map_err(invalid)?)
         };
-        let default = block.body.get("default").map(|expr| convert(constants.evaluate(expr)?, Some(&expr.span))).transpose()?;
-        let is_nullable = block.body.get("nullable").map_or(Ok(true), |flag| constants.evaluate_to(flag, Value::to_bool))?;
+        let default =
+            block.body.get("default").map(|expr| convert(constants.evaluate(expr)?, Some(&expr.span))).transpose()?;
+        let is_nullable =
+            block.body.get("nullable").map_or(Ok(true), |flag| constants.evaluate_to(flag, Value::to_bool))?;
         match self.given(instance, name)?.filter(|(value, _)| is_nullable || !value.is_null()) {
             Some((value, place)) => convert(value, place.as_ref()),
             None => default.ok_or_else(|| missing(instance, name).into()),
@@ -39,12 +41,14 @@ impl Loader<'_> {
 
     fn given(&self, instance: &Instance, name: &str) -> Outcome<Option<(Value, Option<Span>)>> {
         match &instance.arguments {
-            Arguments::Root(inputs) => {
-                inputs.get(name).map(|input| Ok((input.value.clone().ok_or(Stop::Reported)?, input.span.clone()))).transpose()
-            }
+            Arguments::Root(inputs) => inputs
+                .get(name)
+                .map(|input| Ok((input.value.clone().ok_or(Stop::Reported)?, input.span.clone())))
+                .transpose(),
             Arguments::Call { caller, name: call, element } => {
                 let argument = caller.module.block(Namespace::Module, call).and_then(|block| block.body.get(name));
-                let evaluate = |expr| self.in_scope(caller, |scope| element.within(scope, |scope| scope.evaluate(expr)));
+                let evaluate =
+                    |expr| self.in_scope(caller, |scope| element.within(scope, |scope| scope.evaluate(expr)));
                 argument.map(|expr| Ok((evaluate(expr)?, Some(expr.span.clone())))).transpose()
             }
         }
@@ -54,14 +58,18 @@ impl Loader<'_> {
         let evaluated = self.settle(self.value(instance, Namespace::Variable, name));
         let Some(block) = evaluated.and(instance.module.block(Namespace::Variable, name)) else { return };
         for validation in block.body.blocks_of("validation") {
-            let about = |error: Diagnostic| error.at(&validation.header).about(&instance.address_of(Namespace::Variable, name));
+            let about =
+                |error: Diagnostic| error.at(&validation.header).about(&instance.address_of(Namespace::Variable, name));
             self.settle(self.validate(instance, name, validation).map_err(|stop| stop.map(about)));
         }
     }
 
     fn validate(&self, instance: &Rc<Instance>, name: &str, validation: &Block) -> Outcome<()> {
-        let (Some(condition), Some(message)) = (validation.body.get("condition"), validation.body.get("error_message")) else {
-            return Err(Diagnostic::error(Code::MissingAttribute, "`condition` and `error_message` are required").into());
+        let (Some(condition), Some(message)) = (validation.body.get("condition"), validation.body.get("error_message"))
+        else {
+            return Err(
+                Diagnostic::error(Code::MissingAttribute, "`condition` and `error_message` are required").into()
+            );
         };
         if self.in_scope(instance, |scope| scope.evaluate_to(condition, Value::to_bool))? {
             return Ok(());
@@ -80,8 +88,8 @@ fn missing(instance: &Instance, name: &str) -> Diagnostic {
     let error = Diagnostic::error(Code::MissingAttribute, format!("var.{name} has no value and no default"));
     match &instance.arguments {
         Arguments::Root(_) => error.help(format!("give it with --var {name}=…, --var-file or BROKERPLAN_VAR_{name}")),
-        Arguments::Call { caller, name: call, .. } => {
-            error.help(format!("set `{name}` in this block")).at(caller.module.block(Namespace::Module, call).map(|block| &block.header))
-        }
+        Arguments::Call { caller, name: call, .. } => error
+            .help(format!("set `{name}` in this block"))
+            .at(caller.module.block(Namespace::Module, call).map(|block| &block.header)),
     }
 }

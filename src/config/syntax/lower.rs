@@ -28,7 +28,8 @@ impl Lowering<'_> {
         for structure in parsed {
             match structure {
                 Structure::Attribute(attribute) => {
-                    body.attributes.push(Attribute { name: self.span(&attribute.key), value: self.expr(&attribute.value)? });
+                    body.attributes
+                        .push(Attribute { name: self.span(&attribute.key), value: self.expr(&attribute.value)? });
                 }
                 Structure::Block(block) => body.blocks.push(self.block(block)?),
             }
@@ -59,7 +60,9 @@ impl Lowering<'_> {
                 let items: Vec<&Expression> = items.iter().collect();
                 self.object(items.chunks_exact(2).map(|pair| Ok((self.key(pair[0])?, self.expr(pair[1])?))))?
             }
-            Expression::Array(items) => ExprKind::Tuple(items.iter().map(|item| self.expr(item)).collect::<Lowered<_>>()?),
+            Expression::Array(items) => {
+                ExprKind::Tuple(items.iter().map(|item| self.expr(item)).collect::<Lowered<_>>()?)
+            }
             Expression::Object(items) => self.object(items.iter().map(|(key, value)| {
                 let key = match key {
                     ObjectKey::Ident(_) => word(self.span(key)),
@@ -75,7 +78,8 @@ impl Lowering<'_> {
             Expression::Parenthesis(inner) => self.expr(inner.inner())?.kind,
             Expression::Variable(name) => ExprKind::Reference(name.as_str().into(), Vec::new()),
             Expression::Conditional(choice) => {
-                let parts = [self.expr(&choice.cond_expr)?, self.expr(&choice.true_expr)?, self.expr(&choice.false_expr)?];
+                let parts =
+                    [self.expr(&choice.cond_expr)?, self.expr(&choice.true_expr)?, self.expr(&choice.false_expr)?];
                 ExprKind::Conditional(Box::new(parts))
             }
             Expression::FuncCall(call) => self.call(call)?,
@@ -95,7 +99,8 @@ impl Lowering<'_> {
         match key {
             Expression::Variable(_) | Expression::Null(_) | Expression::Bool(_) => Ok(word(span)),
             Expression::Traversal(traversal) if traversal.expr.is_variable() => {
-                let help = format!("write {} for that text, or put it in parentheses for its value", quoted(span.text()));
+                let help =
+                    format!("write {} for that text, or put it in parentheses for its value", quoted(span.text()));
                 Err(Diagnostic::error(Code::Syntax, "this key could be a name or a reference").help(help).at(&span))
             }
             _ => self.expr(key),

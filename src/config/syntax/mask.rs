@@ -23,12 +23,16 @@ pub enum Start {
 }
 
 enum Context {
-    Body { in_value: bool },
+    Body {
+        in_value: bool,
+    },
     /// Brackets in which a line break means nothing.
     Group,
     Object(Items),
     Quoted,
-    Heredoc { marker: Range<usize> },
+    Heredoc {
+        marker: Range<usize>,
+    },
     Template,
 }
 
@@ -250,7 +254,9 @@ impl<'a> Scanner<'a> {
             }
             b"\n" if matches!(self.frame.context, Context::Group) => {}
             b"," | b"\n" | b"=" | b"?" | b":" | b"=>" => self.frame.operators = 0,
-            [b'+' | b'-' | b'*' | b'/' | b'%' | b'<' | b'>' | b'&' | b'|', ..] | b"==" | b"!=" => self.frame.operators += 1,
+            [b'+' | b'-' | b'*' | b'/' | b'%' | b'<' | b'>' | b'&' | b'|', ..] | b"==" | b"!=" => {
+                self.frame.operators += 1
+            }
             _ => {}
         }
         self.at += token.len().max(1);

@@ -72,7 +72,9 @@ impl Value {
                 let items = items.map(|(at, (item, of))| item.convert(of).map_err(|why| Label::Position(at).at(&why)));
                 Ok(Self::sequence(Form::Mixed, items.collect::<Converted<_>>()?))
             }
-            (Self::Sequence(_), Type::Tuple(types)) => Err(format!("expected a list of exactly {} elements", types.len())),
+            (Self::Sequence(_), Type::Tuple(types)) => {
+                Err(format!("expected a list of exactly {} elements", types.len()))
+            }
             (Self::Mapping(mapping), Type::Map(item)) => {
                 let labelled = mapping.items.iter().map(|(key, value)| (Label::Key(key), value));
                 let (of, values) = alike(labelled.collect(), item, &mapping.form)?;
@@ -87,7 +89,9 @@ impl Value {
     fn to_object(&self, fields: &BTreeMap<Rc<str>, Field>) -> Converted<Value> {
         let entries = fields.iter().map(|(name, field)| {
             let given = self.get(name).filter(|value| !value.is_null() || field.default.is_none());
-            let value = given.or(field.default.as_ref()).ok_or_else(|| format!("the attribute {} is required", quoted(name)))?;
+            let value = given
+                .or(field.default.as_ref())
+                .ok_or_else(|| format!("the attribute {} is required", quoted(name)))?;
             Ok((name.clone(), value.convert(&field.of).map_err(|why| Label::Key(name).at(&why))?))
         });
         Ok(Self::mapping(Form::Mixed, entries.collect::<Converted<_>>()?))

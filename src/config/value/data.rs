@@ -32,7 +32,8 @@ impl Value {
 
     /// As `jsonencode` writes it, with what matters to HTML escaped.
     pub fn to_json(&self) -> String {
-        let escape = |json: String, character: char| json.replace(character, &format!("\\u{:04x}", u32::from(character)));
+        let escape =
+            |json: String, character: char| json.replace(character, &format!("\\u{:04x}", u32::from(character)));
         ['<', '>', '&', '\u{2028}', '\u{2029}'].into_iter().fold(self.to_data().to_string(), escape)
     }
 }

@@ -141,7 +141,9 @@ impl Value {
     pub fn pairs(&self) -> Option<Box<dyn Iterator<Item = (Value, &Value)> + '_>> {
         match self {
             Self::Sequence(set) if self.is_set() => Some(Box::new(set.items.iter().map(|item| (item.clone(), item)))),
-            Self::Sequence(list) => Some(Box::new(list.items.iter().enumerate().map(|(at, item)| (Self::count(at), item)))),
+            Self::Sequence(list) => {
+                Some(Box::new(list.items.iter().enumerate().map(|(at, item)| (Self::count(at), item))))
+            }
             Self::Mapping(map) => Some(Box::new(map.items.iter().map(|(key, item)| (Self::String(key.clone()), item)))),
             _ => None,
         }
@@ -182,7 +184,8 @@ impl Value {
                 if sequence.form == Form::Mixed { format!("<{items}>") } else { format!("[{items}]") }
             }
             Self::Mapping(mapping) => {
-                let items: String = mapping.items.iter().map(|(key, item)| format!("{key:?}:{};", item.spelled())).collect();
+                let items: String =
+                    mapping.items.iter().map(|(key, item)| format!("{key:?}:{};", item.spelled())).collect();
                 format!("{{{items}}}")
             }
         }

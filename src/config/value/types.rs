@@ -75,10 +75,14 @@ impl Type {
         match types[..] {
             [] => Some(Self::Any),
             [only] => Some(only.clone()),
-            [Self::Object(first), ..] if types.iter().all(|of| matches!(of, Self::Object(other) if other.keys().eq(first.keys()))) => {
+            [Self::Object(first), ..]
+                if types.iter().all(|of| matches!(of, Self::Object(other) if other.keys().eq(first.keys()))) =>
+            {
                 Some(Self::object(first.keys().cloned().zip(Self::unify_by_position(&types)?)))
             }
-            [Self::Tuple(first), ..] if types.iter().all(|of| matches!(of, Self::Tuple(other) if other.len() == first.len())) => {
+            [Self::Tuple(first), ..]
+                if types.iter().all(|of| matches!(of, Self::Tuple(other) if other.len() == first.len())) =>
+            {
                 Some(Self::Tuple(Rc::new(Self::unify_by_position(&types)?)))
             }
             _ if all(|of| matches!(of, Self::Bool | Self::Number | Self::String)) => {

@@ -26,7 +26,9 @@ pub fn dictionary(entries: &BTreeMap<String, String>) -> String {
     let pairs: Vec<String> = entries.iter().map(|(key, value)| format!("{key}={value}")).collect();
     let is_free = |separator: &str| pairs.iter().all(|pair| !pair.contains(separator));
     match (1..).map(|length| ";".repeat(length)).find(|separator| is_free(separator)) {
-        Some(separator) if !is_free(",") || pairs.first().is_some_and(|first| first.starts_with('^')) => format!("^{separator}^{}", pairs.join(&separator)),
+        Some(separator) if !is_free(",") || pairs.first().is_some_and(|first| first.starts_with('^')) => {
+            format!("^{separator}^{}", pairs.join(&separator))
+        }
         _ => pairs.join(","),
     }
 }
@@ -46,7 +48,12 @@ pub fn put(sheet: &mut Sheet, step: &Step<Cluster>, cluster: &Cluster, service: 
     let (is_new, is_auto) = (step.earlier.is_none(), cluster.spec.rebalance == Rebalance::Auto);
     let subnets = match &service.subnets {
         Some(subnets) => step.sets("subnets").then(|| Word::from(joined(subnets, ","))),
-        None => is_new.then(|| sheet.need(variable_of("SUBNETS", step.address()), format!("the subnets of {}, with commas between", step.address()))),
+        None => is_new.then(|| {
+            sheet.need(
+                variable_of("SUBNETS", step.address()),
+                format!("the subnets of {}, with commas between", step.address()),
+            )
+        }),
     };
     let is_resized = step.sets("vcpu") || step.sets("memory");
     let bare = clusters(if is_new { "create" } else { "update" }, &name);
@@ -56,10 +63,20 @@ pub fn put(sheet: &mut Sheet, step: &Step<Cluster>, cluster: &Cluster, service: 
         .optional("memory", is_resized.then(|| size(service.memory)))
         .optional("broker-disk", service.disk_per_broker.filter(|_| step.sets("disk_per_broker")).map(size))
         .optional("subnets", subnets)
-        .optional("labels", (step.sets("labels") && !(is_new && service.labels.is_empty())).then(|| dictionary(&service.labels)))
+        .optional(
+            "labels",
+            (step.sets("labels") && !(is_new && service.labels.is_empty())).then(|| dictionary(&service.labels)),
+        )
         .optional("encryption-key", service.kms_key.as_ref().filter(|_| is_new))
-        .toggle("auto-rebalance", (is_resized || step.earlier.is_some_and(|earlier| (earlier.spec.rebalance == Rebalance::Auto) != is_auto)).then_some(is_auto))
-        .switch_if(service.allow_broker_downscale && is_resized && !is_new, "allow-broker-downscale-on-cluster-upscale");
+        .toggle(
+            "auto-rebalance",
+            (is_resized || step.earlier.is_some_and(|earlier| (earlier.spec.rebalance == Rebalance::Auto) != is_auto))
+                .then_some(is_auto),
+        )
+        .switch_if(
+            service.allow_broker_downscale && is_resized && !is_new,
+            "allow-broker-downscale-on-cluster-upscale",
+        );
     if command.has_more_than(&bare) {
         sheet.say(&format!("{} {}", if is_new { "Create" } else { "Update" }, step.address()));
         sheet.run(command);

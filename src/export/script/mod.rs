@@ -36,11 +36,17 @@ impl<R> Step<'_, R> {
 
     /// Whether a setting, or anything in a block, differs. In a new resource, whether it is set.
     fn sets(&self, setting: &str) -> bool {
-        self.earlier.is_none() || self.change.attributes.iter().any(|attribute| attribute.name.split('.').next() == Some(setting))
+        self.earlier.is_none()
+            || self.change.attributes.iter().any(|attribute| attribute.name.split('.').next() == Some(setting))
     }
 }
 
-fn steps<'a, S, F>(planned: &'a Planned, kind: Kind, before: &'a Table<S, F>, after: &'a Table<S, F>) -> Vec<Step<'a, Resource<S, F>>> {
+fn steps<'a, S, F>(
+    planned: &'a Planned,
+    kind: Kind,
+    before: &'a Table<S, F>,
+    after: &'a Table<S, F>,
+) -> Vec<Step<'a, Resource<S, F>>> {
     let step = |change: &'a ChangeReport| {
         let old = before.get(&change.previous_address.clone().unwrap_or_else(|| change.address.before_departing()));
         let (deleted, earlier, after) = match change.action {
@@ -64,10 +70,12 @@ pub fn files(planned: &Planned, reassignments: &[Reassignment], pace: Pace) -> R
     // A group at its limit must give up pollers before it takes any.
     mappings.sort_by_key(lambda::takes_pollers);
     let is_taken_along = |change: &ChangeReport| {
-        let cluster = change.because_of.as_ref().and_then(|cluster| planned.plan.clusters.get(cluster)?.before.as_ref());
+        let cluster =
+            change.because_of.as_ref().and_then(|cluster| planned.plan.clusters.get(cluster)?.before.as_ref());
         cluster.is_some_and(|cluster| matches!(cluster.kind, ClusterKind::Google | ClusterKind::Msk))
     };
-    let (replaced, destroyed): (Vec<_>, Vec<_>) = topics.iter().filter(|step| !is_taken_along(step.change)).partition(|step| step.after.is_some());
+    let (replaced, destroyed): (Vec<_>, Vec<_>) =
+        topics.iter().filter(|step| !is_taken_along(step.change)).partition(|step| step.after.is_some());
 
     let mut sheet = Sheet::default();
     mappings.iter().for_each(|step| lambda::delete(&mut sheet, step, before));
@@ -78,16 +86,24 @@ pub fn files(planned: &Planned, reassignments: &[Reassignment], pace: Pace) -> R
     mappings.iter().for_each(|step| lambda::put(&mut sheet, step, after));
     // A broker must be empty of these too before it is removed.
     destroyed.iter().for_each(|step| topics::delete(&mut sheet, step, before));
-    let pins: Vec<File> = reassignments.iter().filter_map(|moves| topics::reassign(&mut sheet, moves, &topics, pace.throttle)).collect();
+    let pins: Vec<File> =
+        reassignments.iter().filter_map(|moves| topics::reassign(&mut sheet, moves, &topics, pace.throttle)).collect();
     clusters.iter().for_each(|step| msk::shrink(&mut sheet, step));
     clusters.iter().filter(|step| step.after.is_none()).for_each(|step| delete_cluster(&mut sheet, step));
 
     let Some(script) = sheet.finish(planned) else { return Ok(Vec::new()) };
     if withheld::is_within(&script) {
-        let error = Diagnostic::error(Code::InvalidInput, "the plan has values that Terraform doesn't give, so no script can carry it out");
+        let error = Diagnostic::error(
+            Code::InvalidInput,
+            "the plan has values that Terraform doesn't give, so no script can carry it out",
+        );
         return Err(error.help("let Terraform apply its own plan"));
     }
-    Ok([(NAME.to_owned(), script)].into_iter().chain(reassignments.iter().flat_map(Reassignment::files)).chain(pins).collect())
+    Ok([(NAME.to_owned(), script)]
+        .into_iter()
+        .chain(reassignments.iter().flat_map(Reassignment::files))
+        .chain(pins)
+        .collect())
 }
 
 fn delete_cluster(sheet: &mut Sheet, step: &Step<Cluster>) {
@@ -104,7 +120,10 @@ fn grow_cluster(sheet: &mut Sheet, step: &Step<Cluster>) {
         Service::Google(service) => google::put(sheet, step, cluster, service),
         Service::Msk(service) => msk::put(sheet, step, cluster, service),
         Service::SelfManaged(_) if step.earlier.is_some() && step.sets("brokers") => {
-            sheet.say(&format!("The brokers of {} are yours to run: start new ones before this, and stop old ones after it", step.address()));
+            sheet.say(&format!(
+                "The brokers of {} are yours to run: start new ones before this, and stop old ones after it",
+                step.address()
+            ));
         }
         Service::SelfManaged(_) | Service::External(_) => {}
     }

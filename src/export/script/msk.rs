@@ -29,7 +29,10 @@ pub fn literal(text: &str) -> String {
 /// As recorded, or else looked up by the cluster's name.
 pub fn arn(sheet: &mut Sheet, cluster: &Cluster) -> Word {
     let name = &cluster.spec.name;
-    let lookup = query(aws("list-clusters-v2", cluster).flag("cluster-name-filter", name), &format!("ClusterInfoList[?ClusterName=={}].ClusterArn", literal(name)));
+    let lookup = query(
+        aws("list-clusters-v2", cluster).flag("cluster-name-filter", name),
+        &format!("ClusterInfoList[?ClusterName=={}].ClusterArn", literal(name)),
+    );
     cluster.spec.arn().map_or_else(|| sheet.look_up("arn", None, &format!("cluster named {name}"), &lookup), Word::from)
 }
 
@@ -57,11 +60,28 @@ pub fn put(sheet: &mut Sheet, step: &Step<Cluster>, cluster: &Cluster, service: 
     let disk = before.disk_per_broker.zip(service.disk_per_broker).filter(|(old, new)| new > old);
     let version = before.kafka_version.as_ref().zip(service.kafka_version.as_ref()).filter(|(old, new)| old != new);
     let updates = [
-        ("update-rebalancing", "rebalancing", (service.is_express() && is_auto != (earlier.spec.rebalance == Rebalance::Auto)).then(|| rebalancing(is_auto))),
+        (
+            "update-rebalancing",
+            "rebalancing",
+            (service.is_express() && is_auto != (earlier.spec.rebalance == Rebalance::Auto))
+                .then(|| rebalancing(is_auto)),
+        ),
         ("update-cluster-kafka-version", "target-kafka-version", version.map(|(_, new)| new.clone())),
-        ("update-broker-type", "target-instance-type", step.sets("instance_type").then(|| service.instance_type.clone())),
-        ("update-broker-storage", "target-broker-ebs-volume-info", disk.map(|(_, new)| json!([{ "KafkaBrokerNodeId": "All", "VolumeSizeGB": new.whole_gib() }]).to_string())),
-        ("update-broker-count", "target-number-of-broker-nodes", (service.brokers > before.brokers).then(|| service.brokers.to_string())),
+        (
+            "update-broker-type",
+            "target-instance-type",
+            step.sets("instance_type").then(|| service.instance_type.clone()),
+        ),
+        (
+            "update-broker-storage",
+            "target-broker-ebs-volume-info",
+            disk.map(|(_, new)| json!([{ "KafkaBrokerNodeId": "All", "VolumeSizeGB": new.whole_gib() }]).to_string()),
+        ),
+        (
+            "update-broker-count",
+            "target-number-of-broker-nodes",
+            (service.brokers > before.brokers).then(|| service.brokers.to_string()),
+        ),
     ];
     for (verb, flag, value) in updates.into_iter().filter_map(|(verb, flag, value)| Some((verb, flag, value?))) {
         update(sheet, step, cluster, verb, (flag, value));
@@ -81,7 +101,9 @@ fn update(sheet: &mut Sheet, step: &Step<Cluster>, cluster: &Cluster, verb: &str
     sheet.say(&format!("Update {}: {}", step.address(), verb.trim_start_matches("update-").replace('-', " ")));
     let arn = arn(sheet, cluster);
     let version = sheet.assign("version", describe(cluster, &arn, "CurrentVersion"));
-    sheet.run_quietly(aws(verb, cluster).flag("cluster-arn", arn.clone()).flag("current-version", version).flag(flag, value));
+    sheet.run_quietly(
+        aws(verb, cluster).flag("cluster-arn", arn.clone()).flag("current-version", version).flag(flag, value),
+    );
     sheet.wait_while(PENDING, describe(cluster, &arn, "State"));
 }
 
@@ -93,7 +115,11 @@ fn create(sheet: &mut Sheet, step: &Step<Cluster>, cluster: &Cluster, service: &
     let address = step.address();
     let mut nodes = json!({ "InstanceType": service.instance_type });
     let storage = service.disk_per_broker.map(|disk| json!({ "EbsStorageInfo": { "VolumeSize": disk.whole_gib() } }));
-    let optional = [("ClientSubnets", service.subnets.as_ref().map(|it| json!(it))), ("SecurityGroups", service.security_groups.as_ref().map(|it| json!(it))), ("StorageInfo", storage)];
+    let optional = [
+        ("ClientSubnets", service.subnets.as_ref().map(|it| json!(it))),
+        ("SecurityGroups", service.security_groups.as_ref().map(|it| json!(it))),
+        ("StorageInfo", storage),
+    ];
     optional.into_iter().for_each(|(name, value)| value.into_iter().for_each(|value| nodes[name] = value));
     let nodes = if service.subnets.is_some() {
         Word::from(nodes)
@@ -103,13 +129,19 @@ fn create(sheet: &mut Sheet, step: &Step<Cluster>, cluster: &Cluster, service: &
         let quoted_items = Word::code(format!(r#""${{{variable}//,/\",\"}}""#));
         Word::from(r#"{"ClientSubnets":[""#).then(quoted_items).then(nodes.to_string().replacen('{', r#""],"#, 1))
     };
-    let version = service.kafka_version.as_ref().map_or_else(|| sheet.need(variable_of("KAFKA_VERSION", address), format!("the Kafka version of {address}")), Word::from);
+    let version = service.kafka_version.as_ref().map_or_else(
+        || sheet.need(variable_of("KAFKA_VERSION", address), format!("the Kafka version of {address}")),
+        Word::from,
+    );
     let create = aws("create-cluster", cluster)
         .flag("cluster-name", &cluster.spec.name)
         .flag("kafka-version", version)
         .flag("number-of-broker-nodes", service.brokers)
         .flag("broker-node-group-info", nodes)
-        .optional("rebalancing", (service.is_express() && cluster.spec.rebalance != Rebalance::Auto).then(|| rebalancing(false)));
+        .optional(
+            "rebalancing",
+            (service.is_express() && cluster.spec.rebalance != Rebalance::Auto).then(|| rebalancing(false)),
+        );
     sheet.say(&format!("Create {address}"));
     let arn = sheet.assign("arn", query(create, "ClusterArn"));
     sheet.wait_while(PENDING, describe(cluster, &arn, "State"));

@@ -101,14 +101,17 @@ impl Sheet {
 
     /// `None` if there is nothing to do.
     pub fn finish(self, planned: &Planned) -> Option<String> {
-        let needs = self.needs.iter().map(|(variable, what)| format!("need {variable} {}\n", printable(what).as_code()));
+        let needs =
+            self.needs.iter().map(|(variable, what)| format!("need {variable} {}\n", printable(what).as_code()));
         let losses = planned.plan.irreversible.iter().filter(|loss| loss.kind == crate::plan::Loss::RecordsLost);
-        let questions = self.destroys.iter().cloned().chain(losses.map(|loss| format!("{}: {}", loss.address, loss.message)));
+        let questions =
+            self.destroys.iter().cloned().chain(losses.map(|loss| format!("{}: {}", loss.address, loss.message)));
         let questions: String = questions.map(|what| format!(" \\\n  {}", printable(&what).as_code())).collect();
         let confirm = (!self.destroys.is_empty()).then(|| format!("confirm{questions}\n"));
         let checks: String = needs.chain(confirm).collect();
         let main = format!("{}{checks}{}\nsay Done\n", if checks.is_empty() { "" } else { "\n" }, self.body);
-        (!self.body.is_empty()).then(|| format!("#!/usr/bin/env bash\n{SIGNATURE}\n{HEADER}{}{main}", functions_for(&main)))
+        (!self.body.is_empty())
+            .then(|| format!("#!/usr/bin/env bash\n{SIGNATURE}\n{HEADER}{}{main}", functions_for(&main)))
     }
 }
 

@@ -28,11 +28,18 @@ fn kafka(tool: &str, servers: Word) -> Command {
 }
 
 fn gcloud(verb: &str, topic: &TopicSpec, cluster: &GoogleName) -> Command {
-    google::placed(Command::new(&format!("gcloud managed-kafka topics {verb}")).arg(&topic.name).flag("cluster", &cluster.name), cluster)
+    google::placed(
+        Command::new(&format!("gcloud managed-kafka topics {verb}")).arg(&topic.name).flag("cluster", &cluster.name),
+        cluster,
+    )
 }
 
 pub fn delete(sheet: &mut Sheet, step: &Step<Topic>, before: &Estate) {
-    let Some((topic, cluster)) = step.deleted.and_then(|topic| Some((&topic.spec, before.clusters.get(&topic.spec.cluster)?))) else { return };
+    let Some((topic, cluster)) =
+        step.deleted.and_then(|topic| Some((&topic.spec, before.clusters.get(&topic.spec.cluster)?)))
+    else {
+        return;
+    };
     sheet.destroy(format!("Delete {}", step.address()));
     let command = match google::name_of(cluster) {
         Some(name) => gcloud("delete", topic, &name).switch("quiet"),
@@ -47,7 +54,11 @@ fn pattern(topic: &TopicSpec) -> String {
 }
 
 pub fn put(sheet: &mut Sheet, step: &Step<Topic>, after: &Estate) {
-    let Some((topic, cluster)) = step.after.and_then(|topic| Some((&topic.spec, after.clusters.get(&topic.spec.cluster)?))) else { return };
+    let Some((topic, cluster)) =
+        step.after.and_then(|topic| Some((&topic.spec, after.clusters.get(&topic.spec.cluster)?)))
+    else {
+        return;
+    };
     if !step.sets("partitions") && !step.sets("configs") {
         return;
     }
@@ -66,18 +77,35 @@ fn put_on_google(step: &Step<Topic>, topic: &TopicSpec, cluster: &GoogleName) ->
     gcloud(if is_new { "create" } else { "update" }, topic, cluster)
         .optional("partitions", topic.partitions.filter(|_| step.sets("partitions")))
         .optional("replication-factor", topic.replication_factor.filter(|_| is_new))
-        .optional("configs", (step.sets("configs") && !topic.configs.is_empty()).then(|| google::dictionary(&topic.configs)))
+        .optional(
+            "configs",
+            (step.sets("configs") && !topic.configs.is_empty()).then(|| google::dictionary(&topic.configs)),
+        )
         .switch_if(!is_new && step.sets("configs") && topic.configs.is_empty(), "clear-configs")
 }
 
 fn put_with_kafka(step: &Step<Topic>, topic: &TopicSpec, servers: &Word) -> [Option<Command>; 2] {
     let topics = |verb| kafka("topics", servers.clone()).switch(verb).optional("partitions", topic.partitions);
     let Some(earlier) = step.earlier else {
-        let create = topics("create").flag("topic", &topic.name).optional("replication-factor", topic.replication_factor);
-        return [Some(topic.configs.iter().fold(create, |create, (key, value)| create.flag("config", format!("{key}={value}")))), None];
+        let create =
+            topics("create").flag("topic", &topic.name).optional("replication-factor", topic.replication_factor);
+        return [
+            Some(
+                topic
+                    .configs
+                    .iter()
+                    .fold(create, |create, (key, value)| create.flag("config", format!("{key}={value}"))),
+            ),
+            None,
+        ];
     };
     let changed = topic.configs.iter().filter(|(key, value)| earlier.spec.configs.get(*key) != Some(value));
-    let added = joined(changed.map(|(key, value)| if value.contains(',') { format!("{key}=[{value}]") } else { format!("{key}={value}") }), ",");
+    let added = joined(
+        changed.map(
+            |(key, value)| if value.contains(',') { format!("{key}=[{value}]") } else { format!("{key}={value}") },
+        ),
+        ",",
+    );
     let removed = joined(earlier.spec.configs.keys().filter(|key| !topic.configs.contains_key(*key)), ",");
     let configs = kafka("configs", servers.clone())
         .switch("alter")
@@ -85,13 +113,25 @@ fn put_with_kafka(step: &Step<Topic>, topic: &TopicSpec, servers: &Word) -> [Opt
         .flag("entity-name", &topic.name)
         .optional("add-config", Some(added).filter(|list| !list.is_empty()))
         .optional("delete-config", Some(removed).filter(|list| !list.is_empty()));
-    [step.sets("partitions").then(|| topics("alter").flag("topic", pattern(topic))), step.sets("configs").then_some(configs)]
+    [
+        step.sets("partitions").then(|| topics("alter").flag("topic", pattern(topic))),
+        step.sets("configs").then_some(configs),
+    ]
 }
 
 /// Runs the batches. New partitions start wherever Kafka puts them, so pinned ones get a file too, which this gives.
 pub fn reassign(sheet: &mut Sheet, moves: &Reassignment, topics: &[Step<Topic>], throttle: Rate) -> Option<File> {
-    let here = topics.iter().filter_map(|step| Some((step.earlier.map_or(0, |earlier| earlier.facts.len()) as u32, &step.after?.spec))).filter(|(_, spec)| spec.cluster == *moves.address);
-    let mut pins = here.flat_map(|(existed, spec)| spec.assignment.range(existed..).map(|(&partition, replicas)| (spec.name.as_str(), partition, replicas.as_slice()))).peekable();
+    let here = topics
+        .iter()
+        .filter_map(|step| Some((step.earlier.map_or(0, |earlier| earlier.facts.len()) as u32, &step.after?.spec)))
+        .filter(|(_, spec)| spec.cluster == *moves.address);
+    let mut pins = here
+        .flat_map(|(existed, spec)| {
+            spec.assignment
+                .range(existed..)
+                .map(|(&partition, replicas)| (spec.name.as_str(), partition, replicas.as_slice()))
+        })
+        .peekable();
     let pins = pins.peek().is_some().then(|| (format!("{}/{PINS}", moves.folder), reassignment::document(pins)));
     if moves.is_empty() && pins.is_none() {
         return None;

@@ -9,13 +9,30 @@ use crate::words::quoted;
 
 /// A longer name comes before one that it ends with.
 const FIELDS: [&str; 14] = [
-    "Topic", "TopicId", "PartitionCount", "ReplicationFactor", "Configs", "MarkedForDeletion", "Partition", "Leader",
-    "Adding Replicas", "Removing Replicas", "Replicas", "Isr", "Elr", "LastKnownElr",
+    "Topic",
+    "TopicId",
+    "PartitionCount",
+    "ReplicationFactor",
+    "Configs",
+    "MarkedForDeletion",
+    "Partition",
+    "Leader",
+    "Adding Replicas",
+    "Removing Replicas",
+    "Replicas",
+    "Isr",
+    "Elr",
+    "LastKnownElr",
 ];
 
 /// The field that `text` starts with, and what follows its colon.
 fn field_at(text: &str) -> Option<(&'static str, &str)> {
-    FIELDS.into_iter().find_map(|name| Some((name, text.get(name.len()..)?.strip_prefix(':').filter(|_| text[..name.len()].eq_ignore_ascii_case(name))?)))
+    FIELDS.into_iter().find_map(|name| {
+        Some((
+            name,
+            text.get(name.len()..)?.strip_prefix(':').filter(|_| text[..name.len()].eq_ignore_ascii_case(name))?,
+        ))
+    })
 }
 
 fn is_described(line: &str) -> bool {
@@ -46,7 +63,10 @@ impl<'a> Line<'a> {
 
     /// Without whatever unknown field may follow it.
     fn word(&self, field: &str) -> &'a str {
-        self.get(field).and_then(|value| value.split_whitespace().next()).filter(|word| !word.ends_with(':')).unwrap_or_default()
+        self.get(field)
+            .and_then(|value| value.split_whitespace().next())
+            .filter(|word| !word.ends_with(':'))
+            .unwrap_or_default()
     }
 
     fn number(&self, field: &str) -> Result<u32, String> {
@@ -54,7 +74,12 @@ impl<'a> Line<'a> {
     }
 
     fn brokers(&self, field: &str) -> Result<Replicas, String> {
-        let broker = |id: &str| id.parse().ok().and_then(BrokerId::new).ok_or_else(|| format!("has {} in {field}, which is not a broker id", quoted(id)));
+        let broker = |id: &str| {
+            id.parse()
+                .ok()
+                .and_then(BrokerId::new)
+                .ok_or_else(|| format!("has {} in {field}, which is not a broker id", quoted(id)))
+        };
         self.word(field).split_terminator(',').map(broker).collect()
     }
 }
@@ -65,13 +90,19 @@ pub fn read(text: &str, seen: &mut Seen) -> Read {
         let line = Line::new(line);
         let topic = topics.entry(line.word("Topic")).or_insert_with_key(|name| SeenTopic::new(Witness::Describe, name));
         read_line(&line, topic).map_err(|why| format!("{why}, on line {number}"))?;
-        deleted.extend((line.word("MarkedForDeletion").eq_ignore_ascii_case("true") && line.get("Partition").is_none()).then(|| topic.name.clone()));
+        deleted.extend(
+            (line.word("MarkedForDeletion").eq_ignore_ascii_case("true") && line.get("Partition").is_none())
+                .then(|| topic.name.clone()),
+        );
     }
     deleted.iter().for_each(|name| drop(topics.remove(name.as_str())));
     seen.pass_over("topic", "marked for deletion", &deleted);
     for topic in topics.into_values() {
         if topic.partitions.is_none() {
-            return Err(format!("is cut short or filtered: it has no line with the PartitionCount of {}", quoted(&topic.name)));
+            return Err(format!(
+                "is cut short or filtered: it has no line with the PartitionCount of {}",
+                quoted(&topic.name)
+            ));
         }
         topic.check_whole()?;
         seen.topics.push(topic);

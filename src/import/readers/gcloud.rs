@@ -72,13 +72,15 @@ struct BrokerDetails {
 }
 
 fn resource_name(text: &str) -> Result<(GoogleName, Option<&str>), String> {
-    GoogleName::parse(text).ok_or_else(|| format!("has the name {}, which is not projects/P/locations/L/clusters/C", quoted(text)))
+    GoogleName::parse(text)
+        .ok_or_else(|| format!("has the name {}, which is not projects/P/locations/L/clusters/C", quoted(text)))
 }
 
 pub fn cluster(Cluster { name, capacity_config, details }: Cluster, seen: &mut Seen) -> Read {
     let GoogleName { project, location, name } = resource_name(&name)?.0;
     let gib = |size: Option<Whole>| size.map(|size| size.count().map(Bytes::gib)).transpose();
-    let subnets: Vec<String> = details.gcp_config.access_config.network_configs.into_iter().map(|network| network.subnet).collect();
+    let subnets: Vec<String> =
+        details.gcp_config.access_config.network_configs.into_iter().map(|network| network.subnet).collect();
     let service = Google {
         project,
         location,
@@ -92,9 +94,14 @@ pub fn cluster(Cluster { name, capacity_config, details }: Cluster, seen: &mut S
         // Google's own labels can't be written by hand.
         labels: details.labels.into_iter().filter(|(key, _)| !key.starts_with("goog-")).collect(),
     };
-    let broker = |broker: BrokerDetails| Ok(Broker { id: broker.node_id.unwrap_or(Whole(0)).broker()?, zone: broker.rack, estimated: false });
+    let broker = |broker: BrokerDetails| {
+        Ok(Broker { id: broker.node_id.unwrap_or(Whole(0)).broker()?, zone: broker.rack, estimated: false })
+    };
     seen.clusters.push(SeenCluster {
-        spec: ClusterSpec { rebalance: Rebalance::from_google(&details.rebalance_config.mode).unwrap_or(Rebalance::None), ..ClusterSpec::new(name, Service::Google(service)) },
+        spec: ClusterSpec {
+            rebalance: Rebalance::from_google(&details.rebalance_config.mode).unwrap_or(Rebalance::None),
+            ..ClusterSpec::new(name, Service::Google(service))
+        },
         brokers: details.broker_details.into_iter().map(broker).collect::<Result<_, String>>()?,
         count: details.effective_capacity_config.broker_count.map(Whole::count).transpose()?,
         disk: gib(details.effective_capacity_config.broker_disk_size_gib)?,

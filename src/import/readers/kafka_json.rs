@@ -24,7 +24,10 @@ struct Assigned {
 pub fn reassignment(document: Reassignment, seen: &mut Seen) -> Read {
     let mut topics = BTreeMap::new();
     for Assigned { topic, partition, replicas } in document.partitions {
-        topics.entry(topic).or_insert_with_key(|name| SeenTopic::new(Witness::Reassignment, name)).add_partition(partition, replicas)?;
+        topics
+            .entry(topic)
+            .or_insert_with_key(|name| SeenTopic::new(Witness::Reassignment, name))
+            .add_partition(partition, replicas)?;
     }
     seen.topics.extend(topics.into_values());
     Ok(())
@@ -55,10 +58,18 @@ struct Replica {
 }
 
 pub fn kcat(metadata: Metadata, seen: &mut Seen) -> Read {
-    let (failed, listed): (Vec<_>, Vec<_>) = metadata.topics.into_iter().partition(|topic| topic.error.is_some() || topic.partitions.is_empty());
-    seen.pass_over("topic", "that kcat couldn't describe", &failed.into_iter().map(|topic| topic.topic).collect::<Vec<_>>());
+    let (failed, listed): (Vec<_>, Vec<_>) =
+        metadata.topics.into_iter().partition(|topic| topic.error.is_some() || topic.partitions.is_empty());
+    seen.pass_over(
+        "topic",
+        "that kcat couldn't describe",
+        &failed.into_iter().map(|topic| topic.topic).collect::<Vec<_>>(),
+    );
     for listed in listed {
-        let mut topic = SeenTopic { partitions: listed.partitions.len().try_into().ok(), ..SeenTopic::new(Witness::Kcat, &listed.topic) };
+        let mut topic = SeenTopic {
+            partitions: listed.partitions.len().try_into().ok(),
+            ..SeenTopic::new(Witness::Kcat, &listed.topic)
+        };
         for PartitionMetadata { partition, replicas } in listed.partitions {
             topic.add_partition(partition, replicas.iter().map(|replica| replica.id).collect())?;
         }
@@ -99,7 +110,8 @@ pub fn log_dirs(listing: LogDirs, seen: &mut Seen) -> Read {
     let logs = listing.brokers.iter().flat_map(|broker| &broker.log_dirs).flat_map(|directory| &directory.partitions);
     for log in logs.filter(|log| !log.is_future) {
         let parts = log.partition.rsplit_once('-').and_then(|(topic, number)| Some((topic, number.parse().ok()?)));
-        let (topic, partition) = parts.ok_or_else(|| format!("has the log {}, which is not TOPIC-PARTITION", quoted(&log.partition)))?;
+        let (topic, partition) =
+            parts.ok_or_else(|| format!("has the log {}, which is not TOPIC-PARTITION", quoted(&log.partition)))?;
         seen.sizes.push((topic.to_owned(), partition, log.size));
     }
     Ok(())

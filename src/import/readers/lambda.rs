@@ -5,7 +5,10 @@ use serde::Deserialize;
 use super::Read;
 use crate::address::Address;
 use crate::import::seen::{Seen, SeenMapping};
-use crate::model::{Arn, Data, EsmSpec, Filter, Function, KafkaSource, Locator, Provisioned, QueueSource, SchemaRegistry, Source, SourceAccess};
+use crate::model::{
+    Arn, Data, EsmSpec, Filter, Function, KafkaSource, Locator, Provisioned, QueueSource, SchemaRegistry, Source,
+    SourceAccess,
+};
 use crate::units::Duration;
 use crate::words::{Word, quoted};
 
@@ -52,7 +55,12 @@ fn items(data: &Data) -> impl Iterator<Item = &Data> {
 }
 
 pub fn mapping(mapping: Mapping, seen: &mut Seen) -> Read {
-    let function = Function(mapping.function_arn.clone().ok_or_else(|| format!("has a mapping, {}, with no FunctionArn", quoted(&mapping.uuid)))?);
+    let function = Function(
+        mapping
+            .function_arn
+            .clone()
+            .ok_or_else(|| format!("has a mapping, {}, with no FunctionArn", quoted(&mapping.uuid)))?,
+    );
     let Some((source, cluster)) = source(&mapping).filter(|_| mapping.state != "Deleting") else {
         seen.other_mappings.push(function.name().to_owned());
         return Ok(());
@@ -69,13 +77,22 @@ fn source(mapping: &Mapping) -> Option<(Source, Option<Locator>)> {
     if Arn::parse(&mapping.event_source_arn).is_some_and(|arn| arn.service == "sqs") {
         return Some((Source::Queue(QueueSource { queue: mapping.event_source_arn.clone() }), None));
     }
-    let servers: std::collections::BTreeSet<_> = items(&mapping.self_managed_event_source["Endpoints"]["KAFKA_BOOTSTRAP_SERVERS"]).filter_map(text).collect();
-    let cluster = Locator::from_arn(&mapping.event_source_arn).or_else(|| (!servers.is_empty()).then(|| Locator::from_servers(&servers)))?;
-    Some((Source::Kafka(KafkaSource { cluster: Address::new(""), topic: mapping.topics.first()?.clone() }), Some(cluster)))
+    let servers: std::collections::BTreeSet<_> =
+        items(&mapping.self_managed_event_source["Endpoints"]["KAFKA_BOOTSTRAP_SERVERS"]).filter_map(text).collect();
+    let cluster = Locator::from_arn(&mapping.event_source_arn)
+        .or_else(|| (!servers.is_empty()).then(|| Locator::from_servers(&servers)))?;
+    Some((
+        Source::Kafka(KafkaSource { cluster: Address::new(""), topic: mapping.topics.first()?.clone() }),
+        Some(cluster),
+    ))
 }
 
 fn settings(mapping: Mapping, defaults: EsmSpec) -> EsmSpec {
-    let (pollers, registry, started) = (&mapping.provisioned_poller_config, &mapping.kafka["SchemaRegistryConfig"], &mapping.starting_position_timestamp);
+    let (pollers, registry, started) = (
+        &mapping.provisioned_poller_config,
+        &mapping.kafka["SchemaRegistryConfig"],
+        &mapping.starting_position_timestamp,
+    );
     let (minimum, maximum) = (positive(&pollers["MinimumPollers"]), positive(&pollers["MaximumPollers"]));
     let access = |access: &Data| Some(SourceAccess { kind: text(&access["Type"])?, uri: text(&access["URI"])? });
     let mut spec = EsmSpec {
@@ -87,21 +104,33 @@ fn settings(mapping: Mapping, defaults: EsmSpec) -> EsmSpec {
         batch_size: mapping.batch_size.unwrap_or(defaults.batch_size),
         on_failure: text(&mapping.destination_config["OnFailure"]["Destination"]),
         max_retries: mapping.maximum_retry_attempts.and_then(|retries| retries.try_into().ok()),
-        max_record_age: u32::try_from(mapping.maximum_record_age_in_seconds).ok().filter(|&age| age > 0).map(Duration::seconds),
+        max_record_age: u32::try_from(mapping.maximum_record_age_in_seconds)
+            .ok()
+            .filter(|&age| age > 0)
+            .map(Duration::seconds),
         bisect_on_error: mapping.bisect_batch_on_function_error,
-        report_batch_item_failures: mapping.function_response_types.iter().any(|kind| kind == "ReportBatchItemFailures"),
+        report_batch_item_failures: mapping
+            .function_response_types
+            .iter()
+            .any(|kind| kind == "ReportBatchItemFailures"),
         maximum_concurrency: positive(&mapping.scaling_config["MaximumConcurrency"]),
         source_access: mapping.source_access_configurations.iter().filter_map(access).collect(),
         schema_registry: text(&registry["SchemaRegistryURI"]).map(|uri| SchemaRegistry {
             uri,
             format: registry["EventRecordFormat"].as_str().and_then(Word::parse),
-            validate: items(&registry["SchemaValidationConfigs"]).filter_map(|config| Word::parse(config["Attribute"].as_str()?)).collect(),
+            validate: items(&registry["SchemaValidationConfigs"])
+                .filter_map(|config| Word::parse(config["Attribute"].as_str()?))
+                .collect(),
         }),
-        provisioned: minimum.or(maximum).map(|_| Provisioned::new(&defaults.source, minimum, maximum, text(&pollers["PollerGroupName"]))),
+        provisioned: minimum
+            .or(maximum)
+            .map(|_| Provisioned::new(&defaults.source, minimum, maximum, text(&pollers["PollerGroupName"]))),
         uuid: Some(mapping.uuid),
         ..defaults
     };
     spec.set_batching_window(mapping.maximum_batching_window_in_seconds.map(Duration::seconds));
-    spec.set_filters(items(&mapping.filter_criteria["Filters"]).filter_map(|filter| filter["Pattern"].as_str()).map(Filter::new));
+    spec.set_filters(
+        items(&mapping.filter_criteria["Filters"]).filter_map(|filter| filter["Pattern"].as_str()).map(Filter::new),
+    );
     spec
 }

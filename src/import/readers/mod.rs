@@ -24,8 +24,17 @@ const UNKNOWN: &str = "is not the output of a tool that import reads";
 
 pub fn read(text: &str, seen: &mut Seen) -> Read {
     // A log line starts with a bracket too.
-    let opens_json = |line: &str| line.starts_with('{') || line.strip_prefix('[').is_some_and(|rest| rest.trim_start().is_empty() || rest.trim_start().starts_with(['{', ']']));
-    let first_json = text.lines().map(str::trim_start).find(|line| opens_json(line)).map(|line| line.as_ptr().addr() - text.as_ptr().addr());
+    let opens_json = |line: &str| {
+        line.starts_with('{')
+            || line
+                .strip_prefix('[')
+                .is_some_and(|rest| rest.trim_start().is_empty() || rest.trim_start().starts_with(['{', ']']))
+    };
+    let first_json = text
+        .lines()
+        .map(str::trim_start)
+        .find(|line| opens_json(line))
+        .map(|line| line.as_ptr().addr() - text.as_ptr().addr());
     match first_json {
         _ if text.trim().is_empty() => Err("is empty".into()),
         _ if describe::is_in(text) => describe::read(text, seen),
@@ -40,12 +49,17 @@ fn read_json(text: &str, start: usize, seen: &mut Seen) -> Read {
     if prose[..start].contains("proposed partition reassignment") {
         return Err("holds a proposed assignment, and not the current one".into());
     } else if prose.contains("save this to use as the --reassignment-json-file") {
-        seen.note("holds the layout from before a reassignment", Some("once that has finished, import `kafka-topics.sh --describe`"));
+        seen.note(
+            "holds the layout from before a reassignment",
+            Some("once that has finished, import `kafka-topics.sh --describe`"),
+        );
     }
     // Blank lines in place of the prose keep the line numbers.
     let padded = "\n".repeat(text[..start].matches('\n').count()) + &text[start..];
     let mut documents = serde_json::Deserializer::from_str(&padded).into_iter::<&RawValue>();
-    while padded[documents.byte_offset()..].trim_start().starts_with(['{', '[']) && let Some(document) = documents.next() {
+    while padded[documents.byte_offset()..].trim_start().starts_with(['{', '['])
+        && let Some(document) = documents.next()
+    {
         read_document(document.map_err(|error| json::fault(&padded, &error, "JSON file"))?, seen)?;
     }
     Ok(())
@@ -53,11 +67,16 @@ fn read_json(text: &str, start: usize, seen: &mut Seen) -> Read {
 
 /// What `gcloud` prints by default.
 fn read_yaml(text: &str, seen: &mut Seen) -> Read {
-    let documents = (text.len() as u64 <= limits::CONFIG_BYTES).then(|| config::yaml_documents(text).ok()).flatten().unwrap_or_default();
+    let documents = (text.len() as u64 <= limits::CONFIG_BYTES)
+        .then(|| config::yaml_documents(text).ok())
+        .flatten()
+        .unwrap_or_default();
     if documents.is_empty() {
         return Err(UNKNOWN.into());
     }
-    documents.iter().try_for_each(|document| read_document(&serde_json::value::to_raw_value(document).map_err(|error| error.to_string())?, seen))
+    documents.iter().try_for_each(|document| {
+        read_document(&serde_json::value::to_raw_value(document).map_err(|error| error.to_string())?, seen)
+    })
 }
 
 fn read_document(document: &RawValue, seen: &mut Seen) -> Read {
@@ -76,18 +95,29 @@ fn read_object(object: &RawValue, seen: &mut Seen) -> Read {
     let has = |name: &str| fields.get(name).is_some_and(|value| !matches!(value.get(), "null" | "\"\""));
     let is_partial = ["NextToken", "NextMarker", "nextPageToken"].into_iter().any(has);
     if is_partial {
-        seen.note("is partial: it ends with a token for the next page", Some("import the other pages too, or list without a limit"));
+        seen.note(
+            "is partial: it ends with a token for the next page",
+            Some("import the other pages too, or list without a limit"),
+        );
     }
     let is_kcat = has("brokers") && has("topics");
-    let wrapped = ["ClusterInfo", "ClusterInfoList", "NodeInfoList", "EventSourceMappings", "clusters", "topics"].into_iter().find(|name| has(name) && !is_kcat);
+    let wrapped = ["ClusterInfo", "ClusterInfoList", "NodeInfoList", "EventSourceMappings", "clusters", "topics"]
+        .into_iter()
+        .find(|name| has(name) && !is_kcat);
     match wrapped.and_then(|name| fields.get(name)) {
-        _ if is_partial && has("NodeInfoList") => Err("is only one page of the brokers; list them without a limit".into()),
-        Some(inner) if inner.get().starts_with('[') => parse::<Vec<&RawValue>>(inner, "list")?.into_iter().try_for_each(|item| read_item(item, seen)),
+        _ if is_partial && has("NodeInfoList") => {
+            Err("is only one page of the brokers; list them without a limit".into())
+        }
+        Some(inner) if inner.get().starts_with('[') => {
+            parse::<Vec<&RawValue>>(inner, "list")?.into_iter().try_for_each(|item| read_item(item, seen))
+        }
         Some(inner) => read_item(inner, seen),
         None if is_kcat => kafka_json::kcat(parse(object, "kcat listing")?, seen),
         None if has("partitions") => kafka_json::reassignment(parse(object, "reassignment")?, seen),
         None if has("brokers") => kafka_json::log_dirs(parse(object, "listing of log directories")?, seen),
-        None if has("terraform_version") => Err("is Terraform's; its plans are read by `brokerplan plan --terraform`".into()),
+        None if has("terraform_version") => {
+            Err("is Terraform's; its plans are read by `brokerplan plan --terraform`".into())
+        }
         None => read_item(object, seen),
     }
 }

@@ -44,10 +44,15 @@ struct NodeGroup {
 }
 
 pub fn cluster(cluster: Cluster, whole: &RawValue, seen: &mut Seen) -> Read {
-    let locator = Locator::from_arn(&cluster.cluster_arn).ok_or_else(|| format!("has {}, which is not a cluster's ARN", quoted(&cluster.cluster_arn)))?;
+    let locator = Locator::from_arn(&cluster.cluster_arn)
+        .ok_or_else(|| format!("has {}, which is not a cluster's ARN", quoted(&cluster.cluster_arn)))?;
     let spec = match cluster.serverless {
         Some(_) => ClusterSpec::external(&locator),
-        None => provisioned(locator.name(), &cluster.cluster_arn, parse(cluster.provisioned.unwrap_or(whole), "description of a cluster")?)?,
+        None => provisioned(
+            locator.name(),
+            &cluster.cluster_arn,
+            parse(cluster.provisioned.unwrap_or(whole), "description of a cluster")?,
+        )?,
     };
     seen.clusters.push(SeenCluster { spec, brokers: Vec::new(), count: None, disk: None });
     Ok(())
@@ -69,7 +74,11 @@ fn provisioned(name: &str, arn: &str, cluster: Provisioned) -> Result<ClusterSpe
         ..Msk::default()
     };
     let spec = ClusterSpec::new(name, Service::Msk(service));
-    Ok(if cluster.rebalancing["Status"] == "PAUSED" { ClusterSpec { rebalance: Rebalance::Manual, ..spec } } else { spec })
+    Ok(if cluster.rebalancing["Status"] == "PAUSED" {
+        ClusterSpec { rebalance: Rebalance::Manual, ..spec }
+    } else {
+        spec
+    })
 }
 
 #[derive(Deserialize)]
@@ -91,7 +100,8 @@ struct Broker {
 pub fn node(node: Node, seen: &mut Seen) -> Read {
     let Some(broker) = node.broker_node_info else { return Ok(()) };
     // From …:broker/NAME/UUID/BROKER to …:cluster/NAME/UUID.
-    let cluster = node.arn.and_then(|arn| Locator::from_arn(&arn.rsplit_once('/')?.0.replacen(":broker/", ":cluster/", 1)));
+    let cluster =
+        node.arn.and_then(|arn| Locator::from_arn(&arn.rsplit_once('/')?.0.replacen(":broker/", ":cluster/", 1)));
     seen.nodes.push(SeenNode { cluster, id: broker.broker_id.broker()?, subnet: broker.client_subnet });
     Ok(())
 }

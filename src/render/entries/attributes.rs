@@ -6,13 +6,25 @@ use crate::plan::ChangeReport;
 use crate::render::figures::setting;
 
 /// These come first, in this order; the rest follow by name.
-const LEADING: [&str; 10] =
-    ["name", "function", "cluster", "topic", "queue", "location", "instance_type", "partitions", "replication_factor", "traffic.produce"];
+const LEADING: [&str; 10] = [
+    "name",
+    "function",
+    "cluster",
+    "topic",
+    "queue",
+    "location",
+    "instance_type",
+    "partitions",
+    "replication_factor",
+    "traffic.produce",
+];
 
 pub fn rows(change: &ChangeReport, described: &[&str], verbose: bool) -> Vec<Row> {
     let is_new = change.action == Action::Create;
     let is_shown = |attribute: &&AttributeChange| {
-        attribute.forces_replacement || !(described.contains(&&*attribute.name) || (is_new && !verbose && goes_without_saying(change, attribute)))
+        attribute.forces_replacement
+            || !(described.contains(&&*attribute.name)
+                || (is_new && !verbose && goes_without_saying(change, attribute)))
     };
     let mut shown: Vec<_> = change.attributes.iter().filter(is_shown).collect();
     shown.sort_by_key(|attribute| LEADING.iter().position(|name| *name == attribute.name).unwrap_or(LEADING.len()));
@@ -58,7 +70,9 @@ fn lines(data: &Data, unfolds_json: bool) -> String {
     match data {
         Data::Null => String::new(),
         Data::Array(items) => items.iter().map(element).collect(),
-        Data::Object(fields) => fields.iter().map(|(key, value)| format!("{} = {}", crate::render::plain(key), element(value))).collect(),
+        Data::Object(fields) => {
+            fields.iter().map(|(key, value)| format!("{} = {}", crate::render::plain(key), element(value))).collect()
+        }
         other => element(other),
     }
 }

@@ -18,43 +18,81 @@ type Broker<'a> = Sides<&'a BrokerSnapshot>;
 
 pub fn broker_table(cluster: &Sides<&ClusterSnapshot>, verbose: bool) -> Vec<Line> {
     let mut brokers: BTreeMap<BrokerId, Broker> = BTreeMap::new();
-    cluster.before.iter().flat_map(|side| &side.brokers).for_each(|broker| brokers.entry(broker.id).or_default().before = Some(broker));
-    cluster.after.iter().flat_map(|side| &side.brokers).for_each(|broker| brokers.entry(broker.id).or_default().after = Some(broker));
+    cluster
+        .before
+        .iter()
+        .flat_map(|side| &side.brokers)
+        .for_each(|broker| brokers.entry(broker.id).or_default().before = Some(broker));
+    cluster
+        .after
+        .iter()
+        .flat_map(|side| &side.brokers)
+        .for_each(|broker| brokers.entry(broker.id).or_default().after = Some(broker));
     let Some(latest) = cluster.latest().filter(|_| !brokers.is_empty()) else { return Vec::new() };
 
     let is_listed = verbose || brokers.len() <= MOST_LISTED;
     let mut groups: BTreeMap<_, Vec<Broker>> = BTreeMap::new();
     for (id, broker) in brokers {
         let zone = broker.latest().map(|side| side.zone.as_str());
-        groups.entry((is_listed.then_some(id), broker.before.is_none(), broker.after.is_none(), zone)).or_default().push(broker);
+        groups
+            .entry((is_listed.then_some(id), broker.before.is_none(), broker.after.is_none(), zone))
+            .or_default()
+            .push(broker);
     }
     let vcpu = if latest.vcpu.is_some() { "vCPU" } else { "" };
-    let load = if latest.load_mb_s.is_none() { "" } else if latest.utilization.is_some() { "load" } else { "load MB/s" };
-    let mut table = vec![["", "broker", "zone", vcpu, "replicas", "leaders", load].map(|title| Tone::Faint.of(title)).to_vec()];
+    let load = if latest.load_mb_s.is_none() {
+        ""
+    } else if latest.utilization.is_some() {
+        "load"
+    } else {
+        "load MB/s"
+    };
+    let mut table =
+        vec![["", "broker", "zone", vcpu, "replicas", "leaders", load].map(|title| Tone::Faint.of(title)).to_vec()];
     let shown = if is_listed { groups.len() } else { MOST_LINES };
     table.extend(groups.values().take(shown).map(|alike| line(cluster, alike)));
     let rest: usize = groups.values().skip(shown).map(Vec::len).sum();
-    table.extend((rest > 0).then(|| vec![Cell::default(), Tone::Faint.of(format!("and {}", counted(rest, "more broker")))]));
+    table.extend(
+        (rest > 0).then(|| vec![Cell::default(), Tone::Faint.of(format!("and {}", counted(rest, "more broker")))]),
+    );
     table
 }
 
 fn line(cluster: &Sides<&ClusterSnapshot>, alike: &[Broker]) -> Line {
-    let Some((first, broker)) = alike.first().and_then(|first| Some((first, *first.latest()?))) else { return Line::new() };
+    let Some((first, broker)) = alike.first().and_then(|first| Some((first, *first.latest()?))) else {
+        return Line::new();
+    };
     let column = |figure: &dyn Fn(&ClusterSnapshot, &[&BrokerSnapshot]) -> Option<String>| {
-        let side = |cluster: Option<&ClusterSnapshot>, brokers: Vec<&BrokerSnapshot>| figure(cluster.filter(|_| !brokers.is_empty())?, &brokers);
+        let side = |cluster: Option<&ClusterSnapshot>, brokers: Vec<&BrokerSnapshot>| {
+            figure(cluster.filter(|_| !brokers.is_empty())?, &brokers)
+        };
         let before = side(cluster.before, alike.iter().filter_map(|broker| broker.before).collect());
-        Cell::from(transition(&Sides { before, after: side(cluster.after, alike.iter().filter_map(|broker| broker.after).collect()) }))
+        Cell::from(transition(&Sides {
+            before,
+            after: side(cluster.after, alike.iter().filter_map(|broker| broker.after).collect()),
+        }))
     };
     let count = |part: fn(&BrokerSnapshot) -> u32| {
-        column(&|side, brokers| Some(about(side.layout_estimated, range(brokers.iter().map(|broker| part(broker).into()), rounded)?)))
+        column(&|side, brokers| {
+            Some(about(side.layout_estimated, range(brokers.iter().map(|broker| part(broker).into()), rounded)?))
+        })
     };
     let load = column(&|side, brokers| {
         let share = range(brokers.iter().filter_map(|broker| broker.utilization), percent);
-        Some(about(true, share.or_else(|| range(brokers.iter().map(|broker| broker.load_mb_s), rounded).filter(|_| side.load_mb_s.is_some()))?))
+        Some(about(
+            true,
+            share.or_else(|| {
+                range(brokers.iter().map(|broker| broker.load_mb_s), rounded).filter(|_| side.load_mb_s.is_some())
+            })?,
+        ))
     });
     let changes = alike.iter().any(Sides::differ) || cluster.map(|side| side.vcpu_per_broker).differ();
     vec![
-        if changes { Cell::sign(if first.both().is_some() { Action::Update } else { super::action_between(first) }) } else { Cell::default() },
+        if changes {
+            Cell::sign(if first.both().is_some() { Action::Update } else { super::action_between(first) })
+        } else {
+            Cell::default()
+        },
         if alike.len() == 1 { broker.id.to_string() } else { counted(alike.len(), "broker") }.into(),
         broker.zone.as_str().into(),
         column(&|side, _| side.vcpu_per_broker.map(rounded)),

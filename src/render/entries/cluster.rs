@@ -18,12 +18,17 @@ pub fn entry(address: &Address, change: Option<&ChangeReport>, report: &ClusterR
     if change.is_none() && report.moves.is_empty() && !sides.map(|side| side.utilization).differ() {
         return None;
     }
-    let described: &[&str] = if latest.kind == ClusterKind::SelfManaged { &[] } else { &["vcpu", "memory", "brokers", "disk_per_broker"] };
+    let described: &[&str] =
+        if latest.kind == ClusterKind::SelfManaged { &[] } else { &["vcpu", "memory", "brokers", "disk_per_broker"] };
     let mut entry = Entry::of_resource(Kind::Cluster, address, change, described, verbose);
     if entry.action == Some(Action::Create) && latest.kind == ClusterKind::SelfManaged {
         entry.rows.retain(|row| row.label != "brokers");
     }
-    let remarks = [Some(latest.kind.to_string()), latest.location.clone(), (!entry.remark.is_empty()).then(|| entry.remark.clone())];
+    let remarks = [
+        Some(latest.kind.to_string()),
+        latest.location.clone(),
+        (!entry.remark.is_empty()).then(|| entry.remark.clone()),
+    ];
     entry.remark = joined(remarks.into_iter().flatten(), ", ");
     if matches!(entry.action, Some(Action::Move | Action::Forget)) && report.moves.is_empty() {
         return Some(entry);
@@ -36,8 +41,10 @@ pub fn entry(address: &Address, change: Option<&ChangeReport>, report: &ClusterR
     if entry.action == Some(Action::Update) && sides.map(|side| Some((side.vcpu?, side.memory_gib))).differ() {
         entry.rows.push(Row::new("restarts", "").remark("the brokers may restart, one by one"));
     }
-    if report.after.is_some() && (is_resized || !report.moves.is_empty() || sides.map(|side| side.utilization).differ()) {
-        let continued = Sides { before: sides.before.filter(|_| entry.action != Some(Action::Replace)), after: sides.after };
+    if report.after.is_some() && (is_resized || !report.moves.is_empty() || sides.map(|side| side.utilization).differ())
+    {
+        let continued =
+            Sides { before: sides.before.filter(|_| entry.action != Some(Action::Replace)), after: sides.after };
         entry.tables.push(broker_table(&continued, verbose));
     }
     if verbose {
@@ -57,12 +64,22 @@ fn size_rows(sides: &Snapshots, change: Option<&ChangeReport>) -> Vec<Row> {
         Some(crate::words::clipped(&joined(zones.chunk_by(|a, b| a == b).map(<[_]>::len), "/"), 30))
     };
     let parts: [(&str, Part, &str, Part); 4] = [
-        ("vcpu", &|side| side.vcpu.map(grouped), "per broker", &|side| Some(guessed(side, rounded(side.vcpu_per_broker?)))),
-        ("memory", &|side| side.memory_gib.map(gib), "per broker", &|side| Some(guessed(side, gib(side.memory_gib_per_broker?)))),
-        ("brokers", &|side| (!side.brokers.is_empty()).then(|| guessed(side, side.brokers.len().to_string())), "zones", &zones),
+        ("vcpu", &|side| side.vcpu.map(grouped), "per broker", &|side| {
+            Some(guessed(side, rounded(side.vcpu_per_broker?)))
+        }),
+        ("memory", &|side| side.memory_gib.map(gib), "per broker", &|side| {
+            Some(guessed(side, gib(side.memory_gib_per_broker?)))
+        }),
+        (
+            "brokers",
+            &|side| (!side.brokers.is_empty()).then(|| guessed(side, side.brokers.len().to_string())),
+            "zones",
+            &zones,
+        ),
         ("disk_per_broker", &|side| side.disk_gib_per_broker.map(gib), "", &|_| None),
     ];
-    let is_written = |name: &str| change.is_some_and(|change| change.attributes.iter().any(|attribute| attribute.name == name));
+    let is_written =
+        |name: &str| change.is_some_and(|change| change.attributes.iter().any(|attribute| attribute.name == name));
     let row = |(label, total, each_label, each): (&str, Part, &str, Part)| {
         let (total, each) = (sides.map(|side| total(side)), sides.map(|side| each(side)));
         let remark = each.latest().map(|_| format!("{each_label} {}", transition(&each))).unwrap_or_default();

@@ -8,7 +8,12 @@ use crate::plan::{ChangeReport, EsmSnapshot, Sides};
 use crate::render::figures::{rounded, transition};
 use crate::words::joined;
 
-pub fn entry(address: &Address, change: Option<&ChangeReport>, sides: &Sides<EsmSnapshot>, verbose: bool) -> Option<Entry> {
+pub fn entry(
+    address: &Address,
+    change: Option<&ChangeReport>,
+    sides: &Sides<EsmSnapshot>,
+    verbose: bool,
+) -> Option<Entry> {
     let pollers = sides.map(|side| Some((side.mode, side.min_pollers, side.max_pollers, side.usable_max_pollers)));
     let capacity = sides.map(|side| Some((side.traffic_mb_s, side.pollers_needed, side.capacity_mb_s)));
     if change.is_none() && !pollers.differ() && !capacity.differ() {
@@ -30,12 +35,17 @@ pub fn entry(address: &Address, change: Option<&ChangeReport>, sides: &Sides<Esm
 }
 
 fn pollers_row(sides: &Sides<EsmSnapshot>) -> Row {
-    let range = sides.map(|side| Some(side.pollers().map_or("on-demand".to_owned(), |(min, max, _)| format!("{min}..{max}"))));
+    let range =
+        sides.map(|side| Some(side.pollers().map_or("on-demand".to_owned(), |(min, max, _)| format!("{min}..{max}"))));
     let usable = sides.map(|side| Some(side.usable_max_pollers?.to_string()));
     let is_capped = sides.after.as_ref().is_some_and(|after| after.usable_max_pollers != after.max_pollers);
     let row = Row::new("pollers", transition(&range));
     match usable.after {
-        Some(_) => row.remark(format!("usable max {}{}", transition(&usable), if is_capped { " (one per partition)" } else { "" })),
+        Some(_) => row.remark(format!(
+            "usable max {}{}",
+            transition(&usable),
+            if is_capped { " (one per partition)" } else { "" }
+        )),
         None => row,
     }
 }
@@ -51,8 +61,14 @@ fn capacity_rows(sides: &Sides<EsmSnapshot>) -> Vec<Row> {
         Bottleneck::BatchSize => "the batch size binds",
     });
     let rows = [
-        needed.after.as_ref().map(|_| Row::new("needed", format!("{} pollers", transition(&needed))).remark(format!("for {} MB/s", transition(&traffic)))),
-        capacity.after.as_ref().map(|_| Row::new("capacity", format!("{} MB/s", transition(&capacity))).remark(joined(binds, ""))),
+        needed.after.as_ref().map(|_| {
+            Row::new("needed", format!("{} pollers", transition(&needed)))
+                .remark(format!("for {} MB/s", transition(&traffic)))
+        }),
+        capacity
+            .after
+            .as_ref()
+            .map(|_| Row::new("capacity", format!("{} MB/s", transition(&capacity))).remark(joined(binds, ""))),
     ];
     rows.into_iter().flatten().collect()
 }

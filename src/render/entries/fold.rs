@@ -16,9 +16,16 @@ const NAMING: [&str; 7] = ["name", "function", "consumer_group", "uuid", "moved 
 pub fn fold(entries: Vec<Entry>) -> Vec<Entry> {
     let shape = |entry: &Entry| {
         let labels: Vec<_> = entry.rows.iter().map(|row| (row.label.clone(), row.forces_replacement)).collect();
-        (entry.subject, entry.action, entry.remark.clone(), labels, (!entry.tables.is_empty()).then(|| entry.title.clone()))
+        (
+            entry.subject,
+            entry.action,
+            entry.remark.clone(),
+            labels,
+            (!entry.tables.is_empty()).then(|| entry.title.clone()),
+        )
     };
-    let content = |entry: &Entry| entry.rows.iter().filter(|row| !NAMING.contains(&&*row.label)).cloned().collect::<Vec<_>>();
+    let content =
+        |entry: &Entry| entry.rows.iter().filter(|row| !NAMING.contains(&&*row.label)).cloned().collect::<Vec<_>>();
     let mut folded = Vec::new();
     for similar in gathered(entries, shape) {
         if similar.len() >= SIMILAR {
@@ -40,7 +47,8 @@ fn merged(entries: Vec<Entry>) -> Option<Entry> {
         Subject::Group => "poller group",
         Subject::Output => "output",
     };
-    let rows = (0..first.rows.len()).map(|at| merged_row(&first.rows[at], &first.title, entries.iter().filter_map(|entry| entry.rows.get(at))));
+    let rows = (0..first.rows.len())
+        .map(|at| merged_row(&first.rows[at], &first.title, entries.iter().filter_map(|entry| entry.rows.get(at))));
     Some(Entry {
         remark: first.remark.clone(),
         place: if entries.iter().all(|entry| entry.place == first.place) { first.place.clone() } else { String::new() },
@@ -54,10 +62,11 @@ fn merged_row<'a>(first: &Row, first_title: &str, rows: impl Iterator<Item = &'a
     let mut seen = HashSet::new();
     let values = rows.clone().map(|row| &row.value).filter(|&value| seen.insert(value));
     let value = examples(values, 3);
-    let remark = match (rows.clone().all(|row| row.diff == first.diff), rows.clone().all(|row| row.remark == first.remark)) {
-        (false, _) => format!("they differ; this is {first_title}"),
-        (true, true) => first.remark.clone(),
-        (true, false) => String::new(),
-    };
+    let remark =
+        match (rows.clone().all(|row| row.diff == first.diff), rows.clone().all(|row| row.remark == first.remark)) {
+            (false, _) => format!("they differ; this is {first_title}"),
+            (true, true) => first.remark.clone(),
+            (true, false) => String::new(),
+        };
     Row { value, remark, ..first.clone() }
 }

@@ -19,7 +19,9 @@ pub fn entry(name: &str, sides: &Sides<GroupSnapshot>) -> Option<Entry> {
     ];
     let members = sides.map(|side| Some(side.members.as_slice()));
     let (before, after) = (members.before.unwrap_or_default(), members.after.unwrap_or_default());
-    let only_in = |these: &[Address], others: &[Address]| examples(these.iter().filter(|member| others.binary_search(member).is_err()), 3);
+    let only_in = |these: &[Address], others: &[Address]| {
+        examples(these.iter().filter(|member| others.binary_search(member).is_err()), 3)
+    };
     let moving = [Row::new("joining", only_in(after, before)), Row::new("leaving", only_in(before, after))];
     rows.extend(moving.into_iter().filter(|row| !row.value.is_empty()));
     Some(Entry { rows, ..Entry::new(Subject::Group, Some(action_between(sides)), format!("poller group {name}")) })

@@ -56,7 +56,8 @@ impl Row {
     }
 
     fn cells(&self) -> Line {
-        let remark = if self.forces_replacement { Tone::Danger.of("forces replacement") } else { Tone::Faint.of(&self.remark) };
+        let remark =
+            if self.forces_replacement { Tone::Danger.of("forces replacement") } else { Tone::Faint.of(&self.remark) };
         vec![self.label.as_str().into(), self.value.as_str().into(), remark]
     }
 }
@@ -68,10 +69,17 @@ impl Entry {
     }
 
     /// With a row for each of its attributes, but for those that the caller has `described` in a better way.
-    fn of_resource(kind: Kind, address: &Address, change: Option<&ChangeReport>, described: &[&str], verbose: bool) -> Self {
+    fn of_resource(
+        kind: Kind,
+        address: &Address,
+        change: Option<&ChangeReport>,
+        described: &[&str],
+        verbose: bool,
+    ) -> Self {
         let mut entry = Self::new(Subject::Resource(kind), change.map(|change| change.action), address.as_str());
         let Some(change) = change else { return entry };
-        entry.place = change.file.as_ref().zip(change.line).map(|(file, line)| format!("{file}:{line}")).unwrap_or_default();
+        entry.place =
+            change.file.as_ref().zip(change.line).map(|(file, line)| format!("{file}:{line}")).unwrap_or_default();
         entry.remark = match (change.action, &change.because_of) {
             (Action::Replace, Some(cluster)) => format!("replaced along with {cluster}"),
             (_, Some(cluster)) => format!("destroyed along with {cluster}"),
@@ -105,7 +113,10 @@ impl Entry {
     pub fn write(&self, page: &mut Page) {
         let sign = self.action.map_or(Cell::gap(1), Cell::sign);
         let remark = if self.remark.is_empty() { String::new() } else { format!(" ({})", self.remark) };
-        page.justified(vec![sign, Cell::gap(1), Tone::Strong.of(&self.title), remark.into()], Tone::Faint.of(&self.place));
+        page.justified(
+            vec![sign, Cell::gap(1), Tone::Strong.of(&self.title), remark.into()],
+            Tone::Faint.of(&self.place),
+        );
         if !self.members.is_empty() {
             let named = if self.rank() == 0 { 20 } else { 3 };
             page.paragraph(4, Tone::Faint.of(crate::words::examples(&self.members, named)));
@@ -127,8 +138,10 @@ impl Entry {
 pub fn entries(plan: &Plan, verbose: bool) -> Vec<Entry> {
     let changes = plan.actions();
     let change = |address| changes.get(address).copied();
-    let clusters = plan.clusters.iter().filter_map(|(address, report)| cluster::entry(address, change(address), report, verbose));
-    let topics = plan.changes.iter().filter(|change| change.kind == Kind::Topic).map(|change| topic(plan, change, verbose));
+    let clusters =
+        plan.clusters.iter().filter_map(|(address, report)| cluster::entry(address, change(address), report, verbose));
+    let topics =
+        plan.changes.iter().filter(|change| change.kind == Kind::Topic).map(|change| topic(plan, change, verbose));
     let esms = plan.esms.iter().filter_map(|(address, sides)| esm::entry(address, change(address), sides, verbose));
     let groups = plan.groups.iter().filter_map(|(name, sides)| groups::entry(name, sides));
     let all = clusters.chain(topics).chain(esms).chain(groups).chain(outputs(plan, verbose)).collect();
@@ -157,7 +170,10 @@ fn outputs(plan: &Plan, verbose: bool) -> impl Iterator<Item = Entry> {
         let is_long = |data: &crate::model::Data| !data.is_string() && data.to_string().len() > 60;
         let row = if sides.before.iter().chain(&sides.after).any(is_long) {
             let lines = sides.map(|data| Some(format!("{data:#}")));
-            Row { diff: diff_lines(&lines.before.unwrap_or_default(), &lines.after.unwrap_or_default(), verbose), ..Row::new("value", "") }
+            Row {
+                diff: diff_lines(&lines.before.unwrap_or_default(), &lines.after.unwrap_or_default(), verbose),
+                ..Row::new("value", "")
+            }
         } else {
             Row::new("value", transition(&sides.map(|data| Some(literal(data)))))
         };

@@ -26,7 +26,12 @@ struct Budget {
 
 impl Budget {
     /// Each item has its text and how many things it stands for. Gives the text of those that fit in `share` bytes.
-    fn admit(&mut self, share: usize, noun: &str, items: impl IntoIterator<Item = (String, usize)>) -> Vec<Option<String>> {
+    fn admit(
+        &mut self,
+        share: usize,
+        noun: &str,
+        items: impl IntoIterator<Item = (String, usize)>,
+    ) -> Vec<Option<String>> {
         let (mut room, mut dropped) = (share.min(self.bytes), 0);
         let admitted = items.into_iter().map(|(item, count)| {
             if item.len() > room {
@@ -57,9 +62,14 @@ pub fn plan(plan: &Plan, state: &str, verbose: bool) -> String {
     let details = details(plan, verbose, &mut budget);
     let left_out = match joined(&budget.left_out, ", ") {
         left_out if left_out.is_empty() => left_out,
-        left_out => format!("Left out, to fit in one comment: {left_out}. `brokerplan plan --verbose` shows everything.\n"),
+        left_out => {
+            format!("Left out, to fit in one comment: {left_out}. `brokerplan plan --verbose` shows everything.\n")
+        }
     };
-    joined([heading, losses, cost, findings, details, caveats, left_out].into_iter().filter(|section| !section.is_empty()), "\n")
+    joined(
+        [heading, losses, cost, findings, details, caveats, left_out].into_iter().filter(|section| !section.is_empty()),
+        "\n",
+    )
 }
 
 fn marker(what: &str, state: &str) -> String {
@@ -71,7 +81,9 @@ fn heading(plan: &Plan, state: &str) -> String {
     let destroys = plan.summary.destroy + plan.summary.replace > 0;
     let (icon, verdict) = match (summary::errors(plan), summary::actions(plan)) {
         (Some(errors), _) => ("❌", format!("Refused: {errors}")),
-        (None, Some(actions)) if destroys || plan.new_findings(Severity::Warning) > 0 => ("⚠️", format!("Plan: {actions}")),
+        (None, Some(actions)) if destroys || plan.new_findings(Severity::Warning) > 0 => {
+            ("⚠️", format!("Plan: {actions}"))
+        }
         (None, Some(actions)) => ("✅", format!("Plan: {actions}")),
         (None, None) if !plan.was_worked_out() => ("✅", "Valid".to_owned()),
         (None, None) => ("✅", summary::no_changes(plan).trim_end_matches('.').to_owned()),
@@ -81,7 +93,12 @@ fn heading(plan: &Plan, state: &str) -> String {
     let effects = summary::effects(plan).into_iter().chain(summary::cautions(plan)).map(|effect| text(&effect));
     let cost = summary::cost_change(plan).map(|cost| format!("**{}**", text(&cost)));
     let facts = joined(folder.into_iter().chain(actions).chain(cost).chain(effects), " · ");
-    format!("{}\n### {icon} {}\n{}", marker("plan", state), text(&verdict), if facts.is_empty() { facts } else { format!("\n{facts}\n") })
+    format!(
+        "{}\n### {icon} {}\n{}",
+        marker("plan", state),
+        text(&verdict),
+        if facts.is_empty() { facts } else { format!("\n{facts}\n") }
+    )
 }
 
 fn losses(plan: &Plan, verbose: bool, budget: &mut Budget) -> String {
@@ -89,12 +106,20 @@ fn losses(plan: &Plan, verbose: bool, budget: &mut Budget) -> String {
         [only] => (format!("> - {}: {}\n", code(only.address.as_str()), sentence(&only.message)), 1),
         many => {
             let (count, loss) = summary::describe_many(many);
-            (format!("> - **{count}**, {loss}: {}\n", examples(many.iter().map(|loss| code(loss.address.as_str())), 20)), many.len())
+            (
+                format!(
+                    "> - **{count}**, {loss}: {}\n",
+                    examples(many.iter().map(|loss| code(loss.address.as_str())), 20)
+                ),
+                many.len(),
+            )
         }
     };
     let items = budget.fit(MOST_BYTES / 3, "irreversible change", summary::losses(plan, verbose).into_iter().map(item));
     match plan.irreversible.first() {
-        Some(gravest) if gravest.kind <= Loss::OffsetsLost => format!("> [!CAUTION]\n> **Data is lost. This cannot be undone**\n{items}"),
+        Some(gravest) if gravest.kind <= Loss::OffsetsLost => {
+            format!("> [!CAUTION]\n> **Data is lost. This cannot be undone**\n{items}")
+        }
         Some(_) => format!("> [!WARNING]\n> **Cannot be undone**\n{items}"),
         None => String::new(),
     }
@@ -111,7 +136,11 @@ fn costs(plan: &Plan, verbose: bool, budget: &mut Budget) -> String {
     };
     let (named, sums): (Vec<_>, Vec<_>) = rows.iter().partition(|row| row.is_named);
     let sums = budget.fit(MOST_BYTES, "line of cost", sums.into_iter().map(line));
-    let basis = budget.fit(MOST_BYTES, "line of cost", [(format!("\n<sub>{}</sub>\n", text(&crate::words::clipped(&cost::basis(&plan.cost), 1_500))), 1)]);
+    let basis = budget.fit(
+        MOST_BYTES,
+        "line of cost",
+        [(format!("\n<sub>{}</sub>\n", text(&crate::words::clipped(&cost::basis(&plan.cost), 1_500))), 1)],
+    );
     let named = budget.fit(4_000, "resource's cost", named.into_iter().map(line));
     format!("| Estimated cost | per month | change |\n|:--|--:|--:|\n{named}{sums}{basis}")
 }
@@ -120,9 +149,13 @@ fn findings(plan: &Plan, verbose: bool, budget: &mut Budget) -> String {
     let Findings { new, existing } = Findings::of(&plan.diagnostics, verbose);
     let old = existing.iter().map(|folded| {
         let subjects = examples(folded.subjects().map(|subject| code(&subject)), 3);
-        (format!("- {} was there before this change: {subjects}\n", code(&folded.first.code.to_string())), folded.count())
+        (
+            format!("- {} was there before this change: {subjects}\n", code(&folded.first.code.to_string())),
+            folded.count(),
+        )
     });
-    let items = budget.fit(MOST_BYTES / 2, "finding", new.iter().map(|folded| (finding(folded), folded.count())).chain(old));
+    let items =
+        budget.fit(MOST_BYTES / 2, "finding", new.iter().map(|folded| (finding(folded), folded.count())).chain(old));
     if items.is_empty() { items } else { format!("#### Findings\n\n{items}") }
 }
 
@@ -137,13 +170,22 @@ fn finding(folded: &Folded) -> String {
     let place = finding.place().map(|place| format!(" at {}", code(&place))).unwrap_or_default();
     let title = format!("{icon} **{}: {}**{subject}{place}", standing(finding), finding.code);
     let help = finding.help.as_ref().map(|help| format!("**Help:** {}", sentence(help)));
-    format!("- {}\n", joined([Some(title), Some(sentence(&finding.message)), help, folded.likewise(code)].into_iter().flatten(), "<br>"))
+    format!(
+        "- {}\n",
+        joined(
+            [Some(title), Some(sentence(&finding.message)), help, folded.likewise(code)].into_iter().flatten(),
+            "<br>"
+        )
+    )
 }
 
 fn caveats(plan: &Plan, budget: &mut Budget) -> String {
     let assumed = plan.caveats.assumed.iter().map(|caveat| ("Assumed", caveat));
-    let all = assumed.chain(plan.caveats.not_checked.iter().map(|caveat| ("Not checked", caveat))).filter(|_| !plan.changes.is_empty());
-    let items = budget.fit(6_000, "caveat", all.map(|(kind, caveat)| (format!("- **{kind}:** {}\n", sentence(caveat)), 1)));
+    let all = assumed
+        .chain(plan.caveats.not_checked.iter().map(|caveat| ("Not checked", caveat)))
+        .filter(|_| !plan.changes.is_empty());
+    let items =
+        budget.fit(6_000, "caveat", all.map(|(kind, caveat)| (format!("- **{kind}:** {}\n", sentence(caveat)), 1)));
     if items.is_empty() { items } else { folded("Assumed, and not checked", false, &items) }
 }
 
@@ -176,7 +218,13 @@ fn folded(title: &str, is_open: bool, body: &str) -> String {
 /// The recorded state, from its `text` for a terminal.
 pub fn state(text: &str, state: &str) -> String {
     let mut budget = Budget { bytes: MOST_BYTES - RESERVE, left_out: Vec::new() };
-    let body = budget.fit(MOST_BYTES, "line", text.lines().map(|line| (format!("{}\n", line.replace("```", "`` `")), 1)));
-    let left_out: String = budget.left_out.iter().map(|count| format!("\nLeft out, to fit in one comment: {count}.\n")).collect();
-    format!("{}\n{}{left_out}", marker("state", state), folded("Recorded state", true, &fenced("text", body.trim_end())))
+    let body =
+        budget.fit(MOST_BYTES, "line", text.lines().map(|line| (format!("{}\n", line.replace("```", "`` `")), 1)));
+    let left_out: String =
+        budget.left_out.iter().map(|count| format!("\nLeft out, to fit in one comment: {count}.\n")).collect();
+    format!(
+        "{}\n{}{left_out}",
+        marker("state", state),
+        folded("Recorded state", true, &fenced("text", body.trim_end()))
+    )
 }

@@ -12,12 +12,22 @@ pub struct Samples {
 impl Samples {
     pub fn new(replay: &Replay, curve: &Curve, columns: usize) -> Self {
         let sides = [&replay.on_demand, &replay.provisioned];
-        let sample = |stretches: &mut dyn Iterator<Item = Stretch>| highest(stretches, replay.duration_seconds, columns);
-        let of = |side: &Outcome, values: fn(&Point, &Point) -> [f64; 2]| {
-            sample(&mut side.series.windows(2).map(|pair| Stretch { seconds: [pair[0].second, pair[1].second], values: values(&pair[0], &pair[1]) }))
-        };
+        let sample =
+            |stretches: &mut dyn Iterator<Item = Stretch>| highest(stretches, replay.duration_seconds, columns);
+        let of =
+            |side: &Outcome, values: fn(&Point, &Point) -> [f64; 2]| {
+                sample(&mut side.series.windows(2).map(|pair| Stretch {
+                    seconds: [pair[0].second, pair[1].second],
+                    values: values(&pair[0], &pair[1]),
+                }))
+            };
         Self {
-            traffic: sample(&mut curve.rows.windows(2).map(|pair| Stretch { seconds: [pair[0].second, pair[1].second], values: [pair[0].rate; 2] })),
+            traffic: sample(
+                &mut curve
+                    .rows
+                    .windows(2)
+                    .map(|pair| Stretch { seconds: [pair[0].second, pair[1].second], values: [pair[0].rate; 2] }),
+            ),
             pollers: sides.map(|side| of(side, |from, _| [from.pollers.into(); 2])),
             lag: sides.map(|side| of(side, |from, to| [from.lag_records as f64, to.lag_records as f64])),
         }

@@ -13,20 +13,25 @@ const PANEL_HEIGHT: usize = 185;
 const TOP: usize = 90;
 const GREY: &str = "#57606a";
 /// Told apart without colour too: the second is dashed.
-const MODES: [(&str, &str); 2] = [("on-demand", r##"stroke="#d55e00""##), ("provisioned", r##"stroke="#0072b2" stroke-dasharray="7 3""##)];
-const TIME_STEPS: [u64; 16] = [1, 5, 15, 60, 120, 300, 600, 1_800, 3_600, 10_800, 21_600, 43_200, 86_400, 432_000, 1_296_000, 5_184_000];
+const MODES: [(&str, &str); 2] =
+    [("on-demand", r##"stroke="#d55e00""##), ("provisioned", r##"stroke="#0072b2" stroke-dasharray="7 3""##)];
+const TIME_STEPS: [u64; 16] =
+    [1, 5, 15, 60, 120, 300, 600, 1_800, 3_600, 10_800, 21_600, 43_200, 86_400, 432_000, 1_296_000, 5_184_000];
 
 pub fn svg(replay: &Replay, curve: &Curve) -> String {
     let samples = Samples::new(replay, curve, PLOT_WIDTH);
     let title = escaped(&format!("{}: on-demand and provisioned (estimates)", clipped(replay.address.as_str(), 60)));
     let height = TOP + 3 * PANEL_HEIGHT + 5;
     let mut parts = vec![
-        format!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}" role="img" font-family="sans-serif" font-size="12" fill="{GREY}">"#),
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}" role="img" font-family="sans-serif" font-size="12" fill="{GREY}">"#
+        ),
         format!("<title>{title}</title>"),
         r#"<rect width="100%" height="100%" fill="white"/>"#.to_owned(),
         format!(r#"<text x="{LEFT}" y="28" font-size="17" fill="black">{title}</text>"#),
     ];
-    for (side, (outcome, (name, stroke))) in [&replay.on_demand, &replay.provisioned].into_iter().zip(MODES).enumerate() {
+    for (side, (outcome, (name, stroke))) in [&replay.on_demand, &replay.provisioned].into_iter().zip(MODES).enumerate()
+    {
         let x = LEFT + side * PLOT_WIDTH / 2;
         parts.push(format!(r#"<path d="M{x} 48h28" {stroke} stroke-width="2"/><text x="{}" y="52">{name}: peak lag ~{} records</text>"#, x + 36, grouped(outcome.peak_lag_records)));
     }
@@ -39,12 +44,19 @@ pub fn svg(replay: &Replay, curve: &Curve) -> String {
     ];
     for (number, (label, top, lines)) in panels.into_iter().enumerate() {
         let (step, steps) = scale(top);
-        parts.push(format!(r#"<g transform="translate({LEFT} {})"><text y="-10" font-size="13" fill="black">{label}</text>"#, TOP + number * PANEL_HEIGHT));
+        parts.push(format!(
+            r#"<g transform="translate({LEFT} {})"><text y="-10" font-size="13" fill="black">{label}</text>"#,
+            TOP + number * PANEL_HEIGHT
+        ));
         parts.extend(axes(step, steps, replay.duration_seconds));
         parts.extend(lines.iter().map(|(values, stroke)| line(values, step * steps as f64, stroke)));
         parts.push("</g>".to_owned());
     }
-    parts.push(format!(r#"<text x="{}" y="{}" text-anchor="middle">Time from the first row</text></svg>"#, LEFT + PLOT_WIDTH / 2, height - 18));
+    parts.push(format!(
+        r#"<text x="{}" y="{}" text-anchor="middle">Time from the first row</text></svg>"#,
+        LEFT + PLOT_WIDTH / 2,
+        height - 18
+    ));
     joined(parts, "\n") + "\n"
 }
 
@@ -58,7 +70,10 @@ fn scale(top: f64) -> (f64, usize) {
 fn axes(step: f64, steps: usize, duration: u64) -> impl Iterator<Item = String> {
     let levels = (0..=steps).map(move |level| {
         let (y, label) = (PLOT_HEIGHT - PLOT_HEIGHT * level / steps, grouped(step * level as f64));
-        format!(r##"<path d="M0 {y}h{PLOT_WIDTH}" stroke="#d8dee4"/><text x="-8" y="{}" text-anchor="end">{label}</text>"##, y + 4)
+        format!(
+            r##"<path d="M0 {y}h{PLOT_WIDTH}" stroke="#d8dee4"/><text x="-8" y="{}" text-anchor="end">{label}</text>"##,
+            y + 4
+        )
     });
     let interval = TIME_STEPS.into_iter().find(|interval| interval * 8 >= duration).unwrap_or(duration);
     let times = (0..=duration).step_by(interval as usize).map(move |second| {
@@ -70,10 +85,15 @@ fn axes(step: f64, steps: usize, duration: u64) -> impl Iterator<Item = String> 
 
 fn line(values: &[f64], top: f64, stroke: &str) -> String {
     let is_corner = |x: &usize| *x == 0 || values.get(x + 1) != Some(&values[*x]) || values[x - 1] != values[*x];
-    let points = (0..values.len()).filter(is_corner).map(|x| format!("{x},{:.1}", PLOT_HEIGHT as f64 * (1.0 - values[x] / top)));
+    let points =
+        (0..values.len()).filter(is_corner).map(|x| format!("{x},{:.1}", PLOT_HEIGHT as f64 * (1.0 - values[x] / top)));
     format!(r#"<polyline fill="none" {stroke} stroke-width="2" points="{}"/>"#, joined(points, " "))
 }
 
 fn escaped(text: &str) -> String {
-    plain(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+    plain(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
