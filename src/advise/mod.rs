@@ -33,6 +33,7 @@ words! {
 
 /// What `advise --format json` writes. Every figure in it is an estimate.
 #[derive(Debug, Serialize, JsonSchema)]
+#[schemars(title = "Advice")]
 pub struct Report {
     pub format_version: u32,
     /// Each piece assumes that those before it were taken.

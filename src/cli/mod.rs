@@ -11,13 +11,11 @@ mod options;
 mod plan;
 mod planning;
 mod report;
+mod schema;
 mod show;
 mod simulate;
 mod spelling;
 mod validate;
-
-#[cfg(test)]
-mod generated;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -74,6 +72,7 @@ enum Command {
     Advise(advise::Advise),
     Simulate(simulate::Simulate),
     Explain(explain::Explain),
+    Schema(schema::Schema),
     Completions(completions::Completions),
 }
 
@@ -148,6 +147,7 @@ impl Command {
             Self::Advise(command) => command.run(context),
             Self::Simulate(command) => command.run(context),
             Self::Explain(command) => command.run(context),
+            Self::Schema(command) => command.run(context),
             Self::Completions(command) => command.run(context),
         }
     }
@@ -162,7 +162,7 @@ impl Command {
             Self::Import(import::Import { output, .. })
             | Self::Advise(advise::Advise { output, .. })
             | Self::Simulate(simulate::Simulate { output, .. }) => output.reporter(context),
-            Self::Export(_) | Self::Explain(_) | Self::Completions(_) => context.reporter(Format::Text, false),
+            Self::Export(_) | Self::Explain(_) | Self::Schema(_) | Self::Completions(_) => context.reporter(Format::Text, false),
         }
     }
 }

@@ -12,13 +12,7 @@ mod syntax;
 mod value;
 mod yaml;
 
-#[cfg(test)]
 pub use blocks::schema;
 pub use files::{Entry, Files, has_configuration, join};
-#[cfg(test)]
-pub use functions::function_names;
 pub use modules::{Assignment, Loaded, Variables, load};
 pub use yaml::yaml_documents;
-
-#[cfg(test)]
-mod tests;

@@ -6,6 +6,8 @@ use crate::address::Address;
 use crate::diagnostic::{Code, Diagnostic, Suggestion};
 use crate::model::{Action, Changes, Kind, Resource, Spec, Table};
 
+type Addressed<'a, S, F> = Vec<(&'a Address, &'a Resource<S, F>)>;
+
 pub fn probable_renames(changes: &Changes, moved: &BTreeMap<Address, Address>) -> Vec<Diagnostic> {
     let (before, after) = (&changes.before, &changes.after);
     let mut notes = among(changes, (&before.clusters, &after.clusters), |spec| &spec.name, |spec, _| Some(spec.kind()));
@@ -45,7 +47,7 @@ fn among<S: Spec, F, K: Eq + std::hash::Hash>(
             _ => {}
         }
     }
-    let note = |(destroyed, created): (Vec<(&Address, &Resource<S, F>)>, Vec<(&Address, &Resource<S, F>)>)| {
+    let note = |(destroyed, created): (Addressed<S, F>, Addressed<S, F>)| {
         let (&[(old_address, old)], &[(address, new)]) = (&destroyed[..], &created[..]) else { return None };
         let suggestion = Suggestion { name: Some(name(&old.spec).clone()), ..Suggestion::default() };
         let message = format!("this {} is created while {old_address} is destroyed", Kind::noun(S::KIND));

@@ -6,7 +6,8 @@ use proptest::prelude::*;
 use proptest::sample::subsequence;
 use proptest::test_runner::RngSeed;
 
-use super::{Problem, Row, Scope, Zones, balance_load, load_bound};
+use super::problem::{Problem, Row, Scope, Zones};
+use super::traffic::{balance_load, load_bound};
 use crate::capacity::load::Weight;
 use crate::units::Rate;
 

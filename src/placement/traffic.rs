@@ -105,11 +105,11 @@ impl<'a> Search<'a> {
             let mut busy: Vec<Node> =
                 (0..self.load.len() as Node).filter(|&node| self.load(node) > self.goal).collect();
             busy.sort_by_key(|&node| Reverse(self.load(node)));
-            let stages: [&dyn Fn(&mut Self, Node) -> bool; 4] = [
-                &|search, node| search.shed(node, Step::Lead, true),
-                &|search, node| search.shed(node, Step::Move, true),
-                &|search, node| search.shed(node, Step::Lead, false) || search.shed(node, Step::Move, false),
-                &Self::exchange,
+            let stages: [fn(&mut Self, Node) -> bool; 4] = [
+                |search, node| search.shed(node, Step::Lead, true),
+                |search, node| search.shed(node, Step::Move, true),
+                |search, node| search.shed(node, Step::Lead, false) || search.shed(node, Step::Move, false),
+                Self::exchange,
             ];
             let stepped = stages.iter().any(|stage| busy.iter().filter(|&&node| stage(self, node)).count() > 0);
             if self.peak() < peak {

@@ -36,10 +36,22 @@ pub fn list(look: Look) -> String {
     page.finish(look.color)
 }
 
-pub fn markdown(codes: &[Code]) -> String {
-    let section = |&code: &Code| {
-        let facts = facts(code).map(|(title, fact)| format!("- {title}: {fact}\n")).concat();
-        format!("## {code}\n\n{}\n\n{facts}", textwrap::fill(code.explanation().reason, 120))
-    };
-    joined(codes.iter().map(section), "\n")
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_explains_every_code() {
+        let section = |&code: &Code| {
+            let facts = facts(code).map(|(title, fact)| format!("- {title}: {fact}\n")).concat();
+            format!("\n## {code}\n\n{}\n\n{facts}", textwrap::fill(code.explanation().reason, 120))
+        };
+        let page = format!(
+            "# Rules\n\n<!-- Generated from src/diagnostic/catalog.rs. -->\n\n\
+             Every code that a finding can have; `brokerplan explain CODE` prints the same. No rule was tried against the\n\
+             live services. [Commands](commands.md#findings) says how to allow one.\n{}",
+            Code::ALL.iter().map(section).collect::<String>()
+        );
+        snapbox::assert_data_eq!(page, snapbox::file!["../../docs/rules.md"].raw());
+    }
 }

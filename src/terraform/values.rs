@@ -60,10 +60,6 @@ impl Values {
         self.integer(path).map(|number| number.clamp(0, i32::MAX.into()) as u32)
     }
 
-    pub fn positive(&self, path: &str) -> Option<u32> {
-        self.count(path).filter(|&number| number > 0)
-    }
-
     /// Each element of the list at `path`, or its `field`. A list that is withheld is one stand-in.
     pub fn texts(&self, path: &str, field: &str) -> Vec<String> {
         self.items(path).iter().filter_map(|item| text(at(item, field))).collect()

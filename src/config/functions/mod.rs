@@ -57,13 +57,6 @@ static BY_NAME: LazyLock<HashMap<&str, &Function>> = LazyLock::new(|| {
     FAMILIES.iter().flat_map(|(_, family)| *family).map(|function| (function.name, function)).collect()
 });
 
-/// Every function, by family.
-pub fn function_names() -> Vec<(&'static str, Vec<&'static str>)> {
-    let families =
-        FAMILIES.iter().map(|(family, functions)| (*family, functions.iter().map(|function| function.name).collect()));
-    families.chain([("Errors", vec!["can", "try"])]).collect()
-}
-
 pub fn call(scope: Scope, call: &Call) -> Outcome {
     match (call.name.as_str(), &call.arguments[..]) {
         ("try", [first @ .., last]) if !call.expands => return first_that_works(scope, first, last),
@@ -117,5 +110,27 @@ fn unknown(name: &str) -> Diagnostic {
         Some(reason) => Diagnostic::error(Code::InvalidExpression, format!("{name}() is refused: {reason}")),
         None => Diagnostic::error(Code::InvalidExpression, format!("there is no function {}", quoted(name)))
             .help_if(did_you_mean(name, BY_NAME.keys().copied().chain(["try", "can"]))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::words::joined;
+
+    #[test]
+    fn the_manual_lists_every_function() {
+        let families = FAMILIES.iter().map(|(family, functions)| (*family, functions.iter().map(|it| it.name).collect()));
+        let row = |(family, mut names): (&str, Vec<&str>)| {
+            names.sort_unstable();
+            format!("| {family} | `{}` |\n", joined(names, "`, `"))
+        };
+        let page = format!(
+            "# Functions\n\n<!-- Generated from src/config/functions. -->\n\n\
+             Each takes and gives what it does in Terraform. [The language](language.md) has the differences.\n\n\
+             | Family | Functions |\n|---|---|\n{}",
+            families.chain([("Errors", vec!["can", "try"])]).map(row).collect::<String>()
+        );
+        snapbox::assert_data_eq!(page, snapbox::file!["../../../docs/functions.md"].raw());
     }
 }

@@ -24,6 +24,10 @@ pub enum Arguments {
 /// `None` is for what failed.
 pub type Memo<K, T> = RefCell<HashMap<K, Option<T>>>;
 
+type BlockName = (Kind, Rc<str>);
+/// A call, and one of its outputs or else all of them.
+type OutputName = (Rc<str>, Option<String>);
+
 pub struct Instance {
     pub number: usize,
     /// `None` for the root.
@@ -33,11 +37,10 @@ pub struct Instance {
     /// Also of a resource block as a whole, once something refers to it.
     pub values: Memo<(Namespace, Rc<str>), Value>,
     /// `None` for an instance that failed.
-    pub resources: Memo<(Kind, Rc<str>), Rc<Expansion<Option<Address>>>>,
+    pub resources: Memo<BlockName, Rc<Expansion<Option<Address>>>>,
     /// The instances that each call made, by number.
     pub calls: Memo<Rc<str>, Rc<Expansion<usize>>>,
-    /// A call's outputs: all of them, or only the one named.
-    pub outputs: RefCell<HashMap<(Rc<str>, Option<String>), Value>>,
+    pub outputs: RefCell<HashMap<OutputName, Value>>,
 }
 
 impl Instance {

@@ -1,0 +1,3 @@
+environment     = "prod"
+vcpu            = 24
+partition_scale = 4
