@@ -107,6 +107,7 @@ fn scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Decoded<Value> {
     let Some(tag) = tag else { return if style == ScalarStyle::Plain { plain(text) } else { Ok(Value::string(text)) } };
     match (tag.is_yaml_core_schema().then_some(tag.suffix.as_str()), plain(text)?) {
         (Some("str"), _) => Ok(Value::string(text)),
+        (Some(_), _) if style != ScalarStyle::Plain => Ok(Value::string(text)),
         (Some("int" | "float"), value @ Value::Number(_))
         | (Some("bool"), value @ Value::Bool(_))
         | (Some("null"), value @ Value::Null(_)) => Ok(value),

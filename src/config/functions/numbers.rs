@@ -17,7 +17,7 @@ pub const FUNCTIONS: &[Function] = &[
     function("max", 1..=MANY, |args| in_range(args.all(Value::to_number)?.into_iter().max())),
     function("min", 1..=MANY, |args| in_range(args.all(Value::to_number)?.into_iter().min())),
     function("parseint", 2..=2, parseint),
-    function("pow", 2..=2, |args| roughly(args, f64::powf)),
+    function("pow", 2..=2, |args| roughly(args, power)),
     function("signum", 1..=1, |args| Ok(Number::from(args.integer(0)?.signum()).into())),
     function("sum", 1..=1, sum),
 ];
@@ -35,6 +35,11 @@ fn exactly(args: &Arguments, apply: fn(&BigRational) -> BigRational) -> Outcome 
 fn roughly(args: &Arguments, apply: fn(f64, f64) -> f64) -> Outcome {
     args.spend(20)?;
     in_range(Number::from_f64(apply(args.number(0)?.to_f64(), args.number(1)?.to_f64())))
+}
+
+/// A whole exponent is applied by squaring, as Go does, which rounds differently.
+fn power(base: f64, exponent: f64) -> f64 {
+    if f64::from(exponent as i32) == exponent { base.powi(exponent as i32) } else { base.powf(exponent) }
 }
 
 fn parseint(args: &Arguments) -> Outcome {

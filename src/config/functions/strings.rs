@@ -63,7 +63,9 @@ fn substr(args: &Arguments) -> Outcome {
     let (text, offset, length) = (args.text(0)?, args.integer(1)?, args.integer(2)?);
     let all = characters(args, &text)?;
     let start = if offset < 0 { (all.clone().count() as i64 + offset).max(0) } else { offset };
-    Ok(Value::string(all.skip(start as usize).take(usize::try_from(length).unwrap_or(usize::MAX)).collect::<String>()))
+    // Terraform takes a length of 0 as "the rest" when the offset counts from the end.
+    let length = usize::try_from(length).ok().filter(|&length| length > 0 || offset >= 0);
+    Ok(Value::string(all.skip(start as usize).take(length.unwrap_or(usize::MAX)).collect::<String>()))
 }
 
 fn title(args: &Arguments) -> Outcome {
