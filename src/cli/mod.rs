@@ -162,7 +162,9 @@ impl Command {
             Self::Import(import::Import { output, .. })
             | Self::Advise(advise::Advise { output, .. })
             | Self::Simulate(simulate::Simulate { output, .. }) => output.reporter(context),
-            Self::Export(_) | Self::Explain(_) | Self::Schema(_) | Self::Completions(_) => context.reporter(Format::Text, false),
+            Self::Export(_) | Self::Explain(_) | Self::Schema(_) | Self::Completions(_) => {
+                context.reporter(Format::Text, false)
+            }
         }
     }
 }

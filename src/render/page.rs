@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::model::Action;
 
-/// A cell wider than this doesn't push the rest of its column along.
+/// A cell wider than this doesn't widen its column.
 const WIDEST_ALIGNED: usize = 44;
 const NARROWEST_WRAPPED: usize = 24;
 
@@ -176,14 +176,19 @@ impl Page {
         rows.into_iter().for_each(|row| self.row(indent, &columns, row));
     }
 
-    /// The last cell wraps.
+    /// The last cell wraps, and any other that is too wide for its column ends the line.
     pub fn row(&mut self, indent: usize, columns: &Columns, mut row: Line) {
         row.truncate(filled(&row));
         let Some(last) = row.pop() else { return };
         let mut lead = vec![Cell::gap(indent)];
         for (cell, &width) in row.into_iter().zip(&columns.0).filter(|(_, width)| **width > 0) {
-            let gap = Cell::gap(width.saturating_sub(cell.width()) + if width == 1 { 1 } else { 2 });
-            lead.extend([cell, gap]);
+            let (start, step) = (lead.iter().map(Cell::width).sum::<usize>(), width + if width == 1 { 1 } else { 2 });
+            let spare = step.checked_sub(cell.width()).filter(|_| cell.width() <= width);
+            lead.push(cell);
+            match spare {
+                Some(spare) => lead.push(Cell::gap(spare)),
+                None => self.lines.push(std::mem::replace(&mut lead, vec![Cell::gap(start + step)])),
+            }
         }
         self.hanging(lead, last);
     }

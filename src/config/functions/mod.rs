@@ -120,7 +120,8 @@ mod tests {
 
     #[test]
     fn the_manual_lists_every_function() {
-        let families = FAMILIES.iter().map(|(family, functions)| (*family, functions.iter().map(|it| it.name).collect()));
+        let families =
+            FAMILIES.iter().map(|(family, functions)| (*family, functions.iter().map(|it| it.name).collect()));
         let row = |(family, mut names): (&str, Vec<&str>)| {
             names.sort_unstable();
             format!("| {family} | `{}` |\n", joined(names, "`, `"))

@@ -85,7 +85,9 @@ impl Type {
             {
                 Some(Self::Tuple(Rc::new(Self::unify_by_position(&types)?)))
             }
-            [set @ Self::Set(_), Self::Tuple(_)] | [Self::Tuple(_), set @ Self::Set(_)] if !set.is_open() => Some(set.clone()),
+            [set @ Self::Set(_), Self::Tuple(_)] | [Self::Tuple(_), set @ Self::Set(_)] if !set.is_open() => {
+                Some(set.clone())
+            }
             _ if all(|of| matches!(of, Self::Bool | Self::Number | Self::String)) => {
                 types.contains(&&Self::String).then_some(Self::String)
             }

@@ -127,6 +127,9 @@ impl Entry {
             page.row(4, &columns, cells);
             row.diff.iter().for_each(|line| page.line([Cell::gap(6)].into_iter().chain(line.iter().cloned())));
         }
+        if self.action == Some(Action::Update) && self.rows.is_empty() && self.tables.is_empty() {
+            page.paragraph(4, Tone::Faint.of("only in settings that brokerplan doesn't read"));
+        }
         for table in self.tables.iter().filter(|table| !table.is_empty()) {
             page.space();
             page.table(4, table.clone());

@@ -1,0 +1,89 @@
+//! Each example, run as the manual says, and the README's own output.
+
+use std::fs;
+
+use crate::support::*;
+
+/// Runs each line in a copy of the example, and compares the session with its snapshot.
+fn session(example: &str, lines: &[&str]) -> Repo {
+    let repo = Repo::copy_of(&format!("examples/{example}"));
+    let step = |line: &&str| {
+        let run = repo.run(line);
+        format!("$ brokerplan {line}\n{}[exit {}]\n\n", run.text(), run.code)
+    };
+    assert_snapshot(&format!("examples/{example}.txt"), &lines.iter().map(step).collect::<String>());
+    repo
+}
+
+#[test]
+fn scale_up() {
+    session("scale-up", &["validate", "plan --detailed-exitcode --out saved.plan", "apply saved.plan", "plan", "show"])
+        .ok("plan --detailed-exitcode");
+}
+
+#[test]
+fn refused() {
+    session("refused", &["plan", "explain upscale-shrinks-brokers"]).fails("apply --auto-approve");
+}
+
+#[test]
+fn poller_group() {
+    session("poller-group", &["advise --var group=", "plan"]);
+}
+
+#[test]
+fn rebalance() {
+    session("rebalance", &["plan --verbose", "export reassignment --out moves --batch-size 8"]);
+}
+
+#[test]
+fn monorepo() {
+    let repo = session("monorepo", &["plan --var-file prod.tfvars --state prod.state.json"]);
+    for environment in ["staging", "prod"] {
+        let flags = format!("--var-file {environment}.tfvars --state {environment}.state.json");
+        repo.ok(&format!("apply --auto-approve {flags}"));
+        repo.ok(&format!("plan --detailed-exitcode --fail-on warning {flags}"));
+    }
+}
+
+#[test]
+fn spike() {
+    let repo =
+        session("spike", &["advise", "simulate esm.billing --traffic sale.csv --max-lag 1000000 --svg sale.svg"]);
+    assert_file("docs/images/replay.svg", &repo.read("sale.svg"));
+}
+
+#[test]
+fn beside_terraform() {
+    session("beside-terraform", &["plan --terraform tfplan.json"]);
+}
+
+#[test]
+fn adopt() {
+    let import = "import cluster.json topics.json describe.txt log-dirs.txt esms.json --generate-config main.hcl";
+    let repo = session("adopt", &[import, "plan --detailed-exitcode"]);
+    assert_snapshot("examples/adopt.hcl", &repo.read("main.hcl"));
+}
+
+#[test]
+fn every_example_is_run() {
+    for example in
+        fs::read_dir(in_project("examples")).unwrap().map(|entry| entry.unwrap()).filter(|entry| entry.path().is_dir())
+    {
+        assert!(
+            in_project(&format!("tests/snapshots/examples/{}.txt", example.file_name().display())).exists(),
+            "{example:?}"
+        );
+    }
+}
+
+#[test]
+fn the_readme_shows_real_output() {
+    let real = ["scale-up", "refused"].map(|example| Repo::copy_of(&format!("examples/{example}")).run("plan").text());
+    let readme = fs::read_to_string(in_project("README.md")).unwrap();
+    let shown: Vec<&str> = readme.split("```text\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    assert_eq!(shown.len(), real.len());
+    for (shown, real) in shown.into_iter().zip(real) {
+        assert!(real.contains(shown), "{shown}\nis not in\n{real}");
+    }
+}

@@ -1,0 +1,117 @@
+//! Variables, modules and repetition, and the files that they are written in.
+
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn variables_take_terraforms_precedence() {
+    let repo = Repo::with(&(block(r#"variable "v""#, r#"default = "default""#) + r#"output "v" { value = var.v }"#));
+    let value = |flags: &str| {
+        let run = Run::of(repo.command(&format!("plan --format json {flags}")).env("BROKERPLAN_VAR_v", "environment"))
+            .exits(0);
+        serde_json::from_str::<serde_json::Value>(&run.out).unwrap()["outputs"]["v"]["after"].clone()
+    };
+    assert_eq!(repo.json("plan")["outputs"]["v"]["after"], "default");
+    assert_eq!(value(""), "environment");
+    for name in ["terraform.tfvars", "a.auto.tfvars", "b.auto.tfvars"] {
+        repo.write(name, format!("v = \"{name}\""));
+        assert_eq!(value(""), name);
+    }
+    repo.write("given.tfvars", r#"v = "file""#);
+    assert_eq!(value("--var v=flag --var-file given.tfvars"), "file");
+    assert_eq!(value("-var-file=given.tfvars -var v=flag"), "flag");
+    repo.fails("plan --var w=1").says("w");
+}
+
+#[test]
+fn types_convert_and_fill_what_is_optional() {
+    let variable =
+        block(r#"variable "v""#, "type = map(object({ size = number, tags = optional(set(string), [2, 1]) }))");
+    let repo = Repo::with(&(variable + r#"output "v" { value = var.v }"#));
+    assert_eq!(
+        repo.json(r#"plan --var 'v={a={size="3"}}'"#)["outputs"]["v"]["after"],
+        json!({ "a": { "size": 3, "tags": ["1", "2"] } })
+    );
+    repo.fails("plan --var 'v={a={}}'").says("size");
+}
+
+#[test]
+fn every_mistake_is_reported_in_one_run() {
+    let repo = Repo::copy_of("examples/monorepo");
+    repo.edit("teams/search.yaml", "partitions: 3", "partitions: three");
+    repo.edit("teams/payments.yaml", "refunds:", "re/funds:");
+    repo.write(
+        "more.hcl",
+        [
+            r#"resource "aws_msk_cluster" "c" {}"#,
+            r#"variable "token" {"#,
+            "  default   = 1",
+            "  sensitive = true",
+            "}",
+            r#"output "now" { value = timestamp() }"#,
+            r#"output "count" { value = lenght([]) }"#,
+        ]
+        .join("\n"),
+    );
+    assert_snapshot("mistakes.txt", &repo.fails("plan --var-file prod.tfvars").text());
+    repo.fails("validate --var-file prod.tfvars --var environment=qa").says("The environment is staging or prod.");
+}
+
+#[test]
+fn a_finding_names_its_instance_and_points_at_its_value() {
+    let repo = Repo::copy_of("examples/monorepo");
+    repo.ok("apply --auto-approve --var-file prod.tfvars");
+    repo.edit("teams/search.yaml", "partitions: 3", "partitions: 2");
+    let found = &repo.json("plan --var-file prod.tfvars")["diagnostics"][0];
+    assert_eq!(found["address"], r#"module.team["search"].topic.all["index-updates"]"#);
+    let line = repo.read(text(&found["file"])).lines().nth(number(&found["line"]) as usize - 1).unwrap().to_owned();
+    assert!(line.contains("each.value.partitions"), "{line}");
+}
+
+#[test]
+fn files_and_templates_are_read() {
+    let repo = Repo::with(
+        r#"output "v" { value = [templatefile("t.tpl", { xs = [1, 2] }), fileexists("no"), fileset(".", "**/*.txt")] }"#,
+    );
+    repo.write("t.tpl", "%{ for x in xs }${x * 2};%{ endfor }");
+    repo.write("a/b/c.txt", "");
+    assert_eq!(repo.json("plan")["outputs"]["v"]["after"], json!(["2;4;", false, ["a/b/c.txt"]]));
+}
+
+#[test]
+fn the_order_of_files_and_blocks_changes_no_byte() {
+    let blocks = [google(75, ""), topic("t", 7, ""), topic("u", 5, "replication_factor = 4"), esm("e", "")];
+    let (one, many) = (Repo::applied(&blocks.concat()), Repo::empty());
+    blocks.iter().rev().enumerate().for_each(|(number, block)| many.write(&format!("{number}.hcl"), block));
+    many.write("terragrunt.hcl", "not ours {");
+    many.ok("apply --auto-approve");
+    assert_eq!(one.read(STATE), many.read(STATE));
+}
+
+#[test]
+fn every_reader_takes_files_as_windows_saves_them() {
+    let savings: [fn(&str) -> Vec<u8>; 3] = [
+        |text| format!("\u{feff}{text}").into_bytes(),
+        |text| format!("\r\n{}\r\n\r\n", text.replace('\n', "\r\n")).into_bytes(),
+        |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ];
+    for (folder, line, result) in [
+        ("examples/monorepo", "plan --var-file prod.tfvars", "topics"),
+        ("examples/scale-up", "plan", "clusters"),
+        ("examples/beside-terraform", "plan --terraform tfplan.json", "changes"),
+        ("examples/adopt", "import --dry-run cluster.json topics.json describe.txt log-dirs.txt esms.json", "added"),
+        ("examples/spike", "simulate billing --traffic sale.csv", "on_demand"),
+        ("tests/fixtures/format-1", "show saved.plan", "changes"),
+    ] {
+        let clean = Repo::copy_of(folder).json(line)[result].clone();
+        assert!(clean.to_string().len() > 20, "{folder}");
+        for save in savings {
+            let repo = Repo::copy_of(folder);
+            for file in files_under(&repo.path("")) {
+                std::fs::write(&file, save(&std::fs::read_to_string(&file).unwrap())).unwrap();
+            }
+            assert_eq!(repo.json(line)[result], clean, "{folder}");
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Tests of the real binary. `SNAPSHOTS=overwrite cargo test` rewrites the snapshots and everything generated.
+#![cfg(test)]
+
+mod advice;
+mod codes;
+mod commands;
+mod compatibility;
+mod cost;
+mod estates;
+mod examples;
+mod export;
+mod expressions;
+mod faults;
+mod fuzz;
+mod import;
+mod language;
+mod layers;
+mod limits;
+mod planning;
+mod replay;
+mod review;
+mod schemas;
+mod support;
+mod terraform;

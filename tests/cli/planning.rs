@@ -1,0 +1,142 @@
+//! What a plan makes of a change, given what is recorded.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn brokers(plan: &Value) -> usize {
+    items(&plan["clusters"]["cluster.c"]["after"]["brokers"]).len()
+}
+
+#[test]
+fn googles_examples() {
+    assert_eq!(brokers(&Repo::empty().plan(&google(75, ""))), 5);
+
+    let plan = Repo::applied(&google(45, "")).plan(&google(48, ""));
+    assert_eq!(errors(&plan), ["error upscale-shrinks-brokers"]);
+    assert_eq!(plan["diagnostics"][0]["suggestion"], json!({ "vcpu": 54, "memory_gib": 216 }));
+
+    let repo = Repo::applied(&google(75, r#"memory = "130GiB""#));
+    assert_eq!(errors(&repo.plan(&google(80, r#"memory = "140GiB""#))), ["error upscale-shrinks-brokers"]);
+    assert!(errors(&repo.plan(&google(85, r#"memory = "150GiB""#))).is_empty());
+}
+
+#[test]
+fn brokers_and_disks_outlast_their_vcpu() {
+    let plan = Repo::applied(&google(90, "")).plan(&google(45, ""));
+    let after = &plan["clusters"]["cluster.c"]["after"];
+    assert_eq!(
+        (brokers(&plan), number(&after["vcpu_per_broker"]), number(&after["disk_gib_per_broker"])),
+        (6, 7.5, 1500.0)
+    );
+}
+
+#[test]
+fn a_renamed_block_is_a_move_that_keeps_its_history() {
+    let repo = Repo::applied(&(google(90, "") + &topic("t", 6, "")));
+    let plan = repo.plan(
+        &(google(45, r#"name = "c""#) + &topic("t", 6, ""))
+            .replace(r#""google" "c""#, r#""google" "d""#)
+            .replace("cluster.c", "cluster.d"),
+    );
+    assert_eq!(
+        (actions(&plan), &plan["changes"][0]["previous_address"]),
+        (vec!["update cluster.d".to_owned()], &json!("cluster.c"))
+    );
+    assert_eq!(items(&plan["clusters"]["cluster.d"]["after"]["brokers"]).len(), 6);
+}
+
+#[test]
+fn a_replaced_cluster_takes_its_topics_and_mappings_along() {
+    let rest = topic("t", 3, "") + &esm("e", "");
+    let repo = Repo::applied(&(google(3, "") + &rest));
+    assert_eq!(
+        actions(&repo.plan(&(google(3, r#"name = "other""#) + &rest))),
+        ["replace cluster.c", "replace topic.t", "replace esm.e"]
+    );
+    assert_snapshot("replacement.txt", &repo.ok("plan").text());
+}
+
+#[test]
+fn deleting_a_block_does_not_lift_its_protection() {
+    let repo = Repo::applied(&(msk(3, "") + &topic("t", 3, "lifecycle { prevent_destroy = true }")));
+    assert_eq!(errors(&repo.plan(&msk(3, ""))), ["error prevent-destroy"]);
+    repo.fails("plan --allow prevent-destroy");
+    assert_eq!(actions(&repo.plan(&(msk(3, "") + "removed { from = topic.t }"))), ["forget topic.t"]);
+}
+
+#[test]
+fn a_mapping_follows_its_topic() {
+    let with = |partitions| msk(3, "") + &topic("t", partitions, "") + &esm("e", "provisioned {}");
+    let repo = Repo::applied(&with(12));
+    assert_eq!(actions(&repo.plan(&with(27))), ["update topic.t"]);
+    repo.ok("plan").says("usable max 12 -> 27");
+}
+
+#[test]
+fn an_allowed_or_existing_finding_blocks_nothing() {
+    let large = msk(3, "") + &topic("t", 1001, "");
+    let repo = Repo::with(&large);
+    repo.fails("plan --fail-on warning");
+    repo.fails("plan --fail-on warning --allow broker-replica-limit:cluster.other");
+    assert_eq!(findings(&repo.json("plan --allow broker-replica-limit:cluster.c")), ["note broker-replica-limit"]);
+    repo.apply(&large);
+    assert_eq!(repo.plan(&(large.clone() + &esm("e", "")))["diagnostics"][0]["existing"], true);
+    repo.ok("plan --fail-on warning");
+    repo.write("main.hcl", large + &topic("more", 1, ""));
+    repo.fails("plan --fail-on warning");
+}
+
+#[test]
+fn manual_rebalancing_drains_repairs_and_pins() {
+    let cluster = |brokers: &str| {
+        block(r#"cluster "self_managed" "c""#, &format!(r#"bootstrap_servers = ["k:9092"]; brokers = {{ {brokers} }}"#))
+    };
+    let (three, layout) =
+        (r#"1 = "a", 2 = "b", 3 = "c""#, |repo: &Repo| repo.json("show")["topics"]["topic.t"]["assignment"].clone());
+    let repo = Repo::applied(&(cluster(&format!(r#"{three}, 4 = "a""#)) + &topic("t", 12, "")));
+    assert_eq!(repo.plan(&(cluster(three) + &topic("t", 12, "")))["clusters"]["cluster.c"]["replicas_moved"], 6);
+    repo.apply(&(cluster(three) + &topic("t", 12, "replication_factor = 2; assignment = { 5 = [3, 1] }")));
+    assert_eq!(layout(&repo)[5], json!([3, 1]));
+    assert!(
+        items(&layout(&repo)).iter().all(|replicas| items(replicas).len() == 2 && !items(replicas).contains(&json!(4)))
+    );
+}
+
+#[test]
+fn balancing_by_traffic_relieves_the_busiest_broker() {
+    let hot = topic(
+        "t",
+        24,
+        r#"replication_factor = 1; traffic {; produce = "60MB/s"; hot_partitions = { 0 = 0.15, 3 = 0.15, 6 = 0.15 }; }"#,
+    );
+    let plan = Repo::applied(&(msk(6, "") + &hot)).plan(&(msk(6, r#"balance_by = "traffic""#) + &hot));
+    let busiest = |side: &str| {
+        items(&plan["clusters"]["cluster.c"][side]["brokers"])
+            .iter()
+            .map(|it| number(&it["load_mb_s"]))
+            .fold(0.0, f64::max)
+    };
+    assert!(busiest("after") < 0.8 * busiest("before"), "{} from {}", busiest("after"), busiest("before"));
+}
+
+#[test]
+fn awss_examples_of_pollers() {
+    let mapping = |traffic: &str, more| {
+        Repo::empty().plan(&(msk(3, "") + &topic("t", 100, &format!("traffic {{; {traffic}; }}")) + &esm("e", more)))["esms"]["esm.e"]["after"].clone()
+    };
+    let one = mapping(
+        r#"produce = "4MB/s"; record_size = "1MB""#,
+        r#"batch_size = 1; duration = "1s"; provisioned { max_pollers = 1 }"#,
+    );
+    assert_eq!(one["capacity_mb_s"], 5);
+    assert_eq!(
+        mapping(r#"produce = "2MB/s"; record_size = "100B""#, r#"batch_size = 20; duration = "50ms""#)["pollers_needed"],
+        10
+    );
+}
+
+#[test]
+fn every_kind_of_resource_and_change() {
+    assert_snapshot("every-kind.txt", &Repo::copy_of("tests/fixtures/format-1").ok("plan").text());
+}

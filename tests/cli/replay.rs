@@ -1,0 +1,84 @@
+//! `simulate`
+
+use proptest::prelude::*;
+use serde_json::Value;
+
+use crate::support::*;
+
+const SPIKE: &str = "0,1000\n600,40000\n1200,1000\n7200,0\n";
+
+fn replay(more: &str, rows: &str, flags: &str) -> Value {
+    let repo = Repo::with(
+        &(msk(3, "") + &topic("t", 60, "") + &esm("e", &format!(r#"batch_size = 1000; duration = "100ms"; {more}"#))),
+    );
+    repo.write("traffic.csv", format!("time,records_per_second\n{rows}"));
+    repo.json(&format!("simulate esm.e --traffic traffic.csv {flags}"))
+}
+
+fn pollers(side: &Value) -> Vec<(u64, u64)> {
+    let mut changes: Vec<_> =
+        items(&side["series"]).iter().map(|it| (number(&it["second"]) as u64, number(&it["pollers"]) as u64)).collect();
+    changes.dedup_by_key(|(_, pollers)| *pollers);
+    changes
+}
+
+#[test]
+fn on_demand_sees_the_lag_within_a_minute_and_acts_after_its_delay() {
+    assert_eq!(pollers(&replay("", SPIKE, "")["on_demand"])[..3], [(0, 1), (840, 2), (1020, 4)]);
+    assert_eq!(
+        pollers(&replay("", SPIKE, "--on-demand-delay 10s --scale-factor 3")["on_demand"])[..3],
+        [(0, 1), (670, 3), (730, 9)]
+    );
+}
+
+#[test]
+fn one_poller_worked_by_hand() {
+    // It reads 5,000 a second, so falls 1,000 a second behind for 100 s, and gains 4,000 a second after that.
+    let side = &replay("provisioned { max_pollers = 1 }", "0,6000\n100,1000\n3600,0\n", "")["provisioned"];
+    assert_eq!(
+        ["peak_lag_records", "catch_up_seconds", "epu_hours", "cost"].map(|name| number(&side[name])),
+        [100_000.0, 125.0, 1.0, 0.18]
+    );
+}
+
+#[test]
+fn a_throttled_function_makes_on_demand_shed_pollers() {
+    let result = replay("reserved_concurrency = 1", "0,40000\n3600,0\n", "");
+    assert!(number(&result["on_demand"]["throttled_seconds"]) > 0.0);
+    assert!(pollers(&result["on_demand"]).windows(2).any(|pair| pair[1].1 < pair[0].1));
+    assert!(result["on_demand"]["catch_up_seconds"].is_null() && result["least_min_pollers"].is_null());
+}
+
+#[test]
+fn the_least_minimum_keeps_the_lag_and_one_fewer_does_not() {
+    let least = number(&replay("", SPIKE, "--max-lag 1000000")["least_min_pollers"]);
+    let peak = |minimum| {
+        number(
+            &replay(&format!("provisioned {{ min_pollers = {minimum} }}"), SPIKE, "")["provisioned"]["peak_lag_records"],
+        )
+    };
+    assert!(peak(least) <= 1e6 && peak(least - 1.0) > 1e6);
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn every_record_is_processed_or_still_waits(
+        stretches in prop::collection::vec((1..900_u64, 0..120_000_u64), 1..20),
+        (minimum, concurrency) in (1..12_u32, 0..40_u32),
+    ) {
+        let (mut rows, mut second) = (String::new(), 0);
+        for (length, rate) in stretches.iter().chain([&(0, 0)]) {
+            rows += &format!("{second},{rate}\n");
+            second += length;
+        }
+        let result = replay(&format!("reserved_concurrency = {concurrency}; provisioned {{; min_pollers = {minimum}; max_pollers = 12; }}"), &rows, "");
+        let arrived = stretches.iter().map(|(length, rate)| length * rate).sum::<u64>() as f64;
+        for (side, range) in [(&result["on_demand"], 1..=60), (&result["provisioned"], minimum.into()..=12)] {
+            prop_assert_eq!(number(&side["records_arrived"]), arrived);
+            prop_assert!((number(&side["records_processed"]) + number(&side["final_lag_records"]) - arrived).abs() <= 1.0);
+            prop_assert!(pollers(side).iter().all(|(_, pollers)| range.contains(pollers)));
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! A scratch folder to run the binary in, and HCL to put there.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const STATE: &str = "brokerplan.state.json";
+
+pub fn in_project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// `path` is from the project's root.
+#[track_caller]
+pub fn assert_file(path: &str, actual: &str) {
+    snapbox::assert_data_eq!(
+        actual,
+        snapbox::Data::read_from(&in_project(path), Some(snapbox::data::DataFormat::Text)).raw()
+    );
+}
+
+#[track_caller]
+pub fn assert_snapshot(name: &str, actual: &str) {
+    assert_file(&format!("tests/snapshots/{name}"), actual);
+}
+
+pub fn seeded(cases: u32) -> Config {
+    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 200, ..Config::default() }
+}
+
+/// Every file under `folder`, in order.
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let mut entries: Vec<PathBuf> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    entries.sort();
+    entries.into_iter().flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}
+
+pub struct Repo(TempDir);
+
+#[derive(Debug)]
+pub struct Run {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Repo {
+    pub fn empty() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn with(hcl: &str) -> Self {
+        let repo = Self::empty();
+        repo.write("main.hcl", hcl);
+        repo
+    }
+
+    pub fn applied(hcl: &str) -> Self {
+        let repo = Self::empty();
+        repo.apply(hcl);
+        repo
+    }
+
+    pub fn copy_of(folder: &str) -> Self {
+        let (repo, folder) = (Self::empty(), in_project(folder));
+        for file in files_under(&folder) {
+            repo.write(file.strip_prefix(&folder).unwrap().to_str().unwrap(), fs::read(&file).unwrap());
+        }
+        repo
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    #[track_caller]
+    pub fn edit(&self, name: &str, old: &str, new: &str) {
+        assert!(self.read(name).contains(old), "{name} has no {old}");
+        self.write(name, self.read(name).replace(old, new));
+    }
+
+    /// With nothing of the caller's environment that could change the output.
+    pub fn program(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().envs(std::env::vars_os().filter(|(name, _)| name == "PATH" || name == "SYSTEMROOT"));
+        command.env("GIT_CONFIG_NOSYSTEM", "1").current_dir(self.0.path()).stdin(Stdio::null());
+        command
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = self.program(env!("CARGO_BIN_EXE_brokerplan"));
+        command.args(shlex::split(line).unwrap());
+        command
+    }
+
+    #[track_caller]
+    pub fn run(&self, line: &str) -> Run {
+        Run::of(&mut self.command(line))
+    }
+
+    #[track_caller]
+    pub fn ok(&self, line: &str) -> Run {
+        self.run(line).exits(0)
+    }
+
+    #[track_caller]
+    pub fn fails(&self, line: &str) -> Run {
+        self.run(line).exits(1)
+    }
+
+    /// Whatever the exit code.
+    #[track_caller]
+    pub fn json(&self, line: &str) -> Value {
+        let run = self.run(&format!("{line} --format json"));
+        serde_json::from_str(&run.out).unwrap_or_else(|error| panic!("{error}: {run:?}"))
+    }
+
+    #[track_caller]
+    pub fn plan(&self, hcl: &str) -> Value {
+        self.write("main.hcl", hcl);
+        self.json("plan")
+    }
+
+    /// Also checks that nothing is left to do.
+    #[track_caller]
+    pub fn apply(&self, hcl: &str) {
+        self.write("main.hcl", hcl);
+        self.ok("apply --auto-approve");
+        self.ok("plan --detailed-exitcode");
+    }
+
+    #[track_caller]
+    pub fn git(&self, line: &str) -> Run {
+        let identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
+        Run::of(self.program("git").args(identity).args(shlex::split(line).unwrap()))
+    }
+}
+
+impl Run {
+    #[track_caller]
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert!(!err.contains("panicked"), "{command:?}: {err}");
+        Self { code: output.status.code().unwrap_or_else(|| panic!("{command:?} was killed: {err}")), out, err }
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "{}{}", self.out, self.err);
+        self
+    }
+
+    /// As a terminal shows it.
+    pub fn text(&self) -> String {
+        format!("{}{}", self.out, self.err)
+    }
+
+    #[track_caller]
+    pub fn says(self, words: &str) -> Self {
+        let unwrapped = self.text().replace('│', "").split_whitespace().collect::<Vec<_>>().join(" ");
+        assert!(unwrapped.contains(words), "no {words:?} in:\n{}", self.text());
+        self
+    }
+}
+
+pub fn items(list: &Value) -> &[Value] {
+    list.as_array().unwrap()
+}
+
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap()
+}
+
+pub fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap_or_else(|| panic!("{value} is no number"))
+}
+
+/// `SEVERITY CODE` for each.
+pub fn findings(plan: &Value) -> Vec<String> {
+    items(&plan["diagnostics"])
+        .iter()
+        .map(|found| format!("{} {}", text(&found["severity"]), text(&found["code"])))
+        .collect()
+}
+
+pub fn errors(plan: &Value) -> Vec<String> {
+    findings(plan).into_iter().filter(|found| found.starts_with("error")).collect()
+}
+
+/// `ACTION ADDRESS` for each.
+pub fn actions(plan: &Value) -> Vec<String> {
+    items(&plan["changes"])
+        .iter()
+        .map(|change| format!("{} {}", text(&change["action"]), text(&change["address"])))
+        .collect()
+}
+
+/// In `more`, a semicolon stands for a line break.
+pub fn block(header: &str, more: &str) -> String {
+    format!("{header} {{\n{}\n}}\n", more.replace("; ", "\n").trim_end())
+}
+
+pub fn google(vcpu: u32, more: &str) -> String {
+    block(r#"cluster "google" "c""#, &format!(r#"location = "us-central1"; vcpu = {vcpu}; {more}"#))
+}
+
+pub fn msk(brokers: u32, more: &str) -> String {
+    block(r#"cluster "msk" "c""#, &format!(r#"instance_type = "kafka.m5.large"; brokers = {brokers}; {more}"#))
+}
+
+pub fn topic(label: &str, partitions: u32, more: &str) -> String {
+    block(&format!(r#"topic "{label}""#), &format!("cluster = cluster.c; partitions = {partitions}; {more}"))
+}
+
+/// It reads `topic.t`.
+pub fn esm(label: &str, more: &str) -> String {
+    block(
+        &format!(r#"esm "{label}""#),
+        &format!(r#"function = "{label}"; topic = topic.t; starting_position = "LATEST"; {more}"#),
+    )
+}

@@ -1,0 +1,84 @@
+//! `--terraform`, on plans that OpenTofu made.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn edited(folder: &str, name: &str, edit: impl FnOnce(&mut Value)) -> Repo {
+    let repo = Repo::copy_of(folder);
+    let mut plan = serde_json::from_str(&repo.read(name)).unwrap();
+    edit(&mut plan);
+    repo.write(name, plan.to_string());
+    repo
+}
+
+#[test]
+fn references_are_followed_through_modules_and_no_secret_is_copied() {
+    let repo = Repo::copy_of("tests/fixtures/terraform");
+    for name in ["create", "change"] {
+        assert!(repo.read(&format!("{name}.json")).contains("s3cr3t"));
+        assert_snapshot(
+            &format!("terraform-{name}.txt"),
+            &repo.ok(&format!("plan --terraform {name}.json --out saved.plan")).text(),
+        );
+        repo.ok("apply saved.plan");
+        assert!(!(repo.read("saved.plan") + &repo.read(STATE)).contains("s3cr3t"));
+    }
+}
+
+#[test]
+fn a_repeated_apply_changes_nothing() {
+    let repo = Repo::copy_of("tests/fixtures/terraform");
+    repo.ok("apply --terraform change.json --auto-approve");
+    let recorded = repo.read(STATE);
+    repo.ok("apply --terraform change.json --auto-approve");
+    assert_eq!(repo.read(STATE), recorded);
+}
+
+#[test]
+fn a_guess_only_warns_until_an_import_settles_it() {
+    let repo = Repo::copy_of("examples/beside-terraform");
+    assert!(findings(&repo.json("plan --terraform tfplan.json")).contains(&"warning upscale-shrinks-brokers".into()));
+    for (brokers, expected) in [(3, vec!["error upscale-shrinks-brokers"]), (6, vec![])] {
+        let details: Vec<_> = (0..brokers)
+            .map(|index| json!({ "nodeId": (10 + index).to_string(), "rack": format!("zone-{}", index % 3) }))
+            .collect();
+        let capacity = json!({ "vcpuCount": "45", "memoryBytes": (180_u64 << 30).to_string() });
+        let cluster = json!({ "name": "projects/example/locations/us-central1/clusters/events", "capacityConfig": capacity, "brokerDetails": details });
+        repo.write("cluster.json", cluster.to_string());
+        repo.ok("import cluster.json");
+        assert_eq!(errors(&repo.json("plan --terraform tfplan.json")), expected);
+    }
+}
+
+#[test]
+fn a_targeted_plan_destroys_nothing_that_it_leaves_out() {
+    let repo = edited("tests/fixtures/terraform", "change.json", |plan| {
+        plan["resource_changes"].as_array_mut().unwrap().retain(|change| change["type"] == "aws_msk_cluster");
+        plan["complete"] = false.into();
+    });
+    assert_eq!(actions(&repo.json("plan --terraform change.json")), ["update aws_msk_cluster.ledger"]);
+    repo.ok("plan --terraform change.json").says("Not checked");
+}
+
+#[test]
+fn a_replaced_cluster_loses_the_topics_that_terraform_calls_unchanged() {
+    let repo = edited("examples/beside-terraform", "tfplan.json", |plan| {
+        let changes = plan["resource_changes"].as_array_mut().unwrap();
+        changes.iter_mut().find(|it| it["type"] == "google_managed_kafka_cluster").unwrap()["change"]["actions"] =
+            json!(["delete", "create"]);
+    });
+    let found = findings(&repo.json("plan --terraform tfplan.json"));
+    assert!(found.contains(&"warning data-loss".into()) && !found.iter().any(|it| it.contains("upscale")), "{found:?}");
+}
+
+#[test]
+fn the_wrong_file_gets_the_command_that_makes_the_right_one() {
+    let repo = edited("examples/beside-terraform", "tfplan.json", |plan| plan["errored"] = true.into());
+    assert_eq!(errors(&repo.json("plan --terraform tfplan.json")), ["error invalid-input"]);
+    repo.write(
+        "terraform.tfstate",
+        r#"{"version":4,"terraform_version":"1.11.5","serial":1,"lineage":"x","resources":[]}"#,
+    );
+    repo.fails("plan --terraform terraform.tfstate").says("terraform show -json");
+}
