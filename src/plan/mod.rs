@@ -8,7 +8,7 @@ mod report;
 mod saved;
 mod snapshot;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 pub use cost::{Cost, GroupSnapshot};
 pub use irreversible::{Irreversible, Loss};
@@ -20,7 +20,7 @@ pub use snapshot::{BrokerSnapshot, ClusterSnapshot, EsmSnapshot, TopicSnapshot, 
 use crate::address::Address;
 use crate::capacity::fleet;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Action, Changes, Estate, Fleet, Index, Kind, PriceOverrides};
+use crate::model::{Action, Changes, Estate, Fleet, Index, PriceOverrides};
 use crate::placement::{self, Cause, Site};
 use crate::pricing::Prices;
 use crate::rules::{self, Policy};
@@ -61,39 +61,29 @@ pub fn plan(
 
 /// Gives each cluster its brokers and each topic its layout, and says where and why partitions were rebalanced.
 fn work_out_facts(changes: &mut Changes) -> Result<BTreeMap<Address, Cause>, Diagnostic> {
-    let continued: HashMap<&Address, &Address> = changes
-        .list
-        .iter()
-        .filter(|change| change.kind != Kind::Esm)
-        .filter_map(|change| change.to.as_ref().zip(change.continues()))
-        .collect();
-    let (before, none) = (&changes.before, Fleet::default());
-    let earlier = |address: &Address| continued.get(address).and_then(|from| before.clusters.get(from));
-    let earlier_fleet = |address: &Address| earlier(address).map_or(&none, |cluster| &cluster.facts);
-
+    let (history, index, none) = (changes.history(), Index::new(&changes.after), Fleet::default());
+    let earlier_fleet = |address: &Address| history.cluster(address).map_or(&none, |cluster| &cluster.facts);
     placement::check_limits(&changes.after, |address, cluster| fleet::count(&cluster.spec, earlier_fleet(address)))?;
-    for (address, cluster) in &mut changes.after.clusters {
-        cluster.facts = match earlier(address) {
+
+    let (mut fleets, mut layouts, mut causes) = (Vec::new(), Vec::new(), BTreeMap::new());
+    for (address, cluster) in &changes.after.clusters {
+        let fleet = match history.cluster(address) {
             Some(earlier) => fleet::existing(&cluster.spec, &earlier.facts),
             None => fleet::evolve(&cluster.spec, &none),
         };
-    }
-
-    let (index, mut layouts, mut causes) = (Index::new(&changes.after), Vec::new(), BTreeMap::new());
-    for (address, cluster) in &changes.after.clusters {
         let topics = index.topics_on(address);
         let placed = placement::place(&Site {
             spec: &cluster.spec,
             earlier: earlier_fleet(address),
-            fleet: &cluster.facts,
-            topics: topics
-                .iter()
-                .map(|(address, topic)| (&topic.spec, continued.get(address).and_then(|from| before.topics.get(from))))
-                .collect(),
+            fleet: &fleet,
+            topics: topics.iter().map(|(address, topic)| (&topic.spec, history.topic(address))).collect(),
         });
         causes.extend(placed.cause.map(|cause| (address.clone(), cause)));
         layouts.extend(topics.iter().map(|(address, _)| (*address).clone()).zip(placed.layouts));
+        fleets.push(fleet);
     }
+
+    changes.after.clusters.values_mut().zip(fleets).for_each(|(cluster, fleet)| cluster.facts = fleet);
     for (address, layout) in layouts {
         changes.after.topics.entry(address).and_modify(|topic| topic.facts = layout);
     }

@@ -51,18 +51,39 @@ fn no_output_takes_the_place_of_the_state_or_a_source() {
     assert_eq!([repo.read(STATE), repo.read("main.hcl")], before);
 }
 
+/// What the command shows on a terminal of that many columns.
+#[cfg(target_os = "linux")]
+fn on_a_terminal(command: &mut std::process::Command, columns: u16) -> String {
+    use std::io::Read;
+
+    use rustix::{pty, termios};
+
+    let flags = pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY | pty::OpenptFlags::CLOEXEC;
+    let screen = pty::openpt(flags).unwrap();
+    pty::unlockpt(&screen).unwrap();
+    let size = termios::Winsize { ws_row: 24, ws_col: columns, ws_xpixel: 0, ws_ypixel: 0 };
+    termios::tcsetwinsize(&screen, size).unwrap();
+    let mut child = command.env("TERM", "xterm").stdout(pty::ioctl_tiocgptpeer(&screen, flags).unwrap()).spawn().unwrap();
+    // The screen ends, with an error, once nothing holds its other side.
+    command.stdout(std::process::Stdio::null());
+    let mut shown = String::new();
+    std::fs::File::from(screen).read_to_string(&mut shown).unwrap_err();
+    assert!(child.wait().unwrap().success());
+    shown
+}
+
 #[test]
-fn colour_only_where_it_is_wanted() {
-    let repo = Repo::copy_of("examples/refused");
-    let is_coloured = |line, variables: &[&str]| {
-        Run::of(repo.command(line).envs(variables.iter().map(|name| (name, "1")))).text().contains('\x1b')
-    };
-    assert!(is_coloured("plan", &["CLICOLOR_FORCE"]));
-    assert!(
-        !is_coloured("plan", &[])
-            && !is_coloured("plan", &["CLICOLOR_FORCE", "NO_COLOR"])
-            && !is_coloured("plan --no-color", &["CLICOLOR_FORCE"])
-    );
+#[cfg(target_os = "linux")]
+fn a_terminal_gets_colour_and_lines_that_fit() {
+    let repo = Repo::copy_of("examples/scale-up");
+    assert!(on_a_terminal(&mut repo.command("plan"), 80).contains('\x1b'));
+    assert!(!on_a_terminal(repo.command("plan").env("NO_COLOR", "1"), 80).contains('\x1b'));
+    assert!(!repo.ok("plan").text().contains('\x1b'));
+    for columns in [80, 120] {
+        let shown = on_a_terminal(&mut repo.command("plan --no-color"), columns).replace('\r', "");
+        assert!(shown.lines().all(|line| line.chars().count() <= usize::from(columns)));
+        assert_snapshot(&format!("terminal-{columns}.txt"), &shown);
+    }
 }
 
 #[test]

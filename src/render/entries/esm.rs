@@ -55,15 +55,14 @@ fn capacity_rows(sides: &Sides<EsmSnapshot>) -> Vec<Row> {
     let traffic = sides.map(|side| side.traffic_mb_s.map(rounded));
     let capacity = sides.map(|side| Some(format!("~{}", rounded(side.capacity_mb_s?))));
     let binds = sides.after.as_ref().and_then(|after| after.bottleneck).map(|bottleneck| match bottleneck {
-        Bottleneck::Pollers => "pollers bind",
-        Bottleneck::Partitions => "partitions bind",
-        Bottleneck::Concurrency => "concurrency binds",
-        Bottleneck::BatchSize => "the batch size binds",
+        Bottleneck::Pollers => "limited by pollers",
+        Bottleneck::Partitions => "limited by partitions",
+        Bottleneck::Concurrency => "limited by concurrency",
+        Bottleneck::BatchSize => "limited by the batch size",
     });
     let rows = [
         needed.after.as_ref().map(|_| {
-            Row::new("needed", format!("{} pollers", transition(&needed)))
-                .remark(format!("for {} MB/s", transition(&traffic)))
+            Row::new("pollers needed", transition(&needed)).remark(format!("for {} MB/s", transition(&traffic)))
         }),
         capacity
             .after

@@ -1,0 +1,121 @@
+"""Whole commands, timed from outside: `python benches/commands.py [growth] [size] [replay] [tofu]`
+
+With no argument it runs them all. `tofu` needs OpenTofu on the PATH. Unix only.
+"""
+
+import math
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from estates import Estate, Files, million_replicas
+
+ROOT = Path(__file__).resolve().parent.parent
+BROKERPLAN = str(ROOT / "target/release/brokerplan")
+PLAN = [BROKERPLAN, "plan"]
+IMPORT = [BROKERPLAN, "import", "cluster.json", "describe.txt", "esms.json", "--generate-config", "main.hcl"]
+
+
+class Usage(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def write(folder: str, files: Files) -> None:
+    for name, text in files.items():
+        Path(folder, name).write_text(text, encoding="utf-8")
+
+
+def run_once(command: list[str], files: Files) -> Usage:
+    """In a new folder, so that no run finds what another left."""
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as errors:
+        write(folder, files)
+        start = time.perf_counter()
+        child = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=errors)
+        _, status, resources = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - start
+        if status != 0:
+            errors.seek(0)
+            sys.exit(f"{command} failed:\n{errors.read().decode()}")
+    return Usage(seconds, resources.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
+
+
+def measure(command: list[str], files: Files, runs: int = 11) -> Usage:
+    """The median time and the most memory."""
+    usages = [run_once(command, files) for _ in range(runs)]
+    return Usage(statistics.median(usage.seconds for usage in usages), max(usage.megabytes for usage in usages))
+
+
+def table(*headings: str) -> None:
+    print(f"\n| {' | '.join(headings)} |\n|---|{'--:|' * (len(headings) - 1)}")
+
+
+def row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def shown(usage: Usage) -> str:
+    return f"{usage.seconds * 1e3:.0f} ms" if usage.seconds < 1 else f"{usage.seconds:.2f} s"
+
+
+def growth() -> None:
+    ways: list[tuple[str, list[str], Callable[[Estate], Files]]] = [
+        ("`plan`, a block each", PLAN, Estate.hcl),
+        ("`plan`, `for_each`", PLAN, Estate.hcl_for_each),
+        ("`plan --terraform`", [*PLAN, "--terraform", "tfplan.json"], Estate.terraform_plan),
+        ("`import --generate-config`", IMPORT, Estate.listings),
+    ]
+    table("command", "1,000 topics", "10,000 topics", "times as long", "memory at 10,000")
+    for faulty in (False, True):
+        for name, command, files in ways:
+            small, large = (measure(command, files(Estate(topics, faulty))) for topics in (1_000, 10_000))
+            ratio, memory = f"{large.seconds / small.seconds:.1f}", f"{large.megabytes:.0f} MB"
+            row(name + (", all faulty" if faulty else ""), shown(small), shown(large), ratio, memory)
+
+
+def size() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        write(folder, million_replicas(9))
+        subprocess.run([BROKERPLAN, "apply", "--auto-approve"], cwd=folder, capture_output=True, check=True)
+        state = {"brokerplan.state.json": Path(folder, "brokerplan.state.json").read_text(encoding="utf-8")}
+    table("a million replicas, 9 to 30 brokers", "time", "memory")
+    for arguments in (["plan"], ["plan", "--format", "json"], ["apply", "--auto-approve"]):
+        usage = measure([BROKERPLAN, *arguments], million_replicas(30) | state, runs=5)
+        row(f"`{' '.join(arguments)}`", shown(usage), f"{usage.megabytes:.0f} MB")
+
+
+def replay() -> None:
+    """A daily wave, and each day a quarter of an hour at five times the load."""
+    rates = ((8_000 + 6_000 * math.sin(at * math.tau / 1_440)) * (5 if at % 1_440 < 15 else 1) for at in range(44_640))
+    curve = "time,records_per_second\n" + "".join(f"{at * 60},{rate:.0f}\n" for at, rate in enumerate(rates))
+    files = {"main.hcl": (ROOT / "examples/spike/main.hcl").read_text(encoding="utf-8"), "month.csv": curve}
+    command = [BROKERPLAN, "simulate", "esm.billing", "--traffic", "month.csv", "--max-lag", "5000000"]
+    table("31 days at one-minute steps", "time")
+    row("`simulate`", shown(measure(command, files)))
+
+
+def tofu() -> None:
+    os.environ["CHECKPOINT_DISABLE"] = "1"
+    estate = Estate(1_000)
+    table("1,000 topics and 100 ESMs", "brokerplan", "OpenTofu", "times as fast")
+    for name, our_files, their_files in (
+        ("a block each", estate.hcl(), estate.tofu()),
+        ("`for_each`", estate.hcl_for_each(), estate.tofu_for_each()),
+    ):
+        ours, theirs = measure(PLAN, our_files), measure(["tofu", "plan", "-no-color"], their_files, runs=3)
+        row(name, shown(ours), shown(theirs), f"{theirs.seconds / ours.seconds:,.0f}")
+
+
+if __name__ == "__main__":
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (growth, size, replay, tofu)}
+    if not set(sys.argv[1:]) <= set(benchmarks):
+        sys.exit(__doc__)
+    subprocess.run(["cargo", "build", "--quiet", "--release"], cwd=ROOT, check=True)
+    for chosen in sys.argv[1:] or benchmarks:
+        benchmarks[chosen]()
