@@ -22,8 +22,7 @@ fn main() -> io::Result<()> {
         });
         runs.sort();
         let (time, moved) = runs[RUNS / 2];
-        let line =
-            json!({ "before": before, "after": after, "seconds": time.as_secs_f64(), "moved": moved, "layout": layout });
+        let line = json!({ "before": before, "after": after, "seconds": time.as_secs_f64(), "moved": moved, "layout": layout });
         writeln!(io::stdout(), "{line}")?;
     }
     Ok(())

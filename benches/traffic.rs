@@ -38,7 +38,8 @@ fn main() -> io::Result<()> {
     for (name, skew) in SKEWS {
         for partitions in [300, 10_000] {
             let (mut excesses, mut slowest) = (Vec::new(), Duration::ZERO);
-            for (scaling, factor) in SCALINGS.into_iter().flat_map(|scaling| [1, 2, 3].map(|factor| (scaling, factor))) {
+            for (scaling, factor) in SCALINGS.into_iter().flat_map(|scaling| [1, 2, 3].map(|factor| (scaling, factor)))
+            {
                 for seed in 0..SEEDS {
                     let start = Instant::now();
                     excesses.push(100.0 * excess(skew, partitions, factor, scaling, seed));

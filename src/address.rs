@@ -104,6 +104,15 @@ impl Address {
         self.0.strip_prefix(kind)?.strip_prefix('.').filter(|label| !label.contains(['.', '[']))
     }
 
+    /// A key that sorts as people count: `t[2]` before `t[10]`.
+    pub fn reading_order(&self) -> String {
+        let padded = |piece: &str| {
+            let digits = piece.bytes().take_while(u8::is_ascii_digit).count();
+            if digits == 0 { piece.to_owned() } else { "0".repeat(20_usize.saturating_sub(digits)) + piece }
+        };
+        self.0.split_inclusive('[').map(padded).collect()
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -148,11 +148,10 @@ impl Sizing<'_> {
         self.cost_of(Google { vcpu: size.vcpu, memory: size.memory, disk_per_broker, ..self.resize.asked.clone() })
     }
 
+    /// Without what its traffic costs, which is the same at any size.
     fn cost_of(&self, google: Google) -> Decimal {
         let spec = ClusterSpec { service: Service::Google(google), ..self.cluster.spec.clone() };
         let brokers = fleet::count(&spec, self.earlier.map_or(&Fleet::default(), |earlier| &earlier.facts));
-        cluster_cost(&spec, brokers, self.topics.iter().map(|(spec, _)| *spec), self.prices)
-            .unwrap_or_default()
-            .monthly()
+        cluster_cost(&spec, brokers, std::iter::empty(), self.prices).unwrap_or_default().monthly()
     }
 }

@@ -3,6 +3,8 @@
 use clap::{Args, ValueEnum};
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use serde_json::json;
 
 use super::{Context, Exit, Outcome};
 use crate::model::Data;
@@ -46,5 +48,15 @@ impl Schema {
 }
 
 fn written<T: JsonSchema>() -> Data {
-    SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<T>().into()
+    let settings = SchemaSettings::draft2020_12().for_serialize().with_transform(RecursiveTransform(decimal_as_number));
+    settings.into_generator().into_root_schema_for::<T>().into()
+}
+
+/// schemars takes a `Decimal` to be written as a string, and ours are numbers.
+fn decimal_as_number(schema: &mut schemars::Schema) {
+    if schema.get("pattern").is_some_and(|pattern| pattern == r"^-?\d+(\.\d+)?$") {
+        let is_optional = schema.get("type").is_some_and(Data::is_array);
+        schema.remove("pattern");
+        schema.insert("type".into(), if is_optional { json!(["number", "null"]) } else { json!("number") });
+    }
 }

@@ -143,8 +143,8 @@ impl Diagnostic {
 
 /// Puts the gravest first and those that were there before last, in an order that doesn't depend on the files'.
 pub fn sort(diagnostics: &mut [Diagnostic]) {
-    diagnostics.sort_by(|a, b| {
-        (a.existing, a.severity, &a.address, a.code, &a.file, a.line, &a.message)
-            .cmp(&(b.existing, b.severity, &b.address, b.code, &b.file, b.line, &b.message))
+    diagnostics.sort_by_cached_key(|it| {
+        let address = it.address.as_ref().map(Address::reading_order);
+        (it.existing, it.severity, address, it.code, it.file.clone(), it.line, it.message.clone())
     });
 }

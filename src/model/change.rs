@@ -133,7 +133,7 @@ impl Changes {
         for change in self.list.iter_mut().filter(|change| change.to.is_none() && taken.contains(&change.address)) {
             change.address = change.address.departing();
         }
-        self.list.sort_by(|a, b| (a.kind, &a.address).cmp(&(b.kind, &b.address)));
+        self.list.sort_by_cached_key(|change| (change.kind, change.address.reading_order()));
     }
 
     pub fn history(&self) -> History<'_> {

@@ -97,6 +97,7 @@ pub struct EsmSpec {
     pub traffic: Option<Traffic>,
 }
 
+// It is flattened into `EsmSpec`, so its variants see only the fields that are left over. Their schemas see them all.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "a mapping has an unknown field, or neither a queue nor a cluster and topic")]
 pub enum Source {
@@ -116,6 +117,7 @@ impl Source {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(!deny_unknown_fields)]
 pub struct KafkaSource {
     pub cluster: Address,
     pub topic: String,
@@ -123,6 +125,7 @@ pub struct KafkaSource {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(!deny_unknown_fields)]
 pub struct QueueSource {
     pub queue: String,
 }

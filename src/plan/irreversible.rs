@@ -73,7 +73,7 @@ pub fn list(plan: &Plan) -> Vec<Irreversible> {
             _ => {}
         }
     }
-    list.sort_by(|a, b| (a.kind, &a.address).cmp(&(b.kind, &b.address)));
+    list.sort_by_key(|loss| loss.kind);
     list
 }
 

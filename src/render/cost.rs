@@ -1,10 +1,16 @@
 //! What changes in the monthly cost.
 
+use rust_decimal::Decimal;
+
 use super::figures::{difference, money, money_change, transition};
+use super::folding::gathered;
 use crate::plan::{Cost, Sides};
 use crate::words::{counted, joined};
 
 const MOST_LINES: usize = 8;
+
+/// A resource or a group, and what it costs.
+type Line<'a> = (&'a String, Sides<Decimal>);
 
 pub struct CostRow {
     pub name: String,
@@ -15,7 +21,7 @@ pub struct CostRow {
 }
 
 impl CostRow {
-    fn new(name: &str, is_named: bool, monthly: &Sides<rust_decimal::Decimal>) -> Self {
+    fn new(name: &str, is_named: bool, monthly: &Sides<Decimal>) -> Self {
         let both =
             Sides { before: Some(monthly.before.unwrap_or_default()), after: Some(monthly.after.unwrap_or_default()) };
         let change = difference(monthly);
@@ -37,24 +43,38 @@ pub fn rows(cost: &Cost, verbose: bool) -> Vec<CostRow> {
         return Vec::new();
     }
     changed.sort_by_key(|(_, monthly)| -difference(monthly).abs());
-    let (listed, rest) =
-        changed.split_at(if verbose || changed.len() <= MOST_LINES { changed.len() } else { MOST_LINES / 2 });
-    let mut rows: Vec<_> = listed.iter().map(|(name, monthly)| CostRow::new(name, true, monthly)).collect();
-    if !rest.is_empty() {
-        let sum = |side: fn(&Sides<_>) -> Option<rust_decimal::Decimal>| {
-            Some(rest.iter().filter_map(|(_, monthly)| side(monthly)).sum())
-        };
-        rows.push(CostRow::new(
-            &counted(rest.len(), "other"),
-            false,
-            &Sides { before: sum(|it| it.before), after: sum(|it| it.after) },
-        ));
-    }
+    let mut rows = if verbose || changed.len() <= MOST_LINES {
+        changed.iter().map(|line| row(std::slice::from_ref(line), "")).collect()
+    } else {
+        folded(changed)
+    };
     rows.push(CostRow::new("total", false, &cost.monthly()));
     if ceiling.before.iter().chain(&ceiling.after).any(|amount| !amount.is_zero()) {
         rows.push(CostRow::new("pollers at their ceiling", false, &ceiling));
     }
     rows
+}
+
+/// Lines of the same amounts are one row, and so are all but the largest of those.
+fn folded(changed: Vec<Line>) -> Vec<CostRow> {
+    let mut alike = gathered(changed, |(_, monthly)| (monthly.before, monthly.after));
+    alike.sort_by_cached_key(|lines| -difference(&sum(lines)).abs());
+    let rest = alike.split_off(if alike.len() <= MOST_LINES { alike.len() } else { MOST_LINES / 2 }).concat();
+    let rows = alike.iter().map(|lines| row(lines, "resource"));
+    rows.chain((!rest.is_empty()).then(|| row(&rest, "other"))).collect()
+}
+
+/// `noun` is for counting the lines, if there are several.
+fn row(lines: &[Line], noun: &str) -> CostRow {
+    match lines {
+        [(name, monthly)] => CostRow::new(name, true, monthly),
+        _ => CostRow::new(&counted(lines.len(), noun), false, &sum(lines)),
+    }
+}
+
+fn sum(lines: &[Line]) -> Sides<Decimal> {
+    let side = |amount: fn(&Line) -> Option<Decimal>| Some(lines.iter().filter_map(amount).sum());
+    Sides { before: side(|(_, monthly)| monthly.before), after: side(|(_, monthly)| monthly.after) }
 }
 
 pub fn basis(cost: &Cost) -> String {

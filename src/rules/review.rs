@@ -125,6 +125,11 @@ impl<'a> Review<'a> {
         self.earlier(address).and_then(|(estate, from)| estate.topics.get(from))
     }
 
+    pub fn replaced_topic(&self, address: &Address) -> Option<&'a Topic> {
+        let change = self.past?.change(address).filter(|change| change.destroys())?;
+        self.past?.changes.before.topics.get(change.from.as_ref()?)
+    }
+
     pub fn earlier_esm(&self, address: &Address) -> Option<&'a Esm> {
         self.earlier(address).and_then(|(estate, from)| estate.esms.get(from))
     }

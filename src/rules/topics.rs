@@ -53,13 +53,15 @@ fn check_shape(review: &mut Review, subject: Subject, spec: &TopicSpec, cluster:
     let brokers = cluster.1.facts.count();
     if let Some(factor) = spec.replication_factor.filter(|&factor| brokers > 0 && factor > brokers) {
         let message = format!("{factor} replicas need as many brokers, and {} has {brokers}", cluster.0);
+        let replication_factor = Some(brokers.min(limits::REPLICATION_FACTOR));
+        // Back at its recorded factor, the topic is no longer replaced, so it must keep its partitions.
+        let recorded = review.replaced_topic(subject.address).map(|topic| &topic.spec);
+        let kept = recorded.filter(|recorded| recorded.replication_factor == replication_factor);
+        let partitions = kept.and_then(|kept| kept.partitions).filter(|&kept| Some(kept) > spec.partitions);
         review
             .error(subject, "replication_factor", Code::ReplicationExceedsBrokers, message)
             .excess(factor - brokers)
-            .suggest(Suggestion {
-                replication_factor: Some(brokers.min(limits::REPLICATION_FACTOR)),
-                ..Suggestion::default()
-            })
+            .suggest(Suggestion { replication_factor, partitions, ..Suggestion::default() })
             .rests_on_count_of(cluster);
     }
 }

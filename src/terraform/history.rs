@@ -19,13 +19,6 @@ pub fn add_history(changes: &mut Changes, recorded: &Estate) -> Result<(), Diagn
     for change in &changes.list {
         inherit(&changes.before.clusters, &mut changes.after.clusters, change);
         inherit(&changes.before.esms, &mut changes.after.esms, change);
-        // A replacement inherits nothing, but another spelling of its function is still no change.
-        let earlier = change.from.as_ref().and_then(|from| changes.before.esms.get(from));
-        if let Some((old, new)) = earlier.zip(changes.after.esms.get_mut(&change.address))
-            && new.spec.function.is(&old.spec.function)
-        {
-            new.spec.function = old.spec.function.clone();
-        }
     }
     carry(changes, recorded, &pairing);
 

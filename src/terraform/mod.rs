@@ -31,6 +31,7 @@ pub fn read(bytes: &[u8], name: &str, recorded: &Estate) -> Result<Changes, Diag
     // Terraform's outputs may hold anything, so they are not read.
     after.outputs.clone_from(&recorded.outputs);
     let before = Estate { outputs: recorded.outputs.clone(), ..before };
+    keep_function_spellings(&document.instances, &before, &mut after);
 
     let mut changes = Changes {
         list: list(&document.instances, &before, &after),
@@ -49,6 +50,18 @@ pub fn read(bytes: &[u8], name: &str, recorded: &Estate) -> Result<Changes, Diag
             .insert("Whatever Terraform left for a later plan: this one is marked incomplete.".into());
     }
     Ok(changes)
+}
+
+/// The provider reads a function back as its ARN, and plans it as it was written. That is no change.
+fn keep_function_spellings(instances: &[Instance], before: &Estate, after: &mut Estate) {
+    for instance in instances {
+        let earlier = before.esms.get(instance.address_on(Side::Before));
+        if let Some((old, new)) = earlier.zip(after.esms.get_mut(&instance.address))
+            && new.spec.function.is(&old.spec.function)
+        {
+            new.spec.function = old.spec.function.clone();
+        }
+    }
 }
 
 fn list(instances: &[Instance], before: &Estate, after: &Estate) -> Vec<Change> {

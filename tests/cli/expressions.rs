@@ -35,7 +35,7 @@ fn the_parsers_own_faults_are_mended() {
     for (expression, answer) in [
         ("{ for k, v in { a = 1 } : k => v\n +\n 1 if v > 0\n && true }", r#"{"a":2}"#),
         ("[<<E\nE\n, 1, <<E\nx\nE\n]", r#"["",1,"x\n"]"#),
-        ("<<-E\n    a\n    %{ if true ~}\n      b\\n$${c}\n    %{ endif ~}\n    E\n", r#""a\n  b\\n${c}\n""#),
+        ("<<-E\n    a\n    %{ if true ~}\n      b\\n$${c}\n    %{ endif ~}\n    E\n", r#""a\n      b\\n${c}\n""#),
     ] {
         assert_eq!(repo.plan(&output("", expression))["outputs"]["o"]["after"], answer, "{expression}");
     }

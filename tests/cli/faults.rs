@@ -50,7 +50,7 @@ fn a_full_disk_changes_no_file() {
     for (repo, line, name) in [
         (&scale, "apply --auto-approve", STATE),
         (&scale, "plan --destroy --out saved.plan", "saved.plan"),
-        (&scale, "export script --out run", "run/"),
+        (&scale, "export script --out run", "export to run"),
         (&adopt, "import cluster.json --generate-config main.hcl", STATE),
     ] {
         let before = contents(repo);

@@ -36,7 +36,7 @@ fn a_comment_always_fits_and_says_what_it_left_out() {
     for flags in ["", "--verbose"] {
         let comment = repo.ok(&format!("plan --format markdown {flags}")).out;
         assert!(comment.chars().count() <= 65_536 && comment.contains("all its records are lost"));
-        assert!(flags.is_empty() || comment.contains("Left out to fit"), "{}", &comment[comment.len() - 1_000..]);
+        assert!(flags.is_empty() || comment.contains("Left out, to fit"), "{}", &comment[comment.len() - 1_000..]);
     }
 }
 

@@ -11,7 +11,7 @@ fn validator(name: &str) -> jsonschema::Validator {
 #[track_caller]
 fn assert_fits(name: &str, documents: impl IntoIterator<Item = Value>) {
     let validator = validator(name);
-    assert!(!validator.is_valid(&json!({ "format_version": "one" })), "{name} takes anything");
+    assert!(!validator.is_valid(&json!({ "format_version": "one", "topic": 1 })), "{name} takes anything");
     for document in documents {
         validator.validate(&document).unwrap_or_else(|error| panic!("{name}, at {}: {error}", error.instance_path()));
     }

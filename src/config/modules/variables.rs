@@ -26,7 +26,7 @@ impl Loader<'_> {
         let (wanted, constants) = (self.declared_type(block)?, self.constant_scope());
         let convert = |value: Value, place: Option<&Span>| {
             self.runtime.spend(if wanted == Type::Any { 0 } else { 2 * value.size().elements })?;
-            let invalid = |why| Diagnostic::error(Code::InvalidValue, format!("var.{name}: {why}")).at(place);
+            let invalid = |why: String| Diagnostic::error(Code::InvalidValue, why).at(place);
             Outcome::Ok(value.convert(&wanted).map_err(invalid)?)
         };
         let default =
@@ -75,7 +75,7 @@ impl Loader<'_> {
             return Ok(());
         }
         let message = self.in_scope(instance, |scope| scope.evaluate_to(message, Value::to_text))?;
-        let error = Diagnostic::error(Code::InvalidValue, format!("var.{name}: {}", clipped(message.trim(), 2_000)));
+        let error = Diagnostic::error(Code::InvalidValue, clipped(message.trim(), 2_000));
         Err(match self.given(instance, name)?.and_then(|(_, place)| place) {
             Some(place) => error.at(&place).also(&condition.span, "fails this condition"),
             None => error.at(&condition.span),
@@ -85,7 +85,7 @@ impl Loader<'_> {
 }
 
 fn missing(instance: &Instance, name: &str) -> Diagnostic {
-    let error = Diagnostic::error(Code::MissingAttribute, format!("var.{name} has no value and no default"));
+    let error = Diagnostic::error(Code::MissingAttribute, format!("`{name}` has no value and no default"));
     match &instance.arguments {
         Arguments::Root(_) => error.help(format!("give it with --var {name}=…, --var-file or BROKERPLAN_VAR_{name}")),
         Arguments::Call { caller, name: call, .. } => error

@@ -145,7 +145,9 @@ pub fn entries(plan: &Plan, verbose: bool) -> Vec<Entry> {
         plan.clusters.iter().filter_map(|(address, report)| cluster::entry(address, change(address), report, verbose));
     let topics =
         plan.changes.iter().filter(|change| change.kind == Kind::Topic).map(|change| topic(plan, change, verbose));
-    let esms = plan.esms.iter().filter_map(|(address, sides)| esm::entry(address, change(address), sides, verbose));
+    let mut esms: Vec<_> = plan.esms.iter().collect();
+    esms.sort_by_cached_key(|(address, _)| address.reading_order());
+    let esms = esms.into_iter().filter_map(|(address, sides)| esm::entry(address, change(address), sides, verbose));
     let groups = plan.groups.iter().filter_map(|(name, sides)| groups::entry(name, sides));
     let all = clusters.chain(topics).chain(esms).chain(groups).chain(outputs(plan, verbose)).collect();
     if verbose { all } else { fold::fold(all) }
