@@ -1,0 +1,74 @@
+name: brokerplan
+
+on:
+  pull_request:
+  push:
+    branches: [main]
+
+env:
+  DIRECTORY: kafka
+  BROKERPLAN_GIT: ${{ vars.BROKERPLAN_GIT }}
+
+jobs:
+  plan:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pull-requests: write
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - run: cargo install --locked --git "$BROKERPLAN_GIT" brokerplan
+      - name: Annotate
+        run: brokerplan plan --chdir "$DIRECTORY" --state-ref "origin/$GITHUB_BASE_REF" --format github
+      - name: Comment
+        # A fork's token can't write.
+        if: ${{ !cancelled() && !github.event.pull_request.head.repo.fork }}
+        env:
+          GH_TOKEN: ${{ github.token }}
+          ISSUES: repos/${{ github.repository }}/issues
+          NUMBER: ${{ github.event.pull_request.number }}
+        run: |
+          brokerplan plan --chdir "$DIRECTORY" --state-ref "origin/$GITHUB_BASE_REF" --format markdown > comment.md ||
+            test -s comment.md
+          id=$(gh api --paginate "$ISSUES/$NUMBER/comments" | jq -s --arg marker "$(head -n 1 comment.md)" \
+            'first(.[][] | select(.user.type == "Bot" and (.body | startswith($marker))) | .id)')
+          if [ -n "$id" ]; then
+            gh api --silent --method PATCH "$ISSUES/comments/$id" --field body=@comment.md
+          else
+            gh api --silent "$ISSUES/$NUMBER/comments" --field body=@comment.md
+          fi
+
+  apply:
+    if: github.event_name == 'push'
+    runs-on: ubuntu-latest
+    environment: production
+    concurrency: brokerplan-apply
+    permissions:
+      contents: write
+    defaults:
+      run:
+        working-directory: ${{ env.DIRECTORY }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          ref: main
+      - run: cargo install --locked --git "$BROKERPLAN_GIT" brokerplan
+      # Sign in to Google Cloud and AWS here.
+      - name: Carry the plan out
+        run: |
+          brokerplan plan --out "$RUNNER_TEMP/saved.plan"
+          brokerplan export script --plan "$RUNNER_TEMP/saved.plan" --out "$RUNNER_TEMP/run"
+          if [ -e "$RUNNER_TEMP/run/apply.sh" ]; then CONFIRM=yes bash "$RUNNER_TEMP/run/apply.sh"; fi
+      - name: Record it
+        run: |
+          brokerplan apply "$RUNNER_TEMP/saved.plan"
+          git add brokerplan.state.json
+          if git diff --cached --quiet; then exit; fi
+          git config user.name brokerplan
+          git config user.email brokerplan@example.com
+          git commit --message "Record the applied plan"
+          git pull --rebase origin main
+          git push origin HEAD:main
