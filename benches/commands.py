@@ -46,10 +46,13 @@ def run_once(command: list[str], files: Files) -> Usage:
     return Usage(seconds, resources.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
 
 
-def measure(command: list[str], files: Files, runs: int = 11) -> Usage:
-    """The median time and the most memory."""
-    usages = [run_once(command, files) for _ in range(runs)]
-    return Usage(statistics.median(usage.seconds for usage in usages), max(usage.megabytes for usage in usages))
+def measure(*jobs: tuple[list[str], Files], runs: int = 21) -> list[Usage]:
+    """Each job's median time and most memory. They take turns, so that a busy spell slows them alike."""
+    rounds = [[run_once(*job) for job in jobs] for _ in range(runs)]
+    return [
+        Usage(statistics.median(usage.seconds for usage in usages), max(usage.megabytes for usage in usages))
+        for usages in zip(*rounds, strict=True)
+    ]
 
 
 def table(*headings: str) -> None:
@@ -74,7 +77,7 @@ def growth() -> None:
     table("command", "1,000 topics", "10,000 topics", "times as long", "memory at 10,000")
     for faulty in (False, True):
         for name, command, files in ways:
-            small, large = (measure(command, files(Estate(topics, faulty))) for topics in (1_000, 10_000))
+            small, large = measure(*((command, files(Estate(topics, faulty))) for topics in (1_000, 10_000)))
             ratio, memory = f"{large.seconds / small.seconds:.1f}", f"{large.megabytes:.0f} MB"
             row(name + (", all faulty" if faulty else ""), shown(small), shown(large), ratio, memory)
 
@@ -86,7 +89,7 @@ def size() -> None:
         state = {"brokerplan.state.json": Path(folder, "brokerplan.state.json").read_text(encoding="utf-8")}
     table("a million replicas, 9 to 30 brokers", "time", "memory")
     for arguments in (["plan"], ["plan", "--format", "json"], ["apply", "--auto-approve"]):
-        usage = measure([BROKERPLAN, *arguments], million_replicas(30) | state, runs=5)
+        [usage] = measure(([BROKERPLAN, *arguments], million_replicas(30) | state), runs=5)
         row(f"`{' '.join(arguments)}`", shown(usage), f"{usage.megabytes:.0f} MB")
 
 
@@ -97,7 +100,7 @@ def replay() -> None:
     files = {"main.hcl": (ROOT / "examples/spike/main.hcl").read_text(encoding="utf-8"), "month.csv": curve}
     command = [BROKERPLAN, "simulate", "esm.billing", "--traffic", "month.csv", "--max-lag", "5000000"]
     table("31 days at one-minute steps", "time")
-    row("`simulate`", shown(measure(command, files)))
+    row("`simulate`", shown(*measure((command, files))))
 
 
 def tofu() -> None:
@@ -108,7 +111,7 @@ def tofu() -> None:
         ("a block each", estate.hcl(), estate.tofu()),
         ("`for_each`", estate.hcl_for_each(), estate.tofu_for_each()),
     ):
-        ours, theirs = measure(PLAN, our_files), measure(["tofu", "plan", "-no-color"], their_files, runs=3)
+        ours, theirs = measure((PLAN, our_files), (["tofu", "plan", "-no-color"], their_files), runs=5)
         row(name, shown(ours), shown(theirs), f"{theirs.seconds / ours.seconds:,.0f}")
 
 

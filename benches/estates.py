@@ -22,7 +22,8 @@ def block(header: str, *lines: str) -> str:
 
 def for_each(count: int) -> str:
     """`range` stops at 1,024, as Terraform's does."""
-    return f"for_each = toset(flatten([for a in range({count // 100}) : [for b in range(100) : tostring(a * 100 + b)]]))"
+    keys = f"[for a in range({count // 100}) : [for b in range(100) : tostring(a * 100 + b)]]"
+    return f"for_each = toset(flatten({keys}))"
 
 
 @dataclass(frozen=True)
