@@ -36,7 +36,7 @@ fn main() -> io::Result<()> {
     writeln!(out, "| traffic | partitions | runs | median over the bound | worst | slowest run |")?;
     writeln!(out, "|---|--:|--:|--:|--:|--:|")?;
     for (name, skew) in SKEWS {
-        for partitions in [300, 10_000] {
+        for partitions in [100, 300, 1_000, 10_000] {
             let (mut excesses, mut slowest) = (Vec::new(), Duration::ZERO);
             for (scaling, factor) in SCALINGS.into_iter().flat_map(|scaling| [1, 2, 3].map(|factor| (scaling, factor)))
             {

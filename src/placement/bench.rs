@@ -1,7 +1,8 @@
 //! What the benchmarks need of the engine. It is no API.
 
+use super::bound::load_bound;
 use super::problem::{Node, Problem, Row, Scope, Zones};
-use super::traffic::{balance_load, load_bound};
+use super::traffic::balance_load;
 use crate::capacity::load::Weight;
 use crate::units::Rate;
 

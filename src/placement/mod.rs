@@ -6,6 +6,7 @@
 //! `replicas` and `leaders` are the two things that they choose. `policy` decides whether anything may move at all.
 
 pub mod bench;
+mod bound;
 mod estate;
 mod flow;
 mod leaders;

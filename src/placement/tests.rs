@@ -6,8 +6,9 @@ use proptest::prelude::*;
 use proptest::sample::subsequence;
 use proptest::test_runner::RngSeed;
 
+use super::bound::load_bound;
 use super::problem::{Problem, Row, Scope, Zones};
-use super::traffic::{balance_load, load_bound};
+use super::traffic::balance_load;
 use crate::capacity::load::Weight;
 use crate::units::Rate;
 
@@ -158,4 +159,20 @@ fn hundreds_of_brokers_end_within_one_replica() {
     let solved = solve(&Case { zones: (0..300).map(|broker| (broker % 3) as u8).collect(), topics }, Scope::Optimal);
     assert_eq!(counts(300, &solved.rows), [20; 300]);
     assert_eq!(solved.rows.iter().map(|row| strangers(&row.now, &row.old)).sum::<usize>(), 3_000);
+}
+
+#[test]
+fn a_hot_partition_displaces_many_cool_ones() {
+    // Two brokers are full of cool partitions, so neither a move nor a trade can part the hot ones.
+    let homes = [0, 0].into_iter().chain([1; 10]).chain([2; 10]);
+    let mut rows: Vec<Row> = homes.map(|broker| Row::new(&[broker], 1)).collect();
+    let weight = |row| Weight { replica: Rate::mb(if row < 2 { 100 } else { 19 }), leader: Rate::default() };
+    let weights: Vec<Weight> = (0..rows.len()).map(weight).collect();
+    assert_eq!(balance_load(&mut rows, &weights, &Zones::new([0, 1, 2])).1, Rate::mb(195).get());
+}
+
+#[test]
+fn four_equal_loads_on_three_brokers_put_two_on_one() {
+    let weights = [Weight { replica: Rate::mb(30), leader: Rate::default() }; 4];
+    assert_eq!(load_bound(&vec![Row::new(&[0], 1); 4], &weights, &Zones::new([0, 1, 2])), Rate::mb(60).get());
 }

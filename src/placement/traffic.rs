@@ -5,6 +5,7 @@
 
 use std::cmp::Reverse;
 
+use super::bound::load_bound;
 use super::problem::{Node, Row, Zones};
 use crate::capacity::load::Weight;
 
@@ -15,22 +16,8 @@ const LEAST_GAIN: u64 = 1;
 const ROUNDS: usize = 200;
 /// How many partitions of each of two brokers are tried against one another.
 const EXCHANGE_CANDIDATES: usize = 48;
-
-/// No layout has a busiest broker below this: the largest of the mean load, the heaviest leader, and each zone's mean
-/// of the replicas that it must hold.
-pub fn load_bound(rows: &[Row], weights: &[Weight], zones: &Zones) -> u64 {
-    let each = || rows.iter().zip(weights).map(|(row, weight)| (row.factor, weight.replica.get(), weight.leader.get()));
-    let total: u128 =
-        each().map(|(factor, replica, leader)| factor as u128 * u128::from(replica) + u128::from(leader)).sum();
-    let heaviest = each().map(|(_, replica, leader)| replica + leader).max().unwrap_or(0);
-    let zone_mean = |zone| {
-        let size = zones.members(zone).len();
-        let held = each().map(|(factor, replica, _)| (factor / zones.count()).min(size) as u128 * u128::from(replica));
-        held.sum::<u128>() / size as u128
-    };
-    let means = (0..zones.count()).map(zone_mean).chain([total / zones.brokers().max(1) as u128]);
-    u64::try_from(means.max().unwrap_or(0)).unwrap_or(u64::MAX).max(heaviest)
-}
+/// How many of a broker's heaviest partitions may push lighter ones off another.
+const DISPLACING_CANDIDATES: usize = 4;
 
 /// Moves the rows that are not fixed, and returns the busiest broker's load before and after.
 pub fn balance_load(rows: &mut [Row], weights: &[Weight], zones: &Zones) -> (u64, u64) {
@@ -105,11 +92,12 @@ impl<'a> Search<'a> {
             let mut busy: Vec<Node> =
                 (0..self.load.len() as Node).filter(|&node| self.load(node) > self.goal).collect();
             busy.sort_by_key(|&node| Reverse(self.load(node)));
-            let stages: [fn(&mut Self, Node) -> bool; 4] = [
+            let stages: [fn(&mut Self, Node) -> bool; 5] = [
                 |search, node| search.shed(node, Step::Lead, true),
                 |search, node| search.shed(node, Step::Move, true),
                 |search, node| search.shed(node, Step::Lead, false) || search.shed(node, Step::Move, false),
                 Self::exchange,
+                |search, node| search.displace(node, Step::Lead) || search.displace(node, Step::Move),
             ];
             let stepped = stages.iter().any(|stage| busy.iter().filter(|&&node| stage(self, node)).count() > 0);
             if self.peak() < peak {
@@ -183,10 +171,7 @@ impl<'a> Search<'a> {
     /// Where every single step is too large, trades one for a smaller one in the other direction.
     fn exchange(&mut self, from: Node) -> bool {
         let offers = self.sample(from);
-        let mut lighter: Vec<Node> =
-            (0..self.load.len() as Node).filter(|&to| self.load(to) < self.load(from)).collect();
-        lighter.sort_by_key(|&to| self.load(to));
-        for to in lighter {
+        for to in self.lighter_than(from) {
             let gap = self.load(from) - self.load(to);
             let mut returns = self.sample(to);
             returns.retain(|&(row, step)| self.allows(row, to, from, step));
@@ -204,6 +189,53 @@ impl<'a> Search<'a> {
             }
         }
         false
+    }
+
+    /// Where no broker has room for a heavy partition, makes room on one by scattering its light ones.
+    fn displace(&mut self, from: Node, step: Step) -> bool {
+        let (ceiling, targets) = (self.load(from), self.lighter_than(from));
+        for heavy in self.candidates(from, step).into_iter().take(DISPLACING_CANDIDATES) {
+            for &to in &targets {
+                if !self.allows(heavy, from, to, step) {
+                    continue;
+                }
+                self.take(heavy, from, to, step);
+                if self.scatter(to, heavy, ceiling) {
+                    return true;
+                }
+                self.take(heavy, to, from, step);
+            }
+        }
+        false
+    }
+
+    /// Brings `from` under `ceiling` without `kept`, and takes no other broker to it; or else changes nothing.
+    fn scatter(&mut self, from: Node, kept: usize, ceiling: u64) -> bool {
+        let mut taken = Vec::new();
+        for step in [Step::Lead, Step::Move] {
+            for row in self.candidates(from, step).into_iter().filter(|&row| row != kept) {
+                if self.load(from) >= ceiling
+                    && let Some(to) = self.lightest_target(row, from, step)
+                    && self.load(to) + self.borne(row, from, step) < ceiling
+                {
+                    self.take(row, from, to, step);
+                    taken.push((row, to, step));
+                }
+            }
+        }
+        let fits = self.load(from) < ceiling;
+        if !fits {
+            taken.into_iter().rev().for_each(|(row, to, step)| self.take(row, to, from, step));
+        }
+        fits
+    }
+
+    /// Lightest first.
+    fn lighter_than(&self, node: Node) -> Vec<Node> {
+        let mut lighter: Vec<Node> =
+            (0..self.load.len() as Node).filter(|&other| self.load(other) < self.load(node)).collect();
+        lighter.sort_by_key(|&other| self.load(other));
+        lighter
     }
 
     /// Steps of every size that could take load off `node`.
