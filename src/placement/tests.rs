@@ -165,7 +165,7 @@ fn hundreds_of_brokers_end_within_one_replica() {
 fn a_hot_partition_displaces_many_cool_ones() {
     // Two brokers are full of cool partitions, so neither a move nor a trade can part the hot ones.
     let homes = [0, 0].into_iter().chain([1; 10]).chain([2; 10]);
-    let mut rows: Vec<Row> = homes.map(|broker| Row::new(&[broker], 1)).collect();
+    let mut rows: Vec<Row> = homes.map(|broker| Row { now: [broker][..].into(), ..Row::new(&[broker], 1) }).collect();
     let weight = |row| Weight { replica: Rate::mb(if row < 2 { 100 } else { 19 }), leader: Rate::default() };
     let weights: Vec<Weight> = (0..rows.len()).map(weight).collect();
     assert_eq!(balance_load(&mut rows, &weights, &Zones::new([0, 1, 2])).1, Rate::mb(195).get());

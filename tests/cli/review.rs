@@ -41,6 +41,12 @@ fn a_comment_always_fits_and_says_what_it_left_out() {
 }
 
 #[test]
+fn a_comment_names_every_topic_that_loses_data() {
+    let comment = Repo::applied(&many_topics(60, "")).ok("plan --destroy --format markdown").out;
+    assert_eq!(comment.lines().filter(|line| line.starts_with("- `topic.")).count(), 60, "{comment}");
+}
+
+#[test]
 fn a_hundred_like_changes_and_findings_are_one_entry() {
     let repo = Repo::with(&many_topics(100, "replication_factor = 1").replace("= count.index }", "= 1 }"));
     assert_snapshot("review/folded.txt", &repo.ok("plan").text());

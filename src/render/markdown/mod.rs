@@ -17,6 +17,8 @@ const MOST_BYTES: usize = 65_536;
 const RESERVE: usize = 2_000;
 /// About what a comment's code block shows without scrolling.
 const WIDTH: usize = 96;
+/// More than this would push the cost and the findings out of sight.
+const NAMED_LOSSES: usize = 5;
 
 /// What is left of the comment. The sections draw on it in order of importance.
 struct Budget {
@@ -58,6 +60,7 @@ pub fn plan(plan: &Plan, state: &str, verbose: bool) -> String {
     let losses = losses(plan, verbose, &mut budget);
     let cost = costs(plan, verbose, &mut budget);
     let findings = findings(plan, verbose, &mut budget);
+    let victims = victims(plan, verbose, &mut budget);
     let caveats = caveats(plan, &mut budget);
     let details = details(plan, verbose, &mut budget);
     let left_out = match joined(&budget.left_out, ", ") {
@@ -67,7 +70,7 @@ pub fn plan(plan: &Plan, state: &str, verbose: bool) -> String {
         }
     };
     joined(
-        [heading, losses, cost, findings, details, caveats, left_out].into_iter().filter(|section| !section.is_empty()),
+        [heading, losses, victims, cost, findings, details, caveats, left_out].into_iter().filter(|section| !section.is_empty()),
         "\n",
     )
 }
@@ -109,7 +112,7 @@ fn losses(plan: &Plan, verbose: bool, budget: &mut Budget) -> String {
             (
                 format!(
                     "> - **{count}**, {loss}: {}\n",
-                    examples(many.iter().map(|loss| code(loss.address.as_str())), 20)
+                    examples(many.iter().map(|loss| code(loss.address.as_str())), NAMED_LOSSES)
                 ),
                 many.len(),
             )
@@ -123,6 +126,16 @@ fn losses(plan: &Plan, verbose: bool, budget: &mut Budget) -> String {
         Some(_) => format!("> [!WARNING]\n> **Cannot be undone**\n{items}"),
         None => String::new(),
     }
+}
+
+/// Every resource that loses data, where the alert names only a few.
+fn victims(plan: &Plan, verbose: bool, budget: &mut Budget) -> String {
+    let abridged = summary::losses(plan, verbose).into_iter().filter(|losses| losses.len() > NAMED_LOSSES).flatten();
+    let lines = abridged
+        .filter(|loss| loss.kind <= Loss::OffsetsLost)
+        .map(|loss| (format!("- {}\n", code(loss.address.as_str())), 1));
+    let items = budget.fit(MOST_BYTES / 3, "name", lines);
+    if items.is_empty() { items } else { folded("What loses data, by name", false, &items) }
 }
 
 fn costs(plan: &Plan, verbose: bool, budget: &mut Budget) -> String {
