@@ -7,7 +7,7 @@ use jiff::{Timestamp, tz::Offset};
 
 use crate::diagnostic::Code;
 use crate::limits;
-use crate::words::quoted;
+use crate::words::{joined, quoted};
 
 /// Cells, each with the number of its row.
 pub type Column = Vec<(usize, String)>;
@@ -36,12 +36,13 @@ impl Fault {
 type Reading = fn(&str) -> Option<f64>;
 
 const NUMBERS: [Reading; 2] = [|cell| number(cell, '.', ','), |cell| number(cell, ',', '.')];
-const TIMES: [Reading; 6] = [
+const TIMES: [Reading; 7] = [
     counted_seconds,
     |cell| Some(cell.replace(" UTC", "Z").parse::<Timestamp>().ok()?.as_millisecond() as f64 / 1e3),
     |cell| dated(cell, &["%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y"]),
     |cell| dated(cell, &["%m/%d/%y", "%m/%d/%Y", "%m-%d-%Y"]),
     |cell| dated(cell, &["%d/%m/%y", "%d/%m/%Y", "%d-%m-%Y"]),
+    with_month_name,
     |cell| Some(clock(cell)?.duration_since(Time::midnight()).as_secs_f64()),
 ];
 /// No replay lasts so many seconds, and no date is so late in them.
@@ -85,6 +86,18 @@ fn dated(cell: &str, formats: &[&str]) -> Option<f64> {
     Some(Offset::UTC.to_timestamp(DateTime::from_parts(date, time)).ok()?.as_millisecond() as f64 / 1e3)
 }
 
+/// `27 Nov 2026 08:30`, `27-Nov-2026` or `November 27, 2026 8:30 AM`.
+fn with_month_name(cell: &str) -> Option<f64> {
+    let mut parts = cell.split([' ', ',', '-']).filter(|part| !part.is_empty());
+    let date = joined(parts.by_ref().take(3), "-");
+    dated(format!("{date} {}", joined(parts, " ")).trim_end(), &["%d-%b-%Y", "%d-%B-%Y", "%b-%d-%Y", "%B-%d-%Y"])
+}
+
+/// A date in a cell that has lost its format: days since 1900, in this century.
+fn spreadsheet_days(cell: &str) -> Option<f64> {
+    cell.parse().ok().filter(|days| (36_526.0..73_051.0).contains(days)).map(|days: f64| days * 86_400.0)
+}
+
 /// The column in each way that fits it; if none does, the cell at which the last one failed.
 fn readings<'a>(column: &'a Column, ways: &[Reading]) -> Result<Vec<Vec<f64>>, &'a (usize, String)> {
     let attempts: Vec<Vec<f64>> =
@@ -107,7 +120,7 @@ pub fn rates(column: &Column, separator: u8) -> Result<Vec<f64>, Fault> {
             "the rate is missing".into(),
             "write 0 for no traffic, or remove the row to keep the rate before it",
         ),
-        _ => Fault::of_cell(cell, "is not a number like those above it", help),
+        _ => Fault::of_cell(cell, "is not a number, or is written unlike the others", help),
     })?;
     // Where a comma separates cells, a point marks decimals.
     if let Some(at) = first_disagreement(&readings)
@@ -125,17 +138,18 @@ pub fn rates(column: &Column, separator: u8) -> Result<Vec<f64>, Fault> {
 /// From the earliest row, which is the first or the last.
 pub fn seconds(column: &Column) -> Result<Vec<u64>, Fault> {
     let help = "write seconds, or timestamps such as 2026-03-01 09:00:00, in one way throughout";
-    let readings =
-        readings(column, &TIMES).map_err(|cell| Fault::of_cell(cell, "is not a time like those above it", help))?;
     let (mut sound, mut faults) = (Vec::new(), Vec::new());
-    for times in readings {
+    let unreadable = |cell| Fault::of_cell(cell, "is not a time, or is written unlike the others", help);
+    for times in readings(column, &TIMES).map_err(unreadable)? {
         match in_order(column, &times) {
             Ok(seconds) => sound.push(seconds),
             Err(fault) => faults.push(fault),
         }
     }
     if sound.is_empty() {
-        return Err(faults.swap_remove(0));
+        // Only now, since any such number could also be seconds.
+        let as_days = readings(column, &[spreadsheet_days]).ok().and_then(|days| in_order(column, days.first()?).ok());
+        return as_days.ok_or_else(|| faults.swap_remove(0));
     }
     match first_disagreement(&sound) {
         Some(at) => Err(Fault::of_cell(&column[at], "could have the day or the month first", help)),

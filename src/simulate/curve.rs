@@ -143,7 +143,7 @@ fn read(text: &str) -> Result<Curve, Fault> {
     let is_filled = |(_, line): &(usize, &str)| {
         !line.trim_start().starts_with('#') && line.contains(|c: char| !c.is_whitespace() && !",;|\"".contains(c))
     };
-    let lines = || (1..).zip(text.split(['\n', '\r'])).filter(is_filled);
+    let lines = || (1..).zip(text.lines()).filter(is_filled);
     let starts = lines().take(MOST_TITLE_ROWS).filter_map(|(row, line)| Some((row, Table::starting_at(row, line)?)));
     // The headings are the last row that looks like them, above the first that looks like data.
     let mut start = None;
@@ -238,6 +238,8 @@ mod tests {
             "Time range,last hour\n\"Time\",\"Records/s\"\n1772355600000,\"1,000.5\"\n1772356200000,\"40,000\"\n1772359200000,0\n",
             "topic\tRPS\tTimestamp\nt\t0\t2026-03-01T11:00:00+01:00\nt\t40 000\t2026-03-01T09:10:00Z\nt\t1000.5\t2026-03-01T09:00:00Z\n",
             ",Time,Rate\n,3/1/2026 11:50 AM,1000.5\n,3/1/2026 12:00 PM,40000\n,3/1/2026 12:50 PM,0\n",
+            "time,rate\n1 Mar 2026 09:00,1000.5\n1-Mar-2026 09:10,40000\n\"March 1, 2026 10:00 AM\",0\n",
+            "time,rate\n46082.375,1000.5\n46082.3819444444,40000\n46082.4166666667,0\n",
             "time|rate\n9:00:00|1000.5\n9:10:00|40000\n10:00:00|0\n",
             "Label,MessagesInPerSec\n2026/03/01 09:00:00,1000.5\n2026/03/01 09:10:00,40000\n2026/03/01 10:00:00,0\n",
         ] {

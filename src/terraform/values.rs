@@ -53,7 +53,9 @@ impl Values {
     /// Google's provider writes its numbers as strings.
     pub fn integer(&self, path: &str) -> Option<i64> {
         let value = self.at(path);
-        value.as_i64().or_else(|| value.as_str()?.trim().parse().ok())
+        // A tool in between may have written 24 as 24.0.
+        let whole = || value.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as i64);
+        value.as_i64().or_else(whole).or_else(|| value.as_str()?.trim().parse().ok())
     }
 
     pub fn count(&self, path: &str) -> Option<u32> {

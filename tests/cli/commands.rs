@@ -63,8 +63,12 @@ fn on_a_terminal(command: &mut std::process::Command, columns: u16) -> String {
     pty::unlockpt(&screen).unwrap();
     let size = termios::Winsize { ws_row: 24, ws_col: columns, ws_xpixel: 0, ws_ypixel: 0 };
     termios::tcsetwinsize(&screen, size).unwrap();
-    let mut child =
-        command.env("TERM", "xterm").stdout(pty::ioctl_tiocgptpeer(&screen, flags).unwrap()).spawn().unwrap();
+    let mut child = command
+        .env("TERM", "xterm")
+        .stderr(std::process::Stdio::null())
+        .stdout(pty::ioctl_tiocgptpeer(&screen, flags).unwrap())
+        .spawn()
+        .unwrap();
     // The screen ends, with an error, once nothing holds its other side.
     command.stdout(std::process::Stdio::null());
     let mut shown = String::new();

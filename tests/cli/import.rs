@@ -28,6 +28,13 @@ fn one_cut_file_fails_it_all() {
 }
 
 #[test]
+fn an_unknown_starting_position_is_not_dropped() {
+    let repo = Repo::copy_of("examples/adopt");
+    repo.edit("esms.json", "LATEST", "EARLIEST");
+    repo.fails("import esms.json").says("unknown StartingPosition");
+}
+
+#[test]
 fn generating_overwrites_nothing() {
     let repo = Repo::copy_of("examples/adopt");
     repo.write("main.hcl", "# mine\n");

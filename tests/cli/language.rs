@@ -91,8 +91,9 @@ fn the_order_of_files_and_blocks_changes_no_byte() {
 
 #[test]
 fn every_reader_takes_files_as_windows_saves_them() {
-    let savings: [fn(&str) -> Vec<u8>; 3] = [
+    let savings: [fn(&str) -> Vec<u8>; 4] = [
         |text| format!("\u{feff}{text}").into_bytes(),
+        |text| text.replace('\n', "\r").into_bytes(),
         |text| format!("\r\n{}\r\n\r\n", text.replace('\n', "\r\n")).into_bytes(),
         |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect(),
     ];

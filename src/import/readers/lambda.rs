@@ -7,7 +7,7 @@ use crate::address::Address;
 use crate::import::seen::{Seen, SeenMapping};
 use crate::model::{
     Arn, Data, EsmSpec, Filter, Function, KafkaSource, Locator, Provisioned, QueueSource, SchemaRegistry, Source,
-    SourceAccess,
+    SourceAccess, StartingPosition,
 };
 use crate::units::Duration;
 use crate::words::{Word, quoted};
@@ -65,6 +65,9 @@ pub fn mapping(mapping: Mapping, seen: &mut Seen) -> Read {
         seen.other_mappings.push(function.name().to_owned());
         return Ok(());
     };
+    if !mapping.starting_position.is_empty() && StartingPosition::parse(&mapping.starting_position).is_none() {
+        return Err(format!("has an unknown StartingPosition, {}", quoted(&mapping.starting_position)));
+    }
     if mapping.kms_key.is_some() && mapping.filter_criteria.is_null() {
         let help = format!("import `aws lambda get-event-source-mapping --uuid {}`", mapping.uuid);
         seen.note(&format!("leaves out any encrypted filters of {}", quoted(function.name())), Some(&help));

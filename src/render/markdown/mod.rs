@@ -70,7 +70,9 @@ pub fn plan(plan: &Plan, state: &str, verbose: bool) -> String {
         }
     };
     joined(
-        [heading, losses, victims, cost, findings, details, caveats, left_out].into_iter().filter(|section| !section.is_empty()),
+        [heading, losses, victims, cost, findings, details, caveats, left_out]
+            .into_iter()
+            .filter(|section| !section.is_empty()),
         "\n",
     )
 }
