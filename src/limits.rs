@@ -2,6 +2,8 @@
 
 /// Bytes of HCL in one run, and of one file that an expression reads. The parser needs fifty times as much memory.
 pub const CONFIG_BYTES: u64 = 12 << 20;
+/// Names, digits and marks in one file of HCL, which can be dense enough to need far more than that.
+pub const TOKENS: usize = 3_000_000;
 /// Bytes of a state, a saved plan, or a file given to `--terraform`, `import` or `simulate`.
 pub const INPUT_BYTES: u64 = 256 << 20;
 /// Values in the parts of a Terraform plan that are read.

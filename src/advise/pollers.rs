@@ -43,7 +43,8 @@ pub fn advise(index: &Index, prices: Prices, caveats: &mut Caveats) -> Vec<Advic
             room = room.saturating_add(member.max_pollers()).saturating_sub(range.max_pollers.into());
             let suggestion = Suggestion {
                 min_pollers: Some(range.min_pollers),
-                max_pollers: Some(range.max_pollers),
+                max_pollers: Some(range.max_pollers)
+                    .filter(|&most| u64::from(most) != member.max_pollers() || member.esm.origin.wrote("max_pollers")),
                 ..Suggestion::default()
             };
             let spec = EsmSpec { provisioned: Some(range), ..member.esm.spec.clone() };
@@ -59,6 +60,13 @@ pub fn advise(index: &Index, prices: Prices, caveats: &mut Caveats) -> Vec<Advic
     }
     unmeasured.sort();
     passed_over(caveats, "The pollers needed, without `traffic`", unmeasured);
+    let is_starved = |reader: Reader| reader.spec.enabled && reader.attainable() < reader.traffic.map(|it| it.produce);
+    let starved = index.estate.esms.iter().filter(|(_, esm)| is_starved(Reader::new(index, &esm.spec)));
+    passed_over(
+        caveats,
+        "Keeping up, where no number of pollers can; raise the function's concurrency or `batch_size`",
+        starved.map(|(address, _)| address).collect(),
+    );
     advice.sort_by(|a, b| a.addresses.cmp(&b.addresses));
     advice
 }

@@ -51,6 +51,9 @@ struct Cli {
     /// Never use colour
     #[arg(long, global = true, help_heading = "Global options")]
     no_color: bool,
+    /// Terraform's, which its users pass by habit. No variable is ever asked for here.
+    #[arg(long, global = true, hide = true)]
+    input: Option<bool>,
     #[command(subcommand)]
     command: Command,
 }
@@ -177,7 +180,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> Exit {
-    let arguments = spelling::with_two_dashes(std::env::args_os(), &Cli::command());
+    let arguments = spelling::with_two_dashes(std::env::args_os());
     let color =
         if arguments.iter().any(|argument| argument == "--no-color") { ColorChoice::Never } else { ColorChoice::Auto };
     let cli = match Cli::command()

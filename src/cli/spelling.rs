@@ -2,23 +2,17 @@
 
 use std::ffi::OsString;
 
-use clap::Command;
-
 /// Turns Terraform's `-auto-approve` and `-out=p` into `--auto-approve` and `--out=p`.
-pub fn with_two_dashes(arguments: impl Iterator<Item = OsString>, command: &Command) -> Vec<OsString> {
+pub fn with_two_dashes(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let mut takes_flags = true;
     let respell = |argument: OsString| {
         takes_flags &= argument != "--";
         let name = argument.to_str().and_then(|text| text.strip_prefix('-')?.split('=').next());
-        let is_long = name.is_some_and(|name| matches!(name, "help" | "version") || has_flag(command, name));
+        let is_long =
+            name.is_some_and(|name| name.len() > 2 && name.starts_with(|first: char| first.is_ascii_lowercase()));
         if takes_flags && is_long { [OsString::from("-"), argument].into_iter().collect() } else { argument }
     };
     arguments.map(respell).collect()
-}
-
-fn has_flag(command: &Command, name: &str) -> bool {
-    command.get_arguments().any(|argument| argument.get_long() == Some(name))
-        || command.get_subcommands().any(|inner| has_flag(inner, name))
 }
 
 pub fn asks_for_json(arguments: &[OsString]) -> bool {

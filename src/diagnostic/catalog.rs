@@ -102,9 +102,14 @@ impl Code {
                  resource's history to another."),
             Self::PreventDestroy => rule(&[Error], Never, Own, OWN,
                 "A resource with prevent_destroy would be destroyed or replaced. The protection is recorded in the \
-                 state, so deleting the block does not lift it: apply its removal first."),
+                 state, so deleting the resource's block does not lift it: apply the block without it first. A block \
+                 that stays is protected only while it says so."),
             Self::DataLoss => rule(&[Warning], Always, Documented, KAFKA,
-                "A topic is destroyed or replaced, by itself or with its cluster, and its records go with it."),
+                "A topic is destroyed or replaced, by itself or with its cluster, and its records go with it. A cluster \
+                 with no recorded topics gets the warning itself."),
+            Self::StaleId => rule(&[Error, Warning], Always, Own, OWN,
+                "A resource is replaced, and its block still gives the uuid or arn of the one that goes. The cloud \
+                 gives the new one another, so later commands would miss it. For export script it is always an error."),
             Self::ProbableRename => rule(&[Note], Never, Own, OWN,
                 "A name that came from a block's label changed with the label, which destroys one resource and \
                  creates another. Writing the old name makes it a move."),
@@ -114,8 +119,8 @@ impl Code {
             Self::ImportNote => rule(&[Note], Never, Own, OWN,
                 "An import passed over part of a file, or the file may not tell the whole story."),
             Self::LayoutNotImported => rule(&[Warning], Always, Own, OWN,
-                "A reassignment starts from a layout that is only an estimate. It may move more than it says, and \
-                 its rollback would restore a guess."),
+                "A reassignment starts from a layout that is only an estimate. It may move more than it says or \
+                 leave replicas on a broker that goes, and its rollback would restore a guess."),
             Self::InvalidState => rule(&[Error], Never, Own, OWN,
                 "The state is empty, cut short, conflict-marked, inconsistent or from a newer format. It is never \
                  overwritten."),

@@ -17,6 +17,7 @@ words! {
         AmbiguousMatch = "ambiguous-match",
         PreventDestroy = "prevent-destroy",
         DataLoss = "data-loss",
+        StaleId = "stale-id",
         ProbableRename = "probable-rename",
         StateDrift = "state-drift",
         ImportNote = "import-note",

@@ -88,6 +88,8 @@ impl Writer<'_> {
         let defaults = EsmSpec::new(spec.function.clone(), spec.source.clone());
         let mut settings =
             without(settings, serde_json::json!({ "enabled": defaults.enabled, "batch_size": defaults.batch_size }));
+        // The state keeps it, and in a block it would outlive a replacement. So too an MSK cluster's `arn`.
+        settings.0.remove("uuid");
         if let Some(Data::Object(pollers)) = settings.0.get_mut("provisioned") {
             pollers.retain(|name, value| !(name == "max_pollers" && *value == Provisioned::DEFAULT_MAX_POLLERS));
         }
@@ -110,6 +112,7 @@ fn cluster_defaults(spec: &ClusterSpec, label: &str) -> Data {
     defaults
         .retain(|name, _| ["name", "kind", "rebalance", "balance_by", "rebalance_tolerance"].contains(&name.as_str()));
     defaults.extend(spec.google().map(|google| ("memory".to_owned(), default_memory(google.vcpu).to_string().into())));
+    defaults.extend(spec.msk().and_then(|msk| msk.arn.clone()).map(|arn| ("arn".to_owned(), arn.into())));
     Data::Object(defaults)
 }
 

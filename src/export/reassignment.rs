@@ -6,14 +6,14 @@ use super::File;
 use super::shell::{Command, Word};
 use crate::address::Address;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::{Basis, BrokerId, Cluster, Estate, Locator, Service};
+use crate::model::{Action, Basis, BrokerId, Cluster, Estate, Locator, Rebalance, Service};
 use crate::plan::{Move, Planned};
 use crate::units::Rate;
 use crate::words::{counted, joined};
 
 /// Kafka's own tools put no line break here, so it also marks the file as ours.
 const OPENING: &str = "{\"version\":1,\"partitions\":[\n";
-pub(super) const PINS: &str = "pins.json";
+pub(super) const NEW_PARTITIONS: &str = "new-partitions.json";
 
 #[derive(Clone, Copy)]
 pub struct Pace {
@@ -28,23 +28,31 @@ pub struct Reassignment<'a> {
     pub address: &'a Address,
     pub cluster: &'a Cluster,
     pub folder: String,
+    /// Some brokers go, and the service doesn't empty them by itself.
+    pub drains: bool,
     batches: Vec<Vec<&'a Move>>,
 }
 
 pub(super) fn is_ours(name: &str, opening: &str) -> bool {
     let stem = name.strip_suffix(".json").map(|stem| stem.trim_end_matches(".rollback"));
-    (name == PINS || stem.is_some_and(|stem| stem.parse::<u32>().is_ok()))
+    (name == NEW_PARTITIONS || stem.is_some_and(|stem| stem.parse::<u32>().is_ok()))
         && opening.replace('\r', "").starts_with(OPENING)
 }
 
 /// For every cluster, in order of address. Moves that the service makes by itself are left out.
-pub fn reassignments(planned: &Planned, batch_size: usize) -> Vec<Reassignment<'_>> {
-    let mut folders = HashSet::new();
-    let reassignment = |(address, cluster): (_, _)| {
-        let moves = planned.plan.clusters.get(address).into_iter().flat_map(|report| &report.moves);
+pub fn reassignments<'a>(planned: &'a Planned, batch_size: usize) -> Vec<Reassignment<'a>> {
+    let (mut folders, actions) = (HashSet::new(), planned.plan.actions());
+    let reassignment = |(address, cluster): (_, &'a Cluster)| {
+        let report = planned.plan.clusters.get(address);
+        let continues = actions.get(address).is_some_and(|change| change.action == Action::Update);
+        let earlier = report.and_then(|report| report.before.as_ref()).filter(|_| continues);
+        let drains = cluster.spec.rebalance != Rebalance::Auto
+            && !cluster.facts.is_empty()
+            && earlier.is_some_and(|earlier| earlier.brokers.iter().any(|broker| !cluster.facts.has(broker.id)));
+        let moves = report.into_iter().flat_map(|report| &report.moves);
         let by_hand: Vec<&Move> = moves.filter(|it| !it.automatic).collect();
         let batches = by_hand.chunks(batch_size.max(1)).map(<[_]>::to_vec).collect();
-        Reassignment { address, cluster, folder: folder(cluster, &mut folders), batches }
+        Reassignment { address, cluster, folder: folder(cluster, &mut folders), drains, batches }
     };
     planned.after.clusters.iter().map(reassignment).collect()
 }
@@ -134,10 +142,12 @@ impl Reassignment<'_> {
         let election = self.changes_leaders().then(|| {
             tool("kafka-leader-election.sh").flag("election-type", "preferred").switch("all-topic-partitions")
         });
-        unknown.into_iter().chain(batches.chain(election).map(|command| command.one_line())).collect()
+        let drained =
+            self.drains.then(|| "# Create no topic or partition until the departing brokers are gone.".to_owned());
+        unknown.into_iter().chain(drained).chain(batches.chain(election).map(|command| command.one_line())).collect()
     }
 
-    /// Moves from a guessed layout may copy more than they say, and their rollback restores the guess.
+    /// Moves from a guessed layout may copy more than they say or miss a replica, and their rollback restores the guess.
     pub fn warning(&self, before: &Estate) -> Option<Diagnostic> {
         let moved: HashSet<(&str, usize)> =
             self.batches.iter().flatten().map(|it| (&*it.topic, it.partition as usize)).collect();
@@ -151,10 +161,13 @@ impl Reassignment<'_> {
             topic.facts.iter().enumerate().map(|(number, it)| (topic.spec.name.as_str(), number, it.known))
         });
         let guessed = partitions
-            .filter(|&(topic, number, known)| known == Basis::Estimated && moved.contains(&(topic, number)))
+            .filter(|&(topic, number, known)| {
+                known == Basis::Estimated && (self.drains || moved.contains(&(topic, number)))
+            })
             .count();
+        let risk = if self.drains { "may leave replicas on the brokers that go" } else { "may copy more than planned" };
         let message = format!(
-            "the present place of {} is only an estimate, so the moves may copy more than planned, and a rollback would restore a guess",
+            "the present place of {} is only an estimate, so the moves {risk}, and a rollback would restore a guess",
             counted(guessed, "partition")
         );
         let describe = Command::new("kafka-topics.sh")

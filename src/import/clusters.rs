@@ -10,7 +10,7 @@ use crate::capacity::services::google::MAX_VCPU_PER_BROKER;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::model::{
-    Basis, Broker, BrokerId, Cluster, ClusterSpec, Estate, Fleet, Google, Rebalance, Service, Spec, drift,
+    Basis, Broker, BrokerId, Cluster, ClusterKind, ClusterSpec, Estate, Fleet, Google, Rebalance, Service, Spec, drift,
 };
 use crate::placement::{Site, place};
 use crate::words::{counted, examples};
@@ -79,6 +79,16 @@ impl Merge<'_> {
                 (was != is && was > 0 && cluster.spec.google().is_some())
                     .then(|| Diagnostic::note(Code::StateDrift, message).about(address)),
             );
+        }
+        let locator = cluster.spec.locator();
+        let is_outdated =
+            |block: &Cluster| block.spec.kind() == ClusterKind::External && block.spec.locator().is(&locator);
+        if self.request.declared.clusters.values().any(is_outdated) && cluster.spec.kind() != ClusterKind::External {
+            let note = Diagnostic::note(
+                Code::ImportNote,
+                "its block says `external`, so the next apply would forget its brokers",
+            );
+            self.notes.push(note.about(address).help("remove that block, and import again with --generate-config"));
         }
         if cluster.facts.count_estimated {
             let message = format!(

@@ -1,6 +1,6 @@
 //! Event source mappings.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::merge::Merge;
 use super::seen::SeenMapping;
@@ -8,7 +8,7 @@ use crate::address::Address;
 use crate::model::{Esm, EsmSpec, Source, Spec, drift};
 
 impl Merge<'_> {
-    pub fn mappings(&mut self, mut seen: Vec<SeenMapping>) {
+    pub fn mappings(&mut self, mut seen: Vec<SeenMapping>, is_listing: bool) {
         seen.sort_by(|a, b| {
             (a.spec.function.name(), &a.spec.uuid, a.spec.filters.len()).cmp(&(
                 b.spec.function.name(),
@@ -23,6 +23,7 @@ impl Merge<'_> {
         let by_source: HashMap<(&Source, &str), (&Address, &Esm)> =
             recorded.iter().map(|known| ((&known.1.spec.source, known.1.spec.function.name()), known)).collect();
 
+        let mut unlisted: BTreeSet<&Address> = recorded.keys().filter(|_| is_listing).collect();
         for SeenMapping { mut spec, cluster } in seen {
             if let Some(locator) = cluster {
                 spec.set_cluster(self.cluster_at(&locator));
@@ -39,8 +40,10 @@ impl Merge<'_> {
             let esm = recorded.get(&address).map_or_else(|| Esm::new(spec.clone()), |old| updated(old, spec.clone()));
             self.notes
                 .extend(recorded.get(&address).and_then(|old| drift(&address, old, &esm, &BTreeMap::new(), "Lambda")));
+            unlisted.remove(&address);
             self.estate.esms.insert(address, esm);
         }
+        self.note_unlisted(unlisted.into_iter().map(Address::to_string).collect());
     }
 
     /// By its function, and also by its source where the function has several.

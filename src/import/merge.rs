@@ -105,6 +105,19 @@ impl<'a> Merge<'a> {
         })
     }
 
+    pub fn note_all(&mut self, message: &str, names: BTreeSet<String>, help: &str) {
+        self.notes.extend(
+            (!names.is_empty())
+                .then(|| Diagnostic::note(Code::ImportNote, format!("{message}: {}", examples(names, 3))).help(help)),
+        );
+    }
+
+    /// A listing may be filtered, so absence removes nothing.
+    pub fn note_unlisted(&mut self, addresses: BTreeSet<String>) {
+        let help = "if one is gone, swap its block for a `removed` block with `destroy = false`, and apply";
+        self.note_all("these are recorded, and are not in the listing", addresses, help);
+    }
+
     /// Before anything is made of the sizes that the files state.
     pub fn check_limits(&self) -> Result<(), Diagnostic> {
         placement::check_limits(&self.estate, |_, cluster| fleet::count(&cluster.spec, &cluster.facts))

@@ -53,7 +53,7 @@ pub fn import(recorded: &Estate, request: &Request) -> Result<(Estate, Report), 
     let mut merge = Merge::new(recorded, request, seen.notes);
     let merged = merge.clusters(seen.clusters, seen.nodes).and_then(|()| merge.topics(seen.topics, seen.sizes));
     merged.map_err(|error| vec![error])?;
-    merge.mappings(seen.mappings);
+    merge.mappings(seen.mappings, seen.lists_mappings);
     let Merge { mut estate, mut notes, .. } = merge;
     placement::complete(&mut estate).map_err(|error| vec![error])?;
     state::check(&estate).map_err(|why| {

@@ -18,6 +18,8 @@ pub struct Seen {
     /// The bytes of a replica, by topic and partition.
     pub sizes: Vec<(String, u32, u64)>,
     pub mappings: Vec<SeenMapping>,
+    /// Some file is a list of mappings, and not just one.
+    pub lists_mappings: bool,
     /// The functions of this file's mappings that are passed over.
     pub other_mappings: Vec<String>,
     pub notes: Vec<Diagnostic>,

@@ -9,7 +9,7 @@ use crate::address::Address;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::model::{Basis, BrokerId, Partition, Replicas, Topic, TopicSpec, drift};
-use crate::words::{counted, examples, grouped};
+use crate::words::{counted, grouped};
 
 /// A topic's address, by its cluster and name.
 type Names = HashMap<(Address, String), Address>;
@@ -39,6 +39,8 @@ impl Merge<'_> {
             .iter()
             .map(|(address, topic)| ((topic.spec.cluster.clone(), topic.spec.name.clone()), address.clone()))
             .collect();
+        let listed = located.iter().filter(|(_, topic)| topic.witness != Witness::Reassignment);
+        let listed: BTreeSet<Address> = listed.map(|(cluster, _)| cluster.clone()).collect();
         let mut witnesses = BTreeMap::new();
         for (cluster, topic) in located {
             let address = names
@@ -62,6 +64,12 @@ impl Merge<'_> {
             counted_from_moves.map(|(address, _)| address.to_string()).collect(),
             "import `kafka-topics.sh --describe` too",
         );
+        let unlisted = self
+            .recorded
+            .topics
+            .iter()
+            .filter(|(address, topic)| listed.contains(&topic.spec.cluster) && !witnesses.contains_key(*address));
+        self.note_unlisted(unlisted.map(|(address, _)| address.to_string()).collect());
         self.sizes(sizes, &names)
     }
 
@@ -69,13 +77,6 @@ impl Merge<'_> {
         let is_anothers =
             |address: &Address| self.request.declared.topics.get(address).is_some_and(|block| block.spec.name != name);
         Address::unused("topic", name, |address| self.estate.topics.contains_key(address) || is_anothers(address))
-    }
-
-    fn note_all(&mut self, message: &str, names: BTreeSet<String>, help: &str) {
-        self.notes.extend(
-            (!names.is_empty())
-                .then(|| Diagnostic::note(Code::ImportNote, format!("{message}: {}", examples(names, 3))).help(help)),
-        );
     }
 
     fn admit_brokers(&mut self, located: &[(Address, SeenTopic)]) -> Result<(), Diagnostic> {

@@ -7,7 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use self::replacement::Replaceable;
 use crate::address::Address;
-use crate::model::{Action, Change, Changes, Desired, Estate, Fallback, Kind, Pairing, Pairs, Resource};
+use crate::model::{
+    Action, AttributeChange, Change, Changes, Desired, Estate, Fallback, Kind, Pairing, Pairs, Resource,
+};
 
 pub fn compare(recorded: Estate, desired: Desired) -> Changes {
     let mut after = desired.estate;
@@ -17,16 +19,14 @@ pub fn compare(recorded: Estate, desired: Desired) -> Changes {
         moved: &pairing.moved,
         removed: &desired.removed,
         doomed: BTreeMap::new(),
+        relocated: BTreeMap::new(),
         list: Vec::new(),
     };
 
     comparison.compare(&recorded.clusters, &mut after.clusters, &pairing.clusters);
-    comparison.doom(|change| change.destroys());
+    comparison.doom();
     comparison.compare(&recorded.topics, &mut after.topics, &pairing.topics);
-    // Lambda can't change the servers that a mapping reads from.
-    comparison.doom(|change| {
-        change.attributes.iter().any(|it| it.name == "bootstrap_servers" && it.is_between_known_values())
-    });
+    comparison.relocate();
     comparison.compare(&recorded.esms, &mut after.esms, &pairing.esms);
 
     let mut changes = Changes {
@@ -58,15 +58,26 @@ struct Comparison<'a> {
     removed: &'a [Address],
     /// The clusters that take their resources along: by recorded address, each as the plan writes it.
     doomed: BTreeMap<Address, Address>,
+    /// The clusters whose servers change, by recorded address.
+    relocated: BTreeMap<Address, AttributeChange>,
     list: Vec<Change>,
 }
 
 impl Comparison<'_> {
-    fn doom(&mut self, takes_along: impl Fn(&Change) -> bool) {
-        let clusters = self.list.iter().filter(|change| change.kind == Kind::Cluster && takes_along(change));
+    fn doom(&mut self) {
+        let clusters = self.list.iter().filter(|change| change.kind == Kind::Cluster && change.destroys());
         let written = |from: &Address| self.moved.get(from).unwrap_or(from).clone();
         self.doomed
             .extend(clusters.filter_map(|change| change.from.as_ref()).map(|from| (from.clone(), written(from))));
+    }
+
+    /// Lambda can't change the servers that a mapping reads from.
+    fn relocate(&mut self) {
+        let servers = |change: &Change| {
+            let is_new = |it: &&AttributeChange| it.name == "bootstrap_servers" && it.is_between_known_values();
+            Some((change.continues()?.clone(), change.attributes.iter().find(is_new)?.clone()))
+        };
+        self.relocated = self.list.iter().filter_map(servers).collect();
     }
 
     fn compare<S: Replaceable, F: Default>(
@@ -106,12 +117,15 @@ impl Comparison<'_> {
         if old.spec.cluster().map(|cluster| self.moved.get(cluster).unwrap_or(cluster)) != new.spec.cluster() {
             forcing.push("cluster");
         }
+        let servers = old.spec.cluster().and_then(|cluster| self.relocated.get(cluster));
+        forcing.extend(servers.map(|_| "bootstrap_servers"));
         let because_of = old.spec.cluster().and_then(|cluster| self.doomed.get(cluster)).cloned();
         let is_replaced = !forcing.is_empty() || because_of.is_some();
         if is_replaced {
             new.spec.drop_identity(&old.spec, &new.origin);
         }
         let mut change = Change::between(Some((old_address, old)), Some((address, new)), self.moved)?;
+        change.attributes.extend(servers.cloned());
         change
             .attributes
             .iter_mut()

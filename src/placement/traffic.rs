@@ -92,14 +92,13 @@ impl<'a> Search<'a> {
             let mut busy: Vec<Node> =
                 (0..self.load.len() as Node).filter(|&node| self.load(node) > self.goal).collect();
             busy.sort_by_key(|&node| Reverse(self.load(node)));
-            let stages: [fn(&mut Self, Node) -> bool; 5] = [
+            let stages: [fn(&mut Self, Node) -> bool; 3] = [
                 |search, node| search.shed(node, Step::Lead, true),
                 |search, node| search.shed(node, Step::Move, true),
                 |search, node| search.shed(node, Step::Lead, false) || search.shed(node, Step::Move, false),
-                Self::exchange,
-                |search, node| search.displace(node, Step::Lead) || search.displace(node, Step::Move),
             ];
-            let stepped = stages.iter().any(|stage| busy.iter().filter(|&&node| stage(self, node)).count() > 0);
+            let stepped = stages.iter().any(|stage| busy.iter().filter(|&&node| stage(self, node)).count() > 0)
+                || self.rearrange(&busy);
             if self.peak() < peak {
                 peak = self.peak();
                 best.clone_from(&self.rows);
@@ -109,6 +108,13 @@ impl<'a> Search<'a> {
             }
         }
         best
+    }
+
+    /// The dear steps, busiest broker first. Past one that they can't relieve, none would lower the peak.
+    fn rearrange(&mut self, busy: &[Node]) -> bool {
+        let relieve =
+            |&&node: &&Node| self.exchange(node) || self.displace(node, Step::Lead) || self.displace(node, Step::Move);
+        busy.iter().take_while(relieve).count() > 0
     }
 
     /// The rows that the step could take off `node`, heaviest first.

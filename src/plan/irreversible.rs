@@ -36,7 +36,9 @@ pub fn list(plan: &Plan) -> Vec<Irreversible> {
     };
     for finding in &plan.diagnostics {
         match (finding.code, &finding.address) {
-            (Code::DataLoss, Some(address)) => add(address, Loss::RecordsLost, "all its records are lost"),
+            (Code::DataLoss, Some(address)) if plan.topics.contains_key(address) => {
+                add(address, Loss::RecordsLost, "all its records are lost")
+            }
             (Code::OffsetsLost, Some(address)) => add(address, Loss::OffsetsLost, "its consumer offsets are lost"),
             _ => {}
         }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ClusterSnapshot, Sides};
 use crate::address::Address;
-use crate::model::{Basis, Changes, Kind, Replicas, Topic, TopicSpec};
+use crate::model::{Action, Basis, Changes, ClusterKind, Kind, Replicas, Topic, TopicSpec};
 use crate::placement::Cause;
 use crate::pricing::{Prices, move_cost};
 
@@ -70,6 +70,12 @@ pub fn movements(
 impl ClusterReport {
     pub fn sides(&self) -> Sides<&ClusterSnapshot> {
         Sides { before: self.before.as_ref(), after: self.after.as_ref() }
+    }
+
+    /// It is taken over from its owner or handed to one, so its brokers only start or stop being known.
+    pub fn changes_hands(&self, action: Option<Action>) -> bool {
+        let is_external = self.sides().map(|side| Some(side.kind == ClusterKind::External));
+        action == Some(Action::Update) && is_external.differ()
     }
 
     fn add(&mut self, before: &Topic, after: &Topic) {

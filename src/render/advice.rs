@@ -15,7 +15,10 @@ const EXAMPLES: usize = 5;
 pub fn text(report: &Report, look: Look) -> String {
     let mut page = Page::new(look.width);
     match report.advice.len() {
-        0 => page.paragraph(0, Tone::Good.of("No advice: nothing that could be checked is too small or too dear.")),
+        0 if !report.caveats.not_checked.is_empty() => {
+            page.paragraph(0, Tone::Strong.of("No advice, but not everything could be sized."))
+        }
+        0 => page.paragraph(0, Tone::Good.of("No advice: nothing is too small or too dear.")),
         count => page.paragraph(
             0,
             Tone::Strong.of(format!(

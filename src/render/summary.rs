@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::figures::{about, difference, money_change};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::model::Kind;
+use crate::model::{Action, Kind};
 use crate::plan::{ClusterReport, Irreversible, Loss, Plan, Summary};
 use crate::units::Bytes;
 use crate::words::{counted, examples, joined};
@@ -38,12 +38,15 @@ pub fn effects(plan: &Plan) -> Vec<String> {
     let (mut added, mut removed, mut count_is_estimated) = (0, 0, false);
     let actions = plan.actions();
     for (address, cluster) in &plan.clusters {
+        let action = actions.get(address).map(|change| change.action);
+        if action == Some(Action::Forget) || cluster.changes_hands(action) {
+            continue;
+        }
         let ids = cluster.sides();
         let ids = ids.map(|side| Some(side.brokers.iter().map(|broker| broker.id).collect::<BTreeSet<_>>()));
         let (before, after) = (ids.before.unwrap_or_default(), ids.after.unwrap_or_default());
-        let is_forgotten = actions.get(address).is_some_and(|change| change.action == crate::model::Action::Forget);
         added += after.difference(&before).count() as u64;
-        removed += if is_forgotten { 0 } else { before.difference(&after).count() as u64 };
+        removed += before.difference(&after).count() as u64;
         count_is_estimated |=
             before != after && cluster.before.as_ref().is_some_and(|side| side.broker_count_estimated);
     }

@@ -29,7 +29,9 @@ pub fn check(review: &mut Review) {
                 None => "reassign partitions after the apply, or turn on the service's rebalancing where it has one",
             };
             review.warning(subject, "rebalance", Code::IdleBrokers, message).help(help).rests_on_count_of(subject);
-        } else if let Some(from) = past.change(address).and_then(|change| change.continues()) {
+        } else if let Some(from) = past.change(address).and_then(|change| change.continues())
+            && cluster.facts.count() > earlier.facts.count()
+        {
             check_skew(review, subject, earlier, Counts::of(past.index, (from, earlier)), counts);
         }
     }

@@ -2,11 +2,11 @@
 
 use super::review::{Review, Subject};
 use crate::diagnostic::Code;
-use crate::model::{Change, Changes, EsmSpec, Kind, Origin, StartingPosition};
+use crate::model::{Change, Changes, ClusterKind, EsmSpec, Kind, Origin, StartingPosition};
 
 pub fn check(review: &mut Review) {
-    let Some(changes) = review.past.map(|past| past.changes) else { return };
-    let nowhere = Origin::default();
+    let Some(past) = review.past else { return };
+    let (changes, nowhere) = (past.changes, Origin::default());
     for change in changes.list.iter().filter(|change| change.destroys() && change.from.is_some()) {
         let origin = change.to.as_ref().and_then(|to| changes.after.common(to)).map_or(&nowhere, |(_, origin)| origin);
         let subject = Subject { address: &change.address, origin };
@@ -35,6 +35,24 @@ pub fn check(review: &mut Review) {
                 format!("the topic is {}, and all its records are lost", fate(change)),
             );
         }
+        let cluster = change.from.as_ref().and_then(|from| changes.before.clusters.get_key_value(from));
+        if let Some((from, cluster)) = cluster
+            && matches!(cluster.spec.kind(), ClusterKind::Google | ClusterKind::Msk)
+            && past.index.topics_on(from).is_empty()
+        {
+            let message = format!("the cluster is {}, and any topics on it are lost; none is recorded", fate(change));
+            review.warning(subject, setting, Code::DataLoss, message);
+        }
+        if let Some(id) = kept_id(change, changes).filter(|id| origin.wrote(id)) {
+            review
+                .warning(
+                    subject,
+                    id,
+                    Code::StaleId,
+                    format!("it is {}, so this `{id}` will name nothing", fate(change)),
+                )
+                .help(format!("remove `{id}` from the block; an import records the new one"));
+        }
         if let Some(message) = lost_offsets(change, changes) {
             review
                 .warning(subject, setting, Code::OffsetsLost, message)
@@ -54,6 +72,19 @@ fn fate(change: &Change) -> String {
         (None, Some(setting)) => format!("{verb} because `{setting}` changes"),
         (None, None) => verb.to_owned(),
     }
+}
+
+/// The setting in which a replacement still has the id that the cloud gave to the original.
+fn kept_id(change: &Change, Changes { before, after, .. }: &Changes) -> Option<&'static str> {
+    let (from, to) = change.from.as_ref().zip(change.to.as_ref())?;
+    let (setting, ids) = match change.kind {
+        Kind::Cluster => {
+            ("arn", [before.clusters.get(from)?, after.clusters.get(to)?].map(|it| it.spec.msk()?.arn.as_ref()))
+        }
+        Kind::Esm => ("uuid", [before.esms.get(from)?, after.esms.get(to)?].map(|it| it.spec.uuid.as_ref())),
+        Kind::Topic => return None,
+    };
+    (ids[0].is_some() && ids[0] == ids[1]).then_some(setting)
 }
 
 fn lost_offsets(change: &Change, changes: &Changes) -> Option<String> {

@@ -160,7 +160,8 @@ pub fn seconds(column: &Column) -> Result<Vec<u64>, Fault> {
 fn in_order(column: &Column, times: &[f64]) -> Result<Vec<u64>, Fault> {
     let start = times.iter().copied().fold(f64::INFINITY, f64::min);
     let seconds: Vec<u64> = times.iter().map(|time| (time - start).round() as u64).collect();
-    let newest_first = seconds.is_sorted_by(|a, b| a > b);
+    // Two rows could as well cross midnight.
+    let newest_first = seconds.len() > 2 && seconds.is_sorted_by(|a, b| a > b);
     for (pair, cell) in seconds.windows(2).zip(&column[1..]) {
         if pair[0] == pair[1] {
             return Err(Fault::of_cell(

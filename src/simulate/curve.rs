@@ -141,7 +141,7 @@ impl Table {
 
 fn read(text: &str) -> Result<Curve, Fault> {
     let is_filled = |(_, line): &(usize, &str)| {
-        !line.trim_start().starts_with('#') && line.contains(|c: char| !c.is_whitespace() && !",;|\"".contains(c))
+        !line.trim_start().starts_with('#') && line.contains(|c: char| !c.is_whitespace() && !",;|\"-:".contains(c))
     };
     let lines = || (1..).zip(text.lines()).filter(is_filled);
     let starts = lines().take(MOST_TITLE_ROWS).filter_map(|(row, line)| Some((row, Table::starting_at(row, line)?)));
@@ -240,6 +240,7 @@ mod tests {
             ",Time,Rate\n,3/1/2026 11:50 AM,1000.5\n,3/1/2026 12:00 PM,40000\n,3/1/2026 12:50 PM,0\n",
             "time,rate\n1 Mar 2026 09:00,1000.5\n1-Mar-2026 09:10,40000\n\"March 1, 2026 10:00 AM\",0\n",
             "time,rate\n46082.375,1000.5\n46082.3819444444,40000\n46082.4166666667,0\n",
+            "| time | rate |\n|---|--:|\n| 0 | 1000.5 |\n| 600 | 40000 |\n| 3600 | 0 |\n",
             "time|rate\n9:00:00|1000.5\n9:10:00|40000\n10:00:00|0\n",
             "Label,MessagesInPerSec\n2026/03/01 09:00:00,1000.5\n2026/03/01 09:10:00,40000\n2026/03/01 10:00:00,0\n",
         ] {
@@ -254,6 +255,7 @@ mod tests {
             ("time,rate\n0,5\n60,40,000\n", "row 3 of t.csv: it has more cells"),
             ("time,rate\n01/03/2026 09:00,5\n02/03/2026 09:00,5\n", "row 3 of t.csv: \"02/03/2026 09:00\" could have"),
             ("time,rate\n0,5\n\n120,5\n60,5\n", "row 5 of t.csv: \"60\" is out of order"),
+            ("time,rate\n23:50,5\n00:10,0\n", "row 3 of t.csv: \"00:10\" is out of order"),
             ("time,rate\n0,5\n0,6\n", "row 3 of t.csv: \"0\" is the same second"),
             ("time,rate\n0,5\n60,\n120,5\n", "row 3 of t.csv: the rate is missing"),
             ("0,n/a\n60,5\n120,5\n", "row 1 of t.csv: it has a time"),

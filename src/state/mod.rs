@@ -21,7 +21,7 @@ use crate::{json, text};
 pub const FORMAT_VERSION: u32 = 1;
 
 const AFTER_A_MERGE: &str = "take the main branch's state (git checkout main -- FILE), then apply again";
-const AFTER_DAMAGE: &str = "restore it from git, or from the .backup file beside it; it has not been touched";
+const AFTER_DAMAGE: &str = "it has not been touched; restore it from git, or take the .backup file beside it and repeat the last apply or import";
 
 pub fn to_text(estate: &Estate) -> String {
     json::to_string(&StateFile::from(estate))

@@ -78,3 +78,10 @@ proptest! {
         prop_assert!((saved - stated).abs() < 0.011, "{saved} saved: {report:#}");
     }
 }
+
+#[test]
+fn a_mapping_that_its_function_holds_back_is_named() {
+    let mapping = esm("e", r#"duration = "100ms"; reserved_concurrency = 5"#);
+    let repo = Repo::with(&(msk(3, "") + &topic("t", 48, r#"traffic { produce = "15MB/s" }"#) + &mapping));
+    repo.ok("advise").says("concurrency or `batch_size`: esm.e");
+}

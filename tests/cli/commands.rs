@@ -102,3 +102,10 @@ fn a_closed_pipe_ends_it_quietly() {
 fn completions_know_the_flags() {
     Repo::empty().ok("completions bash").says("--detailed-exitcode");
 }
+
+#[test]
+fn terraforms_other_flags_are_taken_or_named_whole() {
+    let repo = Repo::copy_of("examples/scale-up");
+    repo.ok("plan -input=false");
+    repo.fails("plan -target=topic.orders").says("'--target'");
+}

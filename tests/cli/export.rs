@@ -90,3 +90,45 @@ fn nothing_runs_until_a_destruction_is_confirmed() {
     assert_eq!((run.code, unconfirmed.as_str()), (1, ""));
     assert!(calls(&repo, "yes").1.contains("topics\ndelete"));
 }
+
+#[test]
+fn new_partitions_are_placed_where_kafka_would_get_them_wrong() {
+    let placed = |brokers: u32, factor: u32| {
+        let repo = Repo::applied(&(msk(6, "") + &topic("t", 2, "replication_factor = 2")));
+        repo.write("main.hcl", msk(brokers, "") + &topic("t", 4, &format!("replication_factor = {factor}")));
+        repo.ok("export script --out run");
+        let file = std::fs::read_to_string(repo.path("run/c/new-partitions.json")).ok()?;
+        assert!(repo.read("run/apply.sh").contains("c/new-partitions.json"));
+        let file: Value = serde_json::from_str(&file).unwrap();
+        assert!(
+            items(&file["partitions"])
+                .iter()
+                .flat_map(|it| items(&it["replicas"]))
+                .all(|id| number(id) <= brokers.into())
+        );
+        Some(
+            items(&file["partitions"])
+                .iter()
+                .map(|it| (number(&it["partition"]), items(&it["replicas"]).len()))
+                .collect(),
+        )
+    };
+    assert_eq!(placed(6, 2), None::<Vec<_>>);
+    assert_eq!(placed(6, 3), Some(vec![(2.0, 3), (3.0, 3)]));
+    assert_eq!(placed(3, 2), Some(vec![(2.0, 2), (3.0, 2)]));
+}
+
+#[test]
+fn draining_from_a_guess_says_that_replicas_may_stay() {
+    let repo = Repo::applied(&(msk(6, "") + &topic("t", 12, "")));
+    repo.edit("main.hcl", "brokers = 6", "brokers = 3");
+    repo.ok("export reassignment --out moves")
+        .says("12 partitions is only an estimate, so the moves may leave replicas");
+}
+
+#[test]
+fn no_script_names_what_it_has_deleted() {
+    let repo = Repo::applied(&(google(3, "") + &topic("t", 3, "") + &esm("e", r#"uuid = "0000-1""#)));
+    repo.edit("main.hcl", "LATEST", "TRIM_HORIZON");
+    repo.fails("export script --out run").says("stale-id");
+}

@@ -35,6 +35,26 @@ fn an_unknown_starting_position_is_not_dropped() {
 }
 
 #[test]
+fn what_a_listing_lacks_is_named_and_kept() {
+    let repo = Repo::copy_of("examples/adopt");
+    repo.ok(&format!("import {} --generate-config main.hcl", FILES.join(" ")));
+    repo.write("esms.json", r#"{"EventSourceMappings":[]}"#);
+    repo.edit("describe.txt", "customers", "__customers");
+    repo.ok("import esms.json describe.txt")
+        .says("in the listing: esm.billing")
+        .says("in the listing: topic.customers");
+    repo.ok("plan --detailed-exitcode");
+}
+
+#[test]
+fn a_cluster_that_its_block_calls_external_loses_no_broker() {
+    let repo = Repo::copy_of("examples/adopt");
+    repo.ok("import esms.json --generate-config main.hcl");
+    repo.ok("import cluster.json").says("its block says `external`");
+    assert!(!repo.ok("plan").says("their history is forgotten").out.contains("removed"));
+}
+
+#[test]
 fn generating_overwrites_nothing() {
     let repo = Repo::copy_of("examples/adopt");
     repo.write("main.hcl", "# mine\n");

@@ -20,6 +20,7 @@ fn each_way_to_be_too_large() {
         output(&"[".repeat(100_000)),
         output(&"!".repeat(100_000)),
         output(&format!("{}a & b{}", "1+1+(".repeat(40), ")".repeat(40))),
+        output(&format!("[{}]", "1,".repeat(1_600_000))),
         output("format(\"%999999999s\", 1)"),
         output("indent(2000000000, \"a\\nb\")"),
         output("1e999999999"),

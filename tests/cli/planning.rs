@@ -140,3 +140,21 @@ fn awss_examples_of_pollers() {
 fn every_kind_of_resource_and_change() {
     assert_snapshot("every-kind.txt", &Repo::copy_of("tests/fixtures/format-1").ok("plan").text());
 }
+
+#[test]
+fn a_cluster_with_no_recorded_topics_may_still_lose_data() {
+    let plan = Repo::applied(&google(3, r#"name = "a""#)).plan(&google(3, r#"name = "b""#));
+    assert_eq!(findings(&plan), ["warning data-loss"]);
+}
+
+#[test]
+fn new_servers_replace_the_mappings_and_say_so() {
+    let estate = |servers: &str| {
+        block(r#"cluster "self_managed" "c""#, &format!("bootstrap_servers = [{servers}]"))
+            + &topic("t", 1, "")
+            + &esm("e", "")
+    };
+    let repo = Repo::applied(&estate(r#""a:9092""#));
+    assert_eq!(actions(&repo.plan(&estate(r#""a:9092", "b:9092""#))), ["update cluster.c", "replace esm.e"]);
+    repo.ok("plan").says("replaced because `bootstrap_servers` changes");
+}

@@ -29,7 +29,7 @@ fn references_are_followed_through_modules_and_no_secret_is_copied() {
 #[test]
 fn a_whole_number_may_have_a_point() {
     let repo = Repo::copy_of("examples/beside-terraform");
-    repo.edit("tfplan.json", "\"partition_count\": 24", "\"partition_count\": 24.0");
+    repo.edit("tfplan.json", "\"partition_count\":24", "\"partition_count\":24.0");
     let topics = &repo.json("plan --terraform tfplan.json")["topics"];
     assert_eq!(topics["google_managed_kafka_topic.orders"]["after"]["partitions"], 24);
 }

@@ -11,6 +11,7 @@ use std::rc::Rc;
 
 use crate::diagnostic::{Code, Diagnostic, SourceFile};
 use crate::limits;
+use crate::words::grouped;
 
 const LARGE_OBJECT: usize = 32;
 /// The most bytes that the parser may have to read again to find one mistake.
@@ -81,6 +82,7 @@ struct Scanner<'a> {
     frame: Frame,
     outer: Vec<Frame>,
     rereading: u64,
+    tokens: usize,
 }
 
 pub fn mask(file: &Rc<SourceFile>, start: Start) -> Result<String, Diagnostic> {
@@ -91,7 +93,8 @@ pub fn mask(file: &Rc<SourceFile>, start: Start) -> Result<String, Diagnostic> {
     };
     let text = file.text.as_bytes();
     let frame = Frame { context, start: 0, operators: 0, doublings: 0 };
-    let mut scanner = Scanner { file, text, masked: text.to_vec(), at: 0, frame, outer: Vec::new(), rereading: 0 };
+    let mut scanner =
+        Scanner { file, text, masked: text.to_vec(), at: 0, frame, outer: Vec::new(), rereading: 0, tokens: 0 };
     while scanner.at < text.len() {
         scanner.advance()?;
     }
@@ -234,6 +237,11 @@ impl<'a> Scanner<'a> {
             (Context::Object(items), _) => items.see(token, self.at),
             (Context::Group, b"\n") => self.masked[self.at] = b' ',
             _ => {}
+        }
+        self.tokens += usize::from(!token.is_empty());
+        if self.tokens > limits::TOKENS {
+            let message = format!("this file has over {} names, digits and marks", grouped(limits::TOKENS));
+            return Err(self.error(Code::LimitExceeded, &message, self.at));
         }
         self.after_token(token);
         Ok(())

@@ -12,7 +12,7 @@ use self::sheet::Sheet;
 use super::File;
 use super::reassignment::{Pace, Reassignment};
 use crate::address::Address;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::model::{Action, Cluster, ClusterKind, Kind, Resource, Service, Table, withheld};
 use crate::plan::{ChangeReport, Planned};
 
@@ -63,6 +63,10 @@ fn steps<'a, S, F>(
 
 /// The script first, then the files that it runs. Empty if there is nothing for it to do.
 pub fn files(planned: &Planned, reassignments: &[Reassignment], pace: Pace) -> Result<Vec<File>, Diagnostic> {
+    // Its commands would name the resource that it has just deleted.
+    if let Some(stale) = planned.plan.diagnostics.iter().find(|finding| finding.code == Code::StaleId) {
+        return Err(Diagnostic { severity: Severity::Error, allowed: false, ..stale.clone() });
+    }
     let (before, after) = (&planned.before, &planned.after);
     let clusters = steps(planned, Kind::Cluster, &before.clusters, &after.clusters);
     let topics = steps(planned, Kind::Topic, &before.topics, &after.topics);
@@ -86,7 +90,7 @@ pub fn files(planned: &Planned, reassignments: &[Reassignment], pace: Pace) -> R
     mappings.iter().for_each(|step| lambda::put(&mut sheet, step, after));
     // A broker must be empty of these too before it is removed.
     destroyed.iter().for_each(|step| topics::delete(&mut sheet, step, before));
-    let pins: Vec<File> =
+    let new_partitions: Vec<File> =
         reassignments.iter().filter_map(|moves| topics::reassign(&mut sheet, moves, &topics, pace.throttle)).collect();
     clusters.iter().for_each(|step| msk::shrink(&mut sheet, step));
     clusters.iter().filter(|step| step.after.is_none()).for_each(|step| delete_cluster(&mut sheet, step));
@@ -102,7 +106,7 @@ pub fn files(planned: &Planned, reassignments: &[Reassignment], pace: Pace) -> R
     Ok([(NAME.to_owned(), script)]
         .into_iter()
         .chain(reassignments.iter().flat_map(Reassignment::files))
-        .chain(pins)
+        .chain(new_partitions)
         .collect())
 }
 

@@ -1,12 +1,14 @@
 //! Topics: through `gcloud` on Google, and through Kafka's own tools elsewhere.
 
+use std::collections::BTreeMap;
+
 use super::sheet::{Sheet, variable_of};
 use super::{Step, google, msk};
 use crate::address::Address;
 use crate::export::File;
-use crate::export::reassignment::{self, PINS, Reassignment};
+use crate::export::reassignment::{self, NEW_PARTITIONS, Reassignment};
 use crate::export::shell::{Command, Word};
-use crate::model::{Cluster, Estate, GoogleName, Topic, TopicSpec};
+use crate::model::{BrokerId, Cluster, Estate, GoogleName, Topic, TopicSpec};
 use crate::units::Rate;
 use crate::words::joined;
 
@@ -119,30 +121,36 @@ fn put_with_kafka(step: &Step<Topic>, topic: &TopicSpec, servers: &Word) -> [Opt
     ]
 }
 
-/// Runs the batches. New partitions start wherever Kafka puts them, so pinned ones get a file too, which this gives.
+/// Kafka puts a new partition on any broker that is up, with as many replicas as the topic's others have. These are
+/// the ones for which that won't do.
+fn misplaced<'a>(step: &Step<'a, Topic>, drains: bool) -> impl Iterator<Item = (&'a str, u32, &'a [BrokerId])> {
+    let earlier = step.earlier;
+    step.after.into_iter().flat_map(move |Topic { spec, facts, .. }| {
+        let changes_factor = earlier.is_some_and(|earlier| earlier.spec.replication_factor != spec.replication_factor);
+        let existed = earlier.and_then(|earlier| earlier.spec.partitions).unwrap_or(0);
+        let planned = (0..).zip(facts.iter().map(|partition| &partition.replicas)).filter(|_| drains || changes_factor);
+        let placed: BTreeMap<u32, _> =
+            planned.chain(spec.assignment.iter().map(|(&number, pin)| (number, pin))).collect();
+        let new = placed.into_iter().filter(move |&(number, _)| number >= existed);
+        new.map(|(number, replicas)| (spec.name.as_str(), number, replicas.as_slice()))
+    })
+}
+
+/// Runs the batches, after a file for new partitions, which this gives.
 pub fn reassign(sheet: &mut Sheet, moves: &Reassignment, topics: &[Step<Topic>], throttle: Rate) -> Option<File> {
-    let here = topics
-        .iter()
-        .filter_map(|step| Some((step.earlier.map_or(0, |earlier| earlier.facts.len()) as u32, &step.after?.spec)))
-        .filter(|(_, spec)| spec.cluster == *moves.address);
-    let mut pins = here
-        .flat_map(|(existed, spec)| {
-            spec.assignment
-                .range(existed..)
-                .map(|(&partition, replicas)| (spec.name.as_str(), partition, replicas.as_slice()))
-        })
-        .peekable();
-    let pins = pins.peek().is_some().then(|| (format!("{}/{PINS}", moves.folder), reassignment::document(pins)));
-    if moves.is_empty() && pins.is_none() {
+    let here = topics.iter().filter(|step| step.after.is_some_and(|topic| topic.spec.cluster == *moves.address));
+    let mut new = here.flat_map(|step| misplaced(step, moves.drains)).peekable();
+    let new = new.peek().is_some().then(|| (format!("{}/{NEW_PARTITIONS}", moves.folder), reassignment::document(new)));
+    if moves.is_empty() && new.is_none() {
         return None;
     }
     sheet.say(&format!("Reassign partitions on {}", moves.address));
     let servers = servers(sheet, moves.address, moves.cluster);
-    for path in pins.iter().map(|(path, _)| path.clone()).chain(moves.paths()) {
+    for path in new.iter().map(|(path, _)| path.clone()).chain(moves.paths()) {
         sheet.run(Command::new("reassign").arg(servers.clone()).arg(path).arg(throttle.get()));
     }
-    if moves.changes_leaders() || pins.is_some() {
+    if moves.changes_leaders() || new.is_some() {
         sheet.run(kafka("leader-election", servers).flag("election-type", "preferred").switch("all-topic-partitions"));
     }
-    pins
+    new
 }

@@ -100,6 +100,7 @@ fn read_object(object: &RawValue, seen: &mut Seen) -> Read {
             Some("import the other pages too, or list without a limit"),
         );
     }
+    seen.lists_mappings |= has("EventSourceMappings") && !is_partial;
     let is_kcat = has("brokers") && has("topics");
     let wrapped = ["ClusterInfo", "ClusterInfoList", "NodeInfoList", "EventSourceMappings", "clusters", "topics"]
         .into_iter()

@@ -34,7 +34,15 @@ pub fn entry(address: &Address, change: Option<&ChangeReport>, report: &ClusterR
         return Some(entry);
     }
 
+    if latest.kind == ClusterKind::External && report.changes_hands(entry.action) {
+        entry.rows.push(Row::new("brokers", "").remark("they stay as they are, and their history is forgotten"));
+        return Some(entry);
+    }
+
     let size = size_rows(&sides, change);
+    if let Some(ids) = entry.rows.iter_mut().find(|row| row.label == "brokers") {
+        ids.label = "ids and zones".into();
+    }
     let is_resized = !size.is_empty();
     entry.rows.splice(0..0, size);
     entry.rows.extend(load_row(&sides).into_iter().chain(move_rows(report, latest)));

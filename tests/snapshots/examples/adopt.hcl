@@ -22,7 +22,6 @@ esm "billing" {
   batch_size        = 200
   consumer_group    = "billing"
   starting_position = "LATEST"
-  uuid              = "00000000-0000-4000-8000-000000000001"
 
   provisioned {
     min_pollers = 1

@@ -237,6 +237,7 @@ servers=${BOOTSTRAP_LEDGER:-$(only 'list of bootstrap servers' aws kafka get-boo
 kafka topics --bootstrap-server="$servers" --delete --topic=scratch
 
 say 'Reassign partitions on cluster.ledger'
+reassign "$servers" ledger/new-partitions.json 50000000
 reassign "$servers" ledger/001.json 50000000
 kafka leader-election --bootstrap-server="$servers" --election-type=preferred --all-topic-partitions
 

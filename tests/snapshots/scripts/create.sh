@@ -172,7 +172,7 @@ uuid=$(aws lambda create-event-source-mapping \
 wait_while 'Creating Updating Enabling Disabling' aws lambda get-event-source-mapping --region=us-east-1 --uuid="$uuid" --query=State --output=text
 
 say 'Reassign partitions on cluster.legacy'
-reassign kafka-1.example.com:9092 legacy/pins.json 50000000
+reassign kafka-1.example.com:9092 legacy/new-partitions.json 50000000
 kafka leader-election \
   --bootstrap-server=kafka-1.example.com:9092 \
   --election-type=preferred \
