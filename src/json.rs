@@ -16,6 +16,11 @@ pub fn to_string(value: &impl Serialize) -> String {
     String::from_utf8(bytes).unwrap_or_default()
 }
 
+/// About how many values `text` holds, told before any is put in memory.
+pub fn values(text: &str) -> usize {
+    text.bytes().filter(|byte| b",{[".contains(byte)).count()
+}
+
 /// Why `text` couldn't be read as a `what`, in words that read on from the file's name.
 pub fn fault(text: &str, error: &serde_json::Error, what: &str) -> String {
     match error.is_eof() {

@@ -8,6 +8,10 @@ pub const TOKENS: usize = 3_000_000;
 pub const INPUT_BYTES: u64 = 256 << 20;
 /// Values in the parts of a Terraform plan that are read.
 pub const JSON_VALUES: usize = 8_000_000;
+/// Values in a state. `REPLICAS` at factor 1 come to three quarters of it.
+pub const STATE_VALUES: usize = 20_000_000;
+/// Values in one described cluster, topic or mapping, or within the brackets of a YAML file.
+pub const DESCRIPTION_VALUES: usize = 1_000_000;
 /// Brackets in the source, and collections within collections.
 pub const NESTING: usize = 60;
 /// Expressions that wait for one another through references.

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
 
 use super::value::{Entry, Number, Value};
-use crate::limits;
 use crate::model::Data;
+use crate::{json, limits};
 
 type Decoded<T> = Result<T, String>;
 
@@ -16,6 +16,10 @@ pub fn yaml_documents(text: &str) -> Decoded<Vec<Data>> {
 }
 
 pub fn documents(text: &str) -> Decoded<Vec<Value>> {
+    // The parser holds all that is within brackets before it gives any of it.
+    if json::values(text) > limits::DESCRIPTION_VALUES {
+        return Err("the document is too large".into());
+    }
     let mut reader = Reader { events: Parser::new_from_str(text), anchors: HashMap::new(), line: 1, elements: 0 };
     let mut documents = Vec::new();
     loop {

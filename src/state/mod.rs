@@ -15,7 +15,7 @@ pub use wire::StateFile;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::Estate;
-use crate::{json, text};
+use crate::{json, limits, text};
 
 /// Of the state and of saved plans. A later version must read every earlier one.
 pub const FORMAT_VERSION: u32 = 1;
@@ -32,8 +32,15 @@ pub fn digest(estate: &Estate) -> String {
     format!("sha256:{}", hex::encode(Sha256::digest(to_text(estate))))
 }
 
+pub fn is_too_large(text: &str) -> bool {
+    text.len() as u64 > limits::INPUT_BYTES || json::values(text) > limits::STATE_VALUES
+}
+
 pub fn parse(bytes: &[u8], name: &str) -> Result<Estate, Diagnostic> {
     let text = text::decode(bytes, name, Code::InvalidState)?;
+    if is_too_large(&text) {
+        return Err(Diagnostic::error(Code::LimitExceeded, format!("{name} is larger than brokerplan reads")));
+    }
     let invalid = |cause: &str| Diagnostic::error(Code::InvalidState, format!("{name} {cause}")).in_file(name);
     let file = read_versioned::<StateFile>(&text, "state").map_err(|unreadable| {
         let conflict =

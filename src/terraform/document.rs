@@ -146,7 +146,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn read<T: serde::de::DeserializeOwned + Default>(&mut self, raw: Option<&RawValue>) -> Result<T, Diagnostic> {
         let Some(raw) = raw.map(RawValue::get) else { return Ok(T::default()) };
-        self.values += raw.bytes().filter(|byte| b",{[".contains(byte)).count();
+        self.values += json::values(raw);
         if self.values > limits::JSON_VALUES {
             return Err(Diagnostic::error(
                 Code::LimitExceeded,

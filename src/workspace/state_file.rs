@@ -83,7 +83,7 @@ impl Locked<'_> {
             |code, why: String| Diagnostic::error(code, format!("{} was not changed, because {why}", path.display()));
         state::check(estate)
             .map_err(|cause| refuse(Code::InvalidState, format!("it would be inconsistent: {cause}")))?;
-        if text.len() as u64 > limits::INPUT_BYTES {
+        if state::is_too_large(&text) {
             return Err(refuse(Code::LimitExceeded, "it would be too large to read again".into()));
         }
         let earlier = self.file.bytes()?;

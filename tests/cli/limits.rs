@@ -41,3 +41,18 @@ fn each_way_to_be_too_large() {
         assert!(run.code == 1 && (1..5_000).contains(&run.err.len()), "{hcl:.80}: {:.300}", run.text());
     }
 }
+
+#[test]
+fn dense_data_is_refused_before_it_is_held() {
+    let (repo, list) = (Repo::empty(), |length: usize| format!("[{}1]", "1,".repeat(length)));
+    for (function, data) in [("yamldecode", list(1_100_000)), ("csvdecode", "1\n".repeat(2_000_000))] {
+        repo.write("data", data);
+        repo.write("main.hcl", output(&format!("length({function}(file(\"data\")))")));
+        repo.fails("plan").says(function);
+    }
+    repo.write("main.hcl", output("1"));
+    repo.write("data", format!(r#"{{"UUID":"1","FilterCriteria":{}}}"#, list(1_100_000)));
+    repo.fails("import data").says("too many values");
+    repo.write(STATE, list(21_000_000));
+    repo.fails("show").says("limit-exceeded");
+}

@@ -17,6 +17,9 @@ use crate::config::yaml;
 const ESCAPED_IN_QUERIES: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~').remove(b' ');
 
+/// A row of a byte or two is an object, which takes as much memory as this many elements.
+const STEPS_FOR_A_ROW: usize = 10;
+
 pub const FUNCTIONS: &[Function] = &[
     function("base64decode", 1..=1, base64decode),
     function("base64encode", 1..=1, |args| Ok(base64(args.text(0)?.as_bytes()))),
@@ -70,6 +73,7 @@ fn yamldecode(args: &Arguments) -> Outcome {
 
 fn csvdecode(args: &Arguments) -> Outcome {
     let text = encoded_text(args)?;
+    args.spend(STEPS_FOR_A_ROW * text.lines().count())?;
     let mut reader = csv::Reader::from_reader(text.as_bytes());
     let names: Vec<std::rc::Rc<str>> =
         reader.headers().map_err(|error| error.to_string())?.iter().map(Into::into).collect();

@@ -170,7 +170,10 @@ impl<'a> Scanner<'a> {
     fn in_text(&mut self) -> Result<(), Diagnostic> {
         match (self.rest(), &self.frame.context) {
             ([b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..], _) => self.at += 3,
-            ([b'$' | b'%', b'{', ..], _) => self.open(Context::Group, 2),
+            ([b'$' | b'%', b'{', ..], _) => {
+                self.tokens += 2;
+                self.open(Context::Group, 2);
+            }
             ([b'\\', b'"' | b'\\', ..], Context::Quoted) => self.at += 2,
             ([b'"', ..], Context::Quoted) => self.close(1),
             ([b'\n', ..], Context::Quoted) => return Err(self.unclosed()),

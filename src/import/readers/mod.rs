@@ -125,6 +125,9 @@ fn read_object(object: &RawValue, seen: &mut Seen) -> Read {
 
 /// One resource, as a cloud's tool describes it.
 fn read_item(item: &RawValue, seen: &mut Seen) -> Read {
+    if json::values(item.get()) > limits::DESCRIPTION_VALUES {
+        return Err("holds too many values to describe one resource".into());
+    }
     let fields: BTreeMap<String, &RawValue> = serde_json::from_str(item.get()).map_err(|_| UNKNOWN)?;
     let has = |name: &str| fields.contains_key(name);
     if has("capacityConfig") {
