@@ -32,13 +32,9 @@ pub fn digest(estate: &Estate) -> String {
     format!("sha256:{}", hex::encode(Sha256::digest(to_text(estate))))
 }
 
-pub fn is_too_large(text: &str) -> bool {
-    text.len() as u64 > limits::INPUT_BYTES || json::values(text) > limits::STATE_VALUES
-}
-
 pub fn parse(bytes: &[u8], name: &str) -> Result<Estate, Diagnostic> {
     let text = text::decode(bytes, name, Code::InvalidState)?;
-    if is_too_large(&text) {
+    if bytes.len() as u64 > limits::INPUT_BYTES || json::values(&text) > limits::STATE_VALUES {
         return Err(Diagnostic::error(Code::LimitExceeded, format!("{name} is larger than brokerplan reads")));
     }
     let invalid = |cause: &str| Diagnostic::error(Code::InvalidState, format!("{name} {cause}")).in_file(name);

@@ -79,13 +79,9 @@ impl Locked<'_> {
         }
         let (path, text) = (self.file.0, state::to_text(estate));
         // What couldn't be read back must not be written.
-        let refuse =
-            |code, why: String| Diagnostic::error(code, format!("{} was not changed, because {why}", path.display()));
-        state::check(estate)
-            .map_err(|cause| refuse(Code::InvalidState, format!("it would be inconsistent: {cause}")))?;
-        if state::is_too_large(&text) {
-            return Err(refuse(Code::LimitExceeded, "it would be too large to read again".into()));
-        }
+        state::parse(text.as_bytes(), "the new state").map_err(|error| {
+            Diagnostic::error(error.code, format!("{} was not changed, because {}", path.display(), error.message))
+        })?;
         let earlier = self.file.bytes()?;
         let write = || {
             // Staged first, so that a full disk costs not even the backup.

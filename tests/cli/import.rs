@@ -55,6 +55,14 @@ fn a_cluster_that_its_block_calls_external_loses_no_broker() {
 }
 
 #[test]
+fn a_state_that_could_not_be_read_back_is_not_written() {
+    let repo = Repo::copy_of("examples/adopt");
+    repo.edit("cluster.json", "\"30\"", "\"2147483647\"");
+    repo.fails("import cluster.json --generate-config main.hcl");
+    assert!(!repo.path(STATE).exists() && !repo.path("main.hcl").exists());
+}
+
+#[test]
 fn generating_overwrites_nothing() {
     let repo = Repo::copy_of("examples/adopt");
     repo.write("main.hcl", "# mine\n");
