@@ -10,7 +10,7 @@ use fastrand::Rng;
 use layouts::{SCALINGS, kafka_layout};
 use serde_json::json;
 
-const RUNS: usize = 11;
+const RUNS: usize = 101;
 
 fn main() -> io::Result<()> {
     for (before, after) in SCALINGS {

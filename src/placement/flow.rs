@@ -24,23 +24,19 @@ pub trait Choice<'a> {
     fn tally(&self, row: usize, links: &mut Links, count: i32);
 }
 
-/// Gives the least sum of squared loads, and among those the least cost.
-pub fn balance<'a>(choice: &mut impl Choice<'a>, rows: Range<usize>) {
+/// Gives the least sum of squared loads, and among those the least cost. Returns the links of that layout.
+pub fn balance<'a>(choice: &mut impl Choice<'a>, rows: Range<usize>) -> Links<'a> {
     let nodes = (0..choice.zones().brokers() as Node).collect();
-    Flow::new(choice, rows).level(nodes);
+    let mut flow = Flow::new(choice, rows);
+    flow.level(nodes);
+    flow.links
 }
 
 /// A price for each broker. A swap keeps the layout among the cheapest exactly when its cost is the rise in price.
-pub fn potentials<'a>(choice: &impl Choice<'a>, rows: Range<usize>) -> Vec<i32> {
-    let nodes: Vec<Node> = (0..choice.zones().brokers() as Node).collect();
-    let distances = distances(&links(choice, rows), &nodes, nodes.len(), |_| true);
+pub fn potentials(links: &Links, brokers: usize) -> Vec<i32> {
+    let nodes: Vec<Node> = (0..brokers as Node).collect();
+    let distances = distances(links, &nodes, brokers, |_| true);
     distances.into_iter().map(|distance| distance.map_or(0, |distance| distance.cost)).collect()
-}
-
-fn links<'a>(choice: &impl Choice<'a>, rows: Range<usize>) -> Links<'a> {
-    let mut links = Links::new(choice.zones(), choice.free_only());
-    rows.filter(|&row| choice.is_open(row)).for_each(|row| choice.tally(row, &mut links, 1));
-    links
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -97,7 +93,11 @@ impl<'a, 'c, C: Choice<'a>> Flow<'a, 'c, C> {
     fn new(choice: &'c mut C, rows: Range<usize>) -> Self {
         let brokers = choice.zones().brokers();
         let (mut load, mut held) = (vec![0; brokers], vec![(Vec::new(), 0); brokers]);
-        for row in rows.clone() {
+        let mut links = Links::new(choice.zones(), choice.free_only());
+        for row in rows {
+            if choice.is_open(row) {
+                choice.tally(row, &mut links, 1);
+            }
             for &node in choice.picks(row) {
                 load[usize::from(node)] += 1;
                 if choice.is_open(row) {
@@ -105,7 +105,7 @@ impl<'a, 'c, C: Choice<'a>> Flow<'a, 'c, C> {
                 }
             }
         }
-        Self { links: links(choice, rows), choice, load, held }
+        Self { choice, links, load, held }
     }
 
     fn load(&self, node: Node) -> u32 {

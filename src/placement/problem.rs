@@ -5,11 +5,10 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::flow::balance;
 use super::leaders::Leaders;
 use super::repair;
 use super::replicas::ReplicaSets;
-use super::trades::even_topics;
+use super::trades::even_out;
 
 /// A broker, by its position in the fleet.
 pub type Node = u16;
@@ -58,7 +57,9 @@ impl Zones {
     /// The zones that the replica on `from` may go to, and leave its partition as well spread.
     pub(super) fn open_to(&self, replicas: &[Node], from: Node) -> impl Iterator<Item = usize> {
         let (home, held) = (self.of(from), self.held(replicas, self.of(from)));
-        (0..self.count()).filter(move |&zone| zone == home || self.held(replicas, zone) < held)
+        // The usual case: a spread partition with this many replicas has one in every zone.
+        let zones = if held == 1 && replicas.len() >= self.count() { home..home + 1 } else { 0..self.count() };
+        zones.filter(move |&zone| zone == home || self.held(replicas, zone) < held)
     }
 
     pub(super) fn may_swap(&self, replicas: &[Node], from: Node, to: Node) -> bool {
@@ -137,12 +138,10 @@ impl Problem {
             return;
         }
         let mut sets = ReplicaSets { rows: &mut self.rows, open: &open, zones, free_only: scope != Scope::Optimal };
-        balance(&mut sets, 0..open.len());
-        even_topics(&mut sets, &self.topics);
+        even_out(&mut sets, &self.topics);
 
         let mut leaders = Leaders::new(&mut self.rows, &open, zones, scope != Scope::Optimal);
-        balance(&mut leaders, 0..open.len());
-        even_topics(&mut leaders, &self.topics);
+        even_out(&mut leaders, &self.topics);
         self.rows.iter_mut().filter(|row| !row.fixed).for_each(|row| row.arrange(row.now[0]));
     }
 

@@ -13,12 +13,14 @@ use super::problem::{Node, Nodes, Zones};
 const ROUNDS: usize = 2;
 const SWEEPS: usize = 6;
 
-pub fn even_topics<'a>(choice: &mut impl Choice<'a>, topics: &[Range<usize>]) {
+/// Evens the brokers, and then each topic.
+pub fn even_out<'a>(choice: &mut impl Choice<'a>, topics: &[Range<usize>]) {
     let all = 0..topics.last().map_or(0, |last| last.end);
     let brokers = choice.zones().brokers();
+    let mut links = balance(choice, all.clone());
     // With one topic, its evenness is the brokers'.
     for _ in (0..ROUNDS).filter(|_| topics.len() > 1) {
-        let potentials = potentials(choice, all.clone());
+        let potentials = potentials(&links, brokers);
         let mut trader = Trader { choice, potentials, surplus: vec![0; brokers], own: vec![0; brokers] };
         let mut uneven: Vec<&Range<usize>> = topics.iter().collect();
         for _ in 0..SWEEPS {
@@ -36,7 +38,7 @@ pub fn even_topics<'a>(choice: &mut impl Choice<'a>, topics: &[Range<usize>]) {
         if trader.is_settled() {
             return;
         }
-        balance(choice, all.clone());
+        links = balance(choice, all.clone());
     }
 }
 
