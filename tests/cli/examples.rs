@@ -4,8 +4,8 @@ use std::fs;
 
 use crate::support::*;
 
-/// Runs each line in a copy of the example, and compares the session with its snapshot.
-fn session(example: &str, lines: &[&str]) -> Repo {
+/// Runs each line in a copy of the example, and compares what they print with its snapshot.
+fn transcript(example: &str, lines: &[&str]) -> Repo {
     let repo = Repo::copy_of(&format!("examples/{example}"));
     let step = |line: &&str| {
         let run = repo.run(line);
@@ -17,28 +17,31 @@ fn session(example: &str, lines: &[&str]) -> Repo {
 
 #[test]
 fn scale_up() {
-    session("scale-up", &["validate", "plan --detailed-exitcode --out saved.plan", "apply saved.plan", "plan", "show"])
-        .ok("plan --detailed-exitcode");
+    transcript(
+        "scale-up",
+        &["validate", "plan --detailed-exitcode --out saved.plan", "apply saved.plan", "plan", "show"],
+    )
+    .ok("plan --detailed-exitcode");
 }
 
 #[test]
 fn refused() {
-    session("refused", &["plan", "explain upscale-shrinks-brokers"]).fails("apply --auto-approve");
+    transcript("refused", &["plan", "explain upscale-shrinks-brokers"]).fails("apply --auto-approve");
 }
 
 #[test]
 fn poller_group() {
-    session("poller-group", &["advise --var group=", "plan"]);
+    transcript("poller-group", &["advise --var group=", "plan"]);
 }
 
 #[test]
 fn rebalance() {
-    session("rebalance", &["plan --verbose", "export reassignment --out moves --batch-size 8"]);
+    transcript("rebalance", &["plan --verbose", "export reassignment --out moves --batch-size 8"]);
 }
 
 #[test]
 fn monorepo() {
-    let repo = session("monorepo", &["plan --var-file prod.tfvars --state prod.state.json"]);
+    let repo = transcript("monorepo", &["plan --var-file prod.tfvars --state prod.state.json"]);
     for environment in ["staging", "prod"] {
         let flags = format!("--var-file {environment}.tfvars --state {environment}.state.json");
         repo.ok(&format!("apply --auto-approve {flags}"));
@@ -49,19 +52,19 @@ fn monorepo() {
 #[test]
 fn spike() {
     let repo =
-        session("spike", &["advise", "simulate esm.billing --traffic sale.csv --max-lag 1000000 --svg sale.svg"]);
+        transcript("spike", &["advise", "simulate esm.billing --traffic sale.csv --max-lag 1000000 --svg sale.svg"]);
     assert_file("docs/images/replay.svg", &repo.read("sale.svg"));
 }
 
 #[test]
 fn beside_terraform() {
-    session("beside-terraform", &["plan --terraform tfplan.json"]);
+    transcript("beside-terraform", &["plan --terraform tfplan.json"]);
 }
 
 #[test]
 fn adopt() {
     let import = "import cluster.json topics.json describe.txt log-dirs.txt esms.json --generate-config main.hcl";
-    let repo = session("adopt", &[import, "plan --detailed-exitcode"]);
+    let repo = transcript("adopt", &[import, "plan --detailed-exitcode"]);
     assert_snapshot("examples/adopt.hcl", &repo.read("main.hcl"));
 }
 
