@@ -159,19 +159,34 @@ impl<'a> Search<'a> {
 
     /// Takes load off a busy broker: only what others have room for if `within_goal`, else whatever narrows a gap.
     fn shed(&mut self, from: Node, step: Step, within_goal: bool) -> bool {
-        let before = self.load(from);
-        for row in self.candidates(from, step) {
-            if self.load(from) <= self.goal {
+        let goal = self.goal;
+        !self.unload(from, step, goal, None, |load| if within_goal { goal } else { load - 1 }).is_empty()
+    }
+
+    /// Takes the step, with any row but `kept`, until `from` is down to `enough`. Gives each row and where it went.
+    ///
+    /// `most` is the load that another broker may reach, from what `from` still has.
+    fn unload(
+        &mut self,
+        from: Node,
+        step: Step,
+        enough: u64,
+        kept: Option<usize>,
+        most: impl Fn(u64) -> u64,
+    ) -> Vec<(usize, Node, Step)> {
+        let mut taken = Vec::new();
+        for row in self.candidates(from, step).into_iter().filter(|&row| Some(row) != kept) {
+            if self.load(from) <= enough {
                 break;
             }
-            let most = if within_goal { self.goal } else { self.load(from) - 1 };
             if let Some(to) = self.lightest_target(row, from, step)
-                && self.load(to) + self.borne(row, from, step) <= most
+                && self.load(to) + self.borne(row, from, step) <= most(self.load(from))
             {
                 self.take(row, from, to, step);
+                taken.push((row, to, step));
             }
         }
-        self.load(from) < before
+        taken
     }
 
     /// Where every single step is too large, trades one for a smaller one in the other direction.
@@ -217,18 +232,8 @@ impl<'a> Search<'a> {
 
     /// Brings `from` under `ceiling` without `kept`, and takes no other broker to it; or else changes nothing.
     fn scatter(&mut self, from: Node, kept: usize, ceiling: u64) -> bool {
-        let mut taken = Vec::new();
-        for step in [Step::Lead, Step::Move] {
-            for row in self.candidates(from, step).into_iter().filter(|&row| row != kept) {
-                if self.load(from) >= ceiling
-                    && let Some(to) = self.lightest_target(row, from, step)
-                    && self.load(to) + self.borne(row, from, step) < ceiling
-                {
-                    self.take(row, from, to, step);
-                    taken.push((row, to, step));
-                }
-            }
-        }
+        let most = ceiling - 1;
+        let taken = [Step::Lead, Step::Move].map(|step| self.unload(from, step, most, Some(kept), |_| most)).concat();
         let fits = self.load(from) < ceiling;
         if !fits {
             taken.into_iter().rev().for_each(|(row, to, step)| self.take(row, to, from, step));
