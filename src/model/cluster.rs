@@ -20,6 +20,13 @@ words! {
     }
 }
 
+impl ClusterKind {
+    /// A service creates it, and deletes it with all that is on it.
+    pub fn is_managed(self) -> bool {
+        matches!(self, Self::Google | Self::Msk)
+    }
+}
+
 words! {
     /// Who moves partitions: the service, the user with an exported reassignment, or nobody.
     pub enum Rebalance {

@@ -2,7 +2,7 @@
 
 use super::review::{Review, Subject};
 use crate::diagnostic::Code;
-use crate::model::{Change, Changes, ClusterKind, EsmSpec, Kind, Origin, StartingPosition};
+use crate::model::{Change, Changes, EsmSpec, Kind, Origin, StartingPosition};
 
 pub fn check(review: &mut Review) {
     let Some(past) = review.past else { return };
@@ -37,7 +37,7 @@ pub fn check(review: &mut Review) {
         }
         let cluster = change.from.as_ref().and_then(|from| changes.before.clusters.get_key_value(from));
         if let Some((from, cluster)) = cluster
-            && matches!(cluster.spec.kind(), ClusterKind::Google | ClusterKind::Msk)
+            && cluster.spec.kind().is_managed()
             && past.index.topics_on(from).is_empty()
         {
             let message = format!("the cluster is {}, and any topics on it are lost; none is recorded", fate(change));

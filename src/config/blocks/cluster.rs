@@ -11,9 +11,9 @@ use crate::model::{
 
 pub fn cluster(fields: &mut Fields, kind: ClusterKind, header: Header) -> Option<ClusterSpec> {
     // The name of a cluster that no service creates is only a label, so instances may share it.
-    let is_created = matches!(kind, ClusterKind::Google | ClusterKind::Msk);
-    let name = fields
-        .name(Header { is_repeated: header.is_repeated && is_created, ..header }, |label| label.replace('_', "-"));
+    let name = fields.name(Header { is_repeated: header.is_repeated && kind.is_managed(), ..header }, |label| {
+        label.replace('_', "-")
+    });
     let service = match kind {
         ClusterKind::Google => google(fields).map(Service::Google),
         ClusterKind::Msk => msk(fields).map(Service::Msk),

@@ -13,7 +13,7 @@ use super::File;
 use super::reassignment::{Pace, Reassignment};
 use crate::address::Address;
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::model::{Action, Cluster, ClusterKind, Kind, Resource, Service, Table, withheld};
+use crate::model::{Action, Cluster, Kind, Resource, Service, Table, withheld};
 use crate::plan::{ChangeReport, Planned};
 
 pub const NAME: &str = "apply.sh";
@@ -76,7 +76,7 @@ pub fn files(planned: &Planned, reassignments: &[Reassignment], pace: Pace) -> R
     let is_taken_along = |change: &ChangeReport| {
         let cluster =
             change.because_of.as_ref().and_then(|cluster| planned.plan.clusters.get(cluster)?.before.as_ref());
-        cluster.is_some_and(|cluster| matches!(cluster.kind, ClusterKind::Google | ClusterKind::Msk))
+        cluster.is_some_and(|cluster| cluster.kind.is_managed())
     };
     let (replaced, destroyed): (Vec<_>, Vec<_>) =
         topics.iter().filter(|step| !is_taken_along(step.change)).partition(|step| step.after.is_some());
