@@ -5,7 +5,8 @@ use crate::diagnostic::{Code, Diagnostic};
 /// UTF-8, or UTF-16 with a byte order mark, with LF for each line ending. Other bytes become U+FFFD, and set the flag.
 pub fn decode_lossily(bytes: &[u8]) -> (String, bool) {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    (text.replace("\r\n", "\n").replace('\r', "\n"), malformed)
+    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() };
+    (text, malformed)
 }
 
 /// For files in which a wrong character would change the meaning.
