@@ -44,7 +44,7 @@ pub fn rows(cost: &Cost, verbose: bool) -> Vec<CostRow> {
     }
     changed.sort_by_key(|(_, monthly)| -difference(monthly).abs());
     let mut rows = if verbose || changed.len() <= MOST_LINES {
-        changed.iter().map(|line| row(std::slice::from_ref(line), "")).collect()
+        changed.iter().map(|(name, monthly)| CostRow::new(name, true, monthly)).collect()
     } else {
         folded(changed)
     };

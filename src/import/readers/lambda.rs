@@ -65,14 +65,18 @@ pub fn mapping(mapping: Mapping, seen: &mut Seen) -> Read {
         seen.other_mappings.push(function.name().to_owned());
         return Ok(());
     };
-    if !mapping.starting_position.is_empty() && StartingPosition::parse(&mapping.starting_position).is_none() {
+    let starting_position = StartingPosition::parse(&mapping.starting_position);
+    if starting_position.is_none() && !mapping.starting_position.is_empty() {
         return Err(format!("has an unknown StartingPosition, {}", quoted(&mapping.starting_position)));
     }
     if mapping.kms_key.is_some() && mapping.filter_criteria.is_null() {
         let help = format!("import `aws lambda get-event-source-mapping --uuid {}`", mapping.uuid);
         seen.note(&format!("leaves out any encrypted filters of {}", quoted(function.name())), Some(&help));
     }
-    seen.mappings.push(SeenMapping { spec: settings(mapping, EsmSpec::new(function, source)), cluster });
+    seen.mappings.push(SeenMapping {
+        spec: settings(mapping, EsmSpec { starting_position, ..EsmSpec::new(function, source) }),
+        cluster,
+    });
     Ok(())
 }
 
@@ -100,7 +104,6 @@ fn settings(mapping: Mapping, defaults: EsmSpec) -> EsmSpec {
     let access = |access: &Data| Some(SourceAccess { kind: text(&access["Type"])?, uri: text(&access["URI"])? });
     let mut spec = EsmSpec {
         enabled: !matches!(mapping.state.as_str(), "Disabled" | "Disabling"),
-        starting_position: Word::parse(&mapping.starting_position),
         starting_timestamp: text(started).unwrap_or_else(|| started.to_string()).parse().ok(),
         consumer_group: text(&mapping.kafka["ConsumerGroupId"]),
         consumption_mode: mapping.kafka["ConsumptionMode"].as_str().and_then(Word::parse).unwrap_or_default(),
