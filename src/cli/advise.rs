@@ -8,11 +8,12 @@ use super::context::Context;
 use super::options::{Load, Measurements, PlainOutput};
 use super::outcome::{Exit, Failure, Outcome};
 use super::planning::{Configuration, terraform_changes};
-use crate::advise::advise;
-use crate::capacity::measured;
-use crate::diagnostic::Diagnostic;
+use crate::engine::advise::advise;
+use crate::input::matching;
+use crate::knowledge::capacity::measured;
 use crate::model::{Changes, Estate, PriceOverrides};
-use crate::{matching, render};
+use crate::output::render;
+use crate::vocabulary::diagnostic::Diagnostic;
 
 const EXAMPLES: &str = "\
 Examples:

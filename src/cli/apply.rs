@@ -10,9 +10,9 @@ use super::options::{FailOn, Locking, ReviewOutput};
 use super::outcome::{Exit, Outcome};
 use super::planning::{Planning, saved_plan};
 use super::reporter::Format;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::plan::Planned;
-use crate::state::Recorded;
+use crate::engine::plan::Planned;
+use crate::store::state::Recorded;
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
 
 const EXAMPLES: &str = "\
 Examples:

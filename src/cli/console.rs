@@ -8,11 +8,12 @@ use super::context::Context;
 use super::options::VariableFlags;
 use super::outcome::{Exit, Failure, Outcome};
 use super::reporter::Reporter;
-use crate::config::Evaluator;
-use crate::diagnostic::{Code, SourceFile};
+use crate::host::{self, Disk};
+use crate::input::config::Evaluator;
 use crate::language::{ExprKind, is_unfinished, parse_expression};
-use crate::workspace::{self, Disk};
-use crate::{limits, render, text};
+use crate::output::render;
+use crate::vocabulary::diagnostic::{Code, SourceFile};
+use crate::vocabulary::{limits, text};
 
 const HELP: &str = "\
 Type an expression, such as `local.teams` or `topic.orders.partitions * 2`, to see its value.
@@ -57,7 +58,7 @@ fn answer_typist(evaluator: &mut Evaluator, context: &Context) -> Outcome {
 
 /// Stops at the first error.
 fn answer_pipe(evaluator: &mut Evaluator, context: &Context) -> Outcome {
-    let (bytes, name) = workspace::read_input_up_to(Path::new("-"), limits::CONFIG_BYTES)?;
+    let (bytes, name) = host::read_input_up_to(Path::new("-"), limits::CONFIG_BYTES)?;
     let input = text::decode(&bytes, &name, Code::Syntax)?;
     let mut lines = input.lines().map(str::to_owned);
     while let Some(entry) = next_entry(|_| lines.next()) {

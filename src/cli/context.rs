@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::streams::Console;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::json;
-use crate::workspace::{self, StateFile};
+use crate::host::{self, StateFile};
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::json;
 
 /// The extensions of files that users write by hand.
 const SOURCES: [&str; 4] = ["hcl", "tf", "tfvars", "csv"];
@@ -24,7 +24,7 @@ impl Context {
 
     /// Refuses an output that would take the place of the state, or of a file that goes with it.
     pub fn refuse_overwriting_state(&self, path: &Path) -> Result<(), Diagnostic> {
-        if self.state_file().paths().iter().any(|ours| workspace::is_same_file(ours, path)) {
+        if self.state_file().paths().iter().any(|ours| host::is_same_file(ours, path)) {
             return Err(would_overwrite(path, "the state"));
         }
         Ok(())
@@ -33,12 +33,12 @@ impl Context {
     /// Writes a file that the user named, unless that would cost them the state or their configuration.
     pub fn write(&self, path: &Path, text: &str) -> Result<(), Diagnostic> {
         self.refuse_overwriting_inputs(path)?;
-        workspace::write(path, text)
+        host::write(path, text)
     }
 
     pub fn write_json(&self, path: &Path, document: &impl Serialize) -> Result<(), Diagnostic> {
         self.refuse_overwriting_inputs(path)?;
-        workspace::write_with(path, |file| json::write(file, document))
+        host::write_with(path, |file| json::write(file, document))
     }
 
     fn refuse_overwriting_inputs(&self, path: &Path) -> Result<(), Diagnostic> {

@@ -6,12 +6,14 @@ use super::context::Context;
 use super::outcome::{Exit, Outcome};
 use super::planning::Configuration;
 use super::reporter::{Format, Reporter};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::import::Report;
+use crate::host::{Disk, git};
+use crate::input::config;
+use crate::input::import::Report;
 use crate::model::Estate;
-use crate::render::drift::{Closing, Drift};
-use crate::workspace::{Disk, git};
-use crate::{config, json, render};
+use crate::output::render;
+use crate::output::render::drift::{Closing, Drift};
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::json;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum DriftFormat {

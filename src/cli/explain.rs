@@ -5,8 +5,8 @@ use clap::Args;
 use super::context::Context;
 use super::options;
 use super::outcome::{Exit, Outcome};
-use crate::diagnostic::Code;
-use crate::render::explain;
+use crate::output::render::explain;
+use crate::vocabulary::diagnostic::Code;
 
 /// Give the reason for a finding's code, and its source
 #[derive(Args)]

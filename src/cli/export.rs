@@ -10,15 +10,15 @@ use super::next_steps::for_shell;
 use super::outcome::{Exit, Failure, Outcome};
 use super::planning::{Planning, saved_plan};
 use super::reporter::Reporter;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::export::reassignment::{Overrides, Reassignment, reassignments};
-use crate::export::{self, SCRIPT, pasted, script};
+use crate::engine::plan::{Planned, StepKind};
+use crate::engine::steps::{self, Step};
+use crate::host;
 use crate::model::Index;
-use crate::phrases::counted;
-use crate::plan::{Planned, StepKind};
-use crate::steps::{self, Step};
-use crate::units::Rate;
-use crate::workspace;
+use crate::output::export::reassignment::{Overrides, Reassignment, reassignments};
+use crate::output::export::{self, SCRIPT, pasted, script};
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::phrases::counted;
+use crate::vocabulary::units::Rate;
 
 /// Write the files and commands that carry a plan out
 #[derive(Subcommand)]
@@ -74,7 +74,7 @@ impl Export {
         };
         let script = script.map(|text| (SCRIPT.to_owned(), text));
         let files = script.into_iter().chain(moves.iter().flat_map(Reassignment::files));
-        let removed = workspace::replace_export(&options.out, files, export::was_exported)?;
+        let removed = host::replace_export(&options.out, files, export::was_exported)?;
         if removed > 0 {
             lines.push(format!("# Removed {} of an earlier export.", counted(removed, "file")));
         }
@@ -118,7 +118,7 @@ impl Options {
 
     /// The folder's script, if it is for this very plan: that is not an earlier export.
     fn script_to_keep(&self, planned: &Planned, steps: &[Step], moves: &[Reassignment]) -> Option<String> {
-        let (present, _) = workspace::read_input(&self.out.join(SCRIPT)).ok()?;
+        let (present, _) = host::read_input(&self.out.join(SCRIPT)).ok()?;
         let script = script::text(planned, steps, moves).ok()??;
         if script.as_bytes() == present { Some(script) } else { None }
     }

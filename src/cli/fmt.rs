@@ -8,10 +8,13 @@ use similar::TextDiff;
 use super::context::Context;
 use super::outcome::{Exit, Outcome};
 use super::reporter::Reporter;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::host;
+use crate::input::config;
 use crate::language::format_file;
-use crate::phrases::joined;
-use crate::{config, limits, render, text, workspace};
+use crate::output::render;
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::phrases::joined;
+use crate::vocabulary::{limits, text};
 
 const STANDARD_INPUT: &str = "-";
 /// Of a file that is named. In a folder, Terraform's and other tools' files are left to them.
@@ -92,7 +95,7 @@ impl Fmt {
     }
 
     fn files_in(&self, folder: &Path) -> Vec<Result<PathBuf, Diagnostic>> {
-        let paths = match workspace::visible_paths(folder) {
+        let paths = match host::visible_paths(folder) {
             Ok(paths) => paths,
             Err(error) => return vec![Err(error)],
         };
@@ -112,7 +115,7 @@ impl Fmt {
     }
 
     fn format(&self, path: &Path, context: &Context) -> Result<Found, Diagnostic> {
-        let (bytes, name) = workspace::read_input_up_to(path, limits::CONFIG_BYTES)?;
+        let (bytes, name) = host::read_input_up_to(path, limits::CONFIG_BYTES)?;
         let formatted = format_file(&bytes, &name)?;
         let found = if formatted.as_bytes() == bytes { Found::Formatted } else { Found::Unformatted };
         let is_piped = path == STANDARD_INPUT;
@@ -125,7 +128,7 @@ impl Fmt {
             return Ok(found);
         }
         if writes && !self.check {
-            workspace::write(path, &formatted)?;
+            host::write(path, &formatted)?;
         }
         if lists {
             Reporter::text(context).say(std::slice::from_ref(&name))?;

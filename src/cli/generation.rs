@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf, is_separator};
 
 use super::context::Context;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::export::File;
-use crate::export::hcl::Generated;
-use crate::{config, workspace};
+use crate::host;
+use crate::input::config;
+use crate::output::export::File;
+use crate::output::export::hcl::Generated;
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
 
 pub enum Destination<'a> {
     File { path: &'a Path, text: String },
@@ -19,7 +20,7 @@ impl<'a> Destination<'a> {
         if !path.is_dir() && !path.to_string_lossy().ends_with(is_separator) {
             return Ok(Self::File { path, text: generated.as_one_file() });
         }
-        let existing = if path.is_dir() { workspace::visible_paths(path)? } else { Vec::new() };
+        let existing = if path.is_dir() { host::visible_paths(path)? } else { Vec::new() };
         let names = existing.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
         Ok(Self::Folder { path, files: generated.as_file_per_cluster(names) })
     }
@@ -40,8 +41,8 @@ impl<'a> Destination<'a> {
             context.refuse_overwriting_state(&path)?;
         }
         match self {
-            Self::File { path, text } => workspace::write_new(path, text, then),
-            Self::Folder { path, files } => workspace::write_new_in(path, files, then),
+            Self::File { path, text } => host::write_new(path, text, then),
+            Self::Folder { path, files } => host::write_new_in(path, files, then),
         }
     }
 
@@ -49,7 +50,7 @@ impl<'a> Destination<'a> {
     pub fn note_if_unread(&self) -> Option<Diagnostic> {
         let is_read = |path: &PathBuf| {
             let name = path.file_name().unwrap_or_default();
-            config::is_configuration(&name.to_string_lossy()) && workspace::is_same_file(path, Path::new(name))
+            config::is_configuration(&name.to_string_lossy()) && host::is_same_file(path, Path::new(name))
         };
         let unread = self.paths().into_iter().find(|path| !is_read(path))?;
         let message =

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use crate::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
 
 const NO_ACCOUNT: &str = "there is no account or registry; `refresh` and exported scripts use your own aws and gcloud";
 const NO_PROVIDERS: &str = "there are no providers; `brokerplan schema configuration` describes every block";

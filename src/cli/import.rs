@@ -12,16 +12,16 @@ use super::options::Locking;
 use super::outcome::{Failure, Outcome};
 use super::planning::Configuration;
 use super::usage::{UsageTarget, take_metrics};
-use crate::address::Address;
-use crate::config;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::export::hcl::Generated;
-use crate::import::{Batch, File, Report, Request, Selection, Subject, import};
+use crate::host::{self, Disk, Locked};
+use crate::input::config;
+use crate::input::import::{Batch, File, Report, Request, Selection, Subject, import};
+use crate::input::usage::Known;
 use crate::model::{Desired, Estate};
-use crate::refresh::{Conclusions, folder};
-use crate::render::drift::{Closing, Written};
-use crate::usage::Known;
-use crate::workspace::{self, Disk, Locked};
+use crate::ops::refresh::{Conclusions, folder};
+use crate::output::export::hcl::Generated;
+use crate::output::render::drift::{Closing, Written};
+use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
 
 const AFTER_HELP: &str = "\
 It recognises these by their content, in any order:
@@ -182,8 +182,8 @@ impl Inputs {
         let mut inputs = Self::default();
         for path in paths {
             let name = path.display().to_string();
-            match workspace::read_folder(path)? {
-                None => inputs.files.push(workspace::read_input(path)?),
+            match host::read_folder(path)? {
+                None => inputs.files.push(host::read_input(path)?),
                 Some(files) if files.contains_key(folder::INDEX) => {
                     inputs.saved_folders.push(SavedFolder { name, files });
                 }

@@ -7,11 +7,12 @@ use clap::Args;
 use super::context::Context;
 use super::outcome::{Exit, Outcome};
 use super::reporter::Reporter;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::host::{self, Disk};
+use crate::input::config;
 use crate::language::{Files, read_file};
 use crate::model::Estate;
-use crate::workspace::{self, Disk};
-use crate::{config, text};
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::text;
 
 const STARTER: &str = include_str!("starter.hcl.in");
 const STARTER_FILE: &str = "main.hcl";
@@ -76,8 +77,8 @@ fn reason_to_write_nothing(context: &Context) -> Result<Option<[String; 2]>, Dia
 fn write_starter() -> Result<[String; 2], Diagnostic> {
     let existing = if Disk.is_file(GITIGNORE) { Some(read_file(&Disk, GITIGNORE, Code::Io)?) } else { None };
     let addition = gitignore_addition(existing.as_deref().unwrap_or_default());
-    workspace::write_new(Path::new(STARTER_FILE), STARTER, || match &addition {
-        Some(lines) => workspace::append(Path::new(GITIGNORE), lines),
+    host::write_new(Path::new(STARTER_FILE), STARTER, || match &addition {
+        Some(lines) => host::append(Path::new(GITIGNORE), lines),
         None => Ok(()),
     })?;
     let written = match (existing, addition) {

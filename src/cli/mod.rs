@@ -42,9 +42,11 @@ use self::context::Context;
 use self::outcome::{Exit, Failure, Outcome};
 use self::reporter::Reporter;
 use self::streams::Console;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::plan::Plan;
-use crate::{limits, render, workspace};
+use crate::engine::plan::Plan;
+use crate::host;
+use crate::output::render;
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::limits;
 
 /// Shows what a change does to Kafka brokers, partitions and Lambda pollers, and whether the cloud would refuse it.
 ///
@@ -188,7 +190,7 @@ fn run() -> Exit {
 
 fn run_in_folder(cli: &Cli, context: &Context) -> Outcome {
     if let Some(folder) = &cli.chdir {
-        workspace::enter(folder)?;
+        host::enter(folder)?;
     }
     cli.command.run(context)
 }

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::planning::Planning;
 use super::spelling;
-use crate::diagnostic::Severity;
-use crate::phrases::listed;
-use crate::plan::Plan;
+use crate::engine::plan::Plan;
+use crate::vocabulary::diagnostic::Severity;
+use crate::vocabulary::phrases::listed;
 
 /// These say where to work, so they are needed even with a saved plan.
 const PLACE_FLAGS: [&str; 2] = ["chdir", "state"];

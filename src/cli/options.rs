@@ -6,16 +6,16 @@ use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, ValueEnum};
 
 use super::context::Context;
 use super::reporter::{Format, Reporter};
-use crate::capacity::traffic::LoadFactor;
-use crate::config::{Assignment, Variables};
-use crate::diagnostic::{Code, Diagnostic, FindingName, Severity, did_you_mean};
-use crate::keyword::Keyword;
+use crate::engine::plan::Plan;
+use crate::engine::rules::Allow;
+use crate::host::UsageFile;
+use crate::input::config::{Assignment, Variables};
+use crate::knowledge::capacity::traffic::LoadFactor;
 use crate::model::Usage;
-use crate::phrases::quoted;
-use crate::plan::Plan;
-use crate::rules::Allow;
-use crate::units::Duration;
-use crate::workspace::UsageFile;
+use crate::vocabulary::diagnostic::{Code, Diagnostic, FindingName, Severity, did_you_mean};
+use crate::vocabulary::keyword::Keyword;
+use crate::vocabulary::phrases::quoted;
+use crate::vocabulary::units::Duration;
 
 /// For commands that give a plan or a state.
 #[derive(Args)]

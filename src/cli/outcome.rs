@@ -1,6 +1,6 @@
 //! How a command ends.
 
-use crate::diagnostic::Diagnostic;
+use crate::vocabulary::diagnostic::Diagnostic;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Exit {

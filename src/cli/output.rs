@@ -8,11 +8,11 @@ use serde_json::json;
 use super::context::Context;
 use super::outcome::{Exit, Outcome};
 use super::reporter::Reporter;
-use crate::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::language::Value;
 use crate::model::Data;
-use crate::phrases::quoted;
-use crate::render;
+use crate::output::render;
+use crate::vocabulary::diagnostic::{Code, Diagnostic, did_you_mean};
+use crate::vocabulary::phrases::quoted;
 
 const HOW_TO_RECORD: &str = "`brokerplan apply` records each `output` block of the root module whose value is not null";
 

@@ -9,11 +9,11 @@ use super::next_steps;
 use super::options::{FailOn, Load, Locking, ReviewOutput};
 use super::outcome::{Exit, Outcome};
 use super::planning::Planning;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::engine::plan::{Plan, SavedPlan, WhatIf};
+use crate::host::git;
 use crate::model::Estate;
-use crate::plan::{Plan, SavedPlan, WhatIf};
-use crate::units::Rate;
-use crate::workspace::git;
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::units::Rate;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -6,14 +6,16 @@ use clap::Args;
 
 use super::options::{self, Measurements, VariableFlags};
 use super::outcome::{Failure, Outcome};
-use crate::config::{self, Loaded, Policy};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::engine::plan::{self, Planned, SavedPlan, WhatIf};
+use crate::engine::policy::{self, Review};
+use crate::engine::rules::{self, Allow, ReviewOptions};
+use crate::engine::steps;
+use crate::host::{self, Disk};
+use crate::input::config::{self, Loaded, Policy};
+use crate::input::{matching, terraform};
 use crate::model::{Changes, Desired, Estate, PriceOverrides, Usage};
-use crate::plan::{self, Planned, SavedPlan, WhatIf};
-use crate::policy::{self, Review};
-use crate::rules::{self, Allow, ReviewOptions};
-use crate::workspace::{self, Disk};
-use crate::{limits, matching, steps, terraform};
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::limits;
 
 /// What to plan.
 #[derive(Args)]
@@ -87,7 +89,7 @@ impl PolicyFlags {
     }
 
     fn together_with(&self, own: Vec<Policy>) -> Result<Vec<Policy>, Vec<Diagnostic>> {
-        let paths: Vec<String> = self.policy.iter().map(|path| workspace::relative_name(path)).collect();
+        let paths: Vec<String> = self.policy.iter().map(|path| host::relative_name(path)).collect();
         policy::gather(config::load_policies(&Disk, &paths)?, own)
     }
 }
@@ -161,12 +163,12 @@ fn plan_configuration(
 }
 
 pub fn terraform_changes(path: &Path, recorded: &Estate) -> Result<Changes, Diagnostic> {
-    let (bytes, name) = workspace::read_input(path)?;
+    let (bytes, name) = host::read_input(path)?;
     terraform::read(&bytes, &name, &Disk, recorded)
 }
 
 pub fn saved_plan(path: &Path) -> Result<SavedPlan, Diagnostic> {
-    let (bytes, name) = workspace::read_input_up_to(path, limits::SAVED_PLAN_BYTES)?;
+    let (bytes, name) = host::read_input_up_to(path, limits::SAVED_PLAN_BYTES)?;
     let mut saved = SavedPlan::parse(bytes, &name)?;
     // Plans of format 1 have no steps.
     if saved.planned.plan.steps.is_empty() {

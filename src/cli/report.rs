@@ -7,10 +7,11 @@ use super::options::Load;
 use super::outcome::{Exit, Outcome};
 use super::planning::Planning;
 use super::reporter::{Format, Reporter};
-use crate::diagnostic::Diagnostic;
-use crate::plan::WhatIf;
-use crate::report::report;
-use crate::{json, render};
+use crate::engine::plan::WhatIf;
+use crate::engine::report::report;
+use crate::output::render;
+use crate::vocabulary::diagnostic::Diagnostic;
+use crate::vocabulary::json;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -4,10 +4,10 @@ use clap::ValueEnum;
 use serde::Serialize;
 
 use super::context::Context;
-use crate::diagnostic::Diagnostic;
-use crate::plan::Plan;
-use crate::render::{self, TextStyle};
-use crate::workspace::git;
+use crate::engine::plan::Plan;
+use crate::host::git;
+use crate::output::render::{self, TextStyle};
+use crate::vocabulary::diagnostic::Diagnostic;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {

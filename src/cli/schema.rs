@@ -8,8 +8,10 @@ use serde_json::json;
 
 use super::context::Context;
 use super::outcome::{Exit, Outcome};
+use crate::engine::{advise, plan, report, simulate};
+use crate::input::{config, import};
 use crate::model::Data;
-use crate::{advise, config, import, plan, report, simulate, state, usage};
+use crate::store::{state, usage};
 
 /// Print the JSON Schema of a file or an output
 #[derive(Args)]
@@ -41,7 +43,7 @@ impl Schema {
             Document::Plan => written::<plan::Plan>(),
             Document::SavedPlan => written::<plan::SavedPlanFile>(),
             Document::State => written::<state::State>(),
-            Document::Usage => written::<usage::file::UsageFile>(),
+            Document::Usage => written::<usage::UsageFile>(),
             Document::Show => written::<plan::StateView>(),
             Document::Import | Document::Refresh => written::<import::Report>(),
             Document::Report => written::<report::Report>(),

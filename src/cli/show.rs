@@ -10,13 +10,13 @@ use super::options::ReviewOutput;
 use super::outcome::{Exit, Outcome};
 use super::planning::saved_plan;
 use super::reporter::{Format, Reporter};
-use crate::address::Address;
-use crate::diagnostic::{Code, Diagnostic, did_you_mean};
+use crate::engine::plan::StateView;
+use crate::host::git;
 use crate::model::Estate;
-use crate::phrases::clipped;
-use crate::plan::StateView;
-use crate::render::{self, TextStyle};
-use crate::workspace::git;
+use crate::output::render::{self, TextStyle};
+use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::{Code, Diagnostic, did_you_mean};
+use crate::vocabulary::phrases::clipped;
 
 const EXAMPLES: &str = "\
 Examples:

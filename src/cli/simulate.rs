@@ -8,11 +8,12 @@ use super::context::Context;
 use super::options::{Measurements, PlainOutput};
 use super::outcome::{Exit, Outcome};
 use super::planning::Configuration;
-use crate::address::Address;
-use crate::capacity::measured;
-use crate::simulate::{Assumptions, Request, read_traffic, simulate};
-use crate::units::{Bytes, Duration};
-use crate::{render, workspace};
+use crate::engine::simulate::{Assumptions, Request, read_traffic, simulate};
+use crate::host;
+use crate::knowledge::capacity::measured;
+use crate::output::render;
+use crate::vocabulary::address::Address;
+use crate::vocabulary::units::{Bytes, Duration};
 
 const ASSUMPTIONS: &str = "Assumptions, where AWS publishes no figure";
 
@@ -64,7 +65,7 @@ impl Simulate {
     pub fn run(&self, context: &Context) -> Outcome {
         let mut desired = self.configuration.desired()?;
         measured::fill_in(&mut desired.estate, &self.measurements.load()?);
-        let (bytes, name) = workspace::read_input(&self.traffic)?;
+        let (bytes, name) = host::read_input(&self.traffic)?;
         let address = Address::typed("esm", &self.esm);
         let (curve, record_size) = read_traffic(&bytes, &name, &desired.estate, &address, self.record_size)?;
         let request = Request {

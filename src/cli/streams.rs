@@ -7,9 +7,9 @@ use anstream::{AutoStream, ColorChoice};
 use serde::Serialize;
 use terminal_size::Width;
 
-use crate::diagnostic::{Code, Diagnostic};
-use crate::json;
-use crate::render::TextStyle;
+use crate::output::render::TextStyle;
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::json;
 
 /// The width of what is piped, so that it is the same on every machine.
 const PIPED_WIDTH: usize = 100;
@@ -74,7 +74,7 @@ impl Console {
             self.err("\n");
             return None;
         }
-        Some(crate::text::decode_lossily(&line).0.trim_end_matches('\n').to_owned())
+        Some(crate::vocabulary::text::decode_lossily(&line).0.trim_end_matches('\n').to_owned())
     }
 
     /// Empty if there is nobody to answer.
@@ -86,6 +86,6 @@ impl Console {
         if !self.has_typist() {
             self.err("\n");
         }
-        crate::text::decode_lossily(&answer).0.trim().to_owned()
+        crate::vocabulary::text::decode_lossily(&answer).0.trim().to_owned()
     }
 }

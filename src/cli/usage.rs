@@ -6,11 +6,11 @@ use clap::Args;
 
 use super::context::Context;
 use super::outcome::{Failure, Outcome};
-use crate::diagnostic::{self, Diagnostic};
-use crate::import::Report;
+use crate::host::UsageFile;
+use crate::input::import::Report;
+use crate::input::usage::{self, Export, Known, Recording};
 use crate::model::Usage;
-use crate::usage::{self, Export, Known, Recording};
-use crate::workspace::UsageFile;
+use crate::vocabulary::diagnostic::{self, Diagnostic};
 
 #[derive(Args)]
 pub struct UsageTarget {
@@ -56,7 +56,7 @@ impl UsageTarget {
         context.refuse_overwriting_state(file.path())?;
         let earlier = file.read()?.unwrap_or_default();
         let Recording { usage, measured, notes } = usage::record(earlier.clone(), exports, known)?;
-        report.usage = Some(usage::file::UsageFile::of(&measured));
+        report.usage = Some(crate::store::usage::UsageFile::of(&measured));
         report.diagnostics.extend(notes);
         diagnostic::sort(&mut report.diagnostics);
         Ok(Measured { file, changed: if usage == earlier { None } else { Some(usage) } })

@@ -7,12 +7,12 @@ use super::options::{FailOn, Measurements, ReviewOutput};
 use super::outcome::{Exit, Outcome};
 use super::planning::{Configuration, PolicyFlags, plan_loaded};
 use super::reporter::Format;
-use crate::matching;
+use crate::engine::plan::Plan;
+use crate::engine::rules::ReviewOptions;
+use crate::host::Disk;
+use crate::input::matching;
 use crate::model::Estate;
-use crate::phrases::counted;
-use crate::plan::Plan;
-use crate::rules::ReviewOptions;
-use crate::workspace::Disk;
+use crate::vocabulary::phrases::counted;
 
 /// Run every check that needs no state
 #[derive(Args)]

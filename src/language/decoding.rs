@@ -6,8 +6,8 @@ use std::rc::Rc;
 use serde_json::value::RawValue;
 
 use super::value::{CollectionKind, SourcedEntry, Type, Value};
-use crate::diagnostic::{Code, DataSources, Diagnostic, SourceFile};
-use crate::phrases::{counted, quoted};
+use crate::vocabulary::diagnostic::{Code, DataSources, Diagnostic, SourceFile};
+use crate::vocabulary::phrases::{counted, quoted};
 
 pub type Decoded<T = Value> = Result<T, Malformed>;
 

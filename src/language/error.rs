@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::value::Value;
-use crate::diagnostic::{Code, DataSources, Diagnostic, Span};
+use crate::vocabulary::diagnostic::{Code, DataSources, Diagnostic, Span};
 
 pub type EvalResult<T = Value> = Result<T, EvalError>;
 

@@ -2,9 +2,9 @@
 
 use std::io;
 
-use crate::diagnostic::{Code, Diagnostic};
-use crate::limits;
-use crate::phrases::clipped;
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::limits;
+use crate::vocabulary::phrases::clipped;
 
 /// A file or a folder within a folder.
 pub struct Entry {

@@ -13,9 +13,9 @@ use super::files::Files;
 use super::syntax::Expr;
 use super::tracking::Tracker;
 use super::value::{Size, Value};
-use crate::diagnostic::{Code, Diagnostic, SourceFile};
-use crate::limits;
-use crate::phrases::grouped;
+use crate::vocabulary::diagnostic::{Code, Diagnostic, SourceFile};
+use crate::vocabulary::limits;
+use crate::vocabulary::phrases::grouped;
 
 /// Comparing an element is this many times cheaper than making one.
 const COMPARISONS_PER_STEP: u64 = 16;

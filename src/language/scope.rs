@@ -5,7 +5,7 @@ use super::eval::Reads;
 use super::runtime::Runtime;
 use super::syntax::Step;
 use super::value::Value;
-use crate::diagnostic::DataSources;
+use crate::vocabulary::diagnostic::DataSources;
 
 /// Says what references such as `var.region` mean.
 pub trait Names {

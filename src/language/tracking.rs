@@ -6,7 +6,7 @@
 use std::cell::RefCell;
 
 use super::value::Value;
-use crate::diagnostic::DataSources;
+use crate::vocabulary::diagnostic::DataSources;
 
 /// The sources so far of the innermost expression that is being evaluated.
 #[derive(Default)]

@@ -7,7 +7,7 @@ use super::error::EvalResult;
 use super::scope::Scope;
 use super::syntax::{Expr, ExprKind};
 use super::value::{Field, Type, Value};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
 
 fn invalid(expr: &Expr, message: &str) -> Diagnostic {
     Diagnostic::error(Code::InvalidValue, message).at(&expr.span)

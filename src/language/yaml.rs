@@ -6,7 +6,7 @@ use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
 
 use super::decoding::{Document, Malformed};
 use super::value::{CollectionKind, Number, SourcedEntry, Value};
-use crate::{json, limits};
+use crate::vocabulary::{json, limits};
 
 /// The parser's number for a node that has no anchor.
 const NO_ANCHOR: usize = 0;

@@ -13,9 +13,9 @@ use super::prices::PriceOverrides;
 use super::resource::{Cluster, Resource, Topic};
 use super::settings::{AttributeChange, Settings};
 use super::spec::Spec;
-use crate::address::Address;
-use crate::diagnostic::Diagnostic;
-use crate::keyword::{Keyword, keywords};
+use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::Diagnostic;
+use crate::vocabulary::keyword::{Keyword, keywords};
 
 keywords! {
     pub enum Action {

@@ -6,7 +6,7 @@ use super::cloud_names::Locator;
 use super::estate::Table;
 use super::resource::Cluster;
 use super::text::Text;
-use crate::address::Address;
+use crate::vocabulary::address::Address;
 
 /// Clusters by name, or by each of their servers.
 #[derive(Default)]

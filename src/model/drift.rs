@@ -6,9 +6,9 @@ use super::change::Change;
 use super::resource::Resource;
 use super::settings::{AttributeChange, Data};
 use super::spec::Spec;
-use crate::address::Address;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::phrases::{clipped, examples};
+use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::phrases::{clipped, examples};
 
 /// `reported_by` is who says what is there, such as "Lambda". `moved` is as for [`Change::between`].
 pub fn drift<R: Resource>(

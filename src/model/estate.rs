@@ -12,7 +12,7 @@ use super::settings::Data;
 use super::spec::Spec;
 use super::text::Text;
 use super::traffic::Traffic;
-use crate::address::Address;
+use crate::vocabulary::address::Address;
 
 /// The resources of one kind.
 pub type Table<R> = BTreeMap<Address, R>;

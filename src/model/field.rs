@@ -7,8 +7,8 @@ use rust_decimal::Decimal;
 
 use super::settings::Data;
 use super::text::{Text, TextMap};
-use crate::address::Address;
-use crate::units::{Bytes, Duration, Rate, Timestamp};
+use crate::vocabulary::address::Address;
+use crate::vocabulary::units::{Bytes, Duration, Rate, Timestamp};
 
 /// The defaults suit a plain value, which is always there and never withheld.
 pub trait Field {

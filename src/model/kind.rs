@@ -1,6 +1,6 @@
 //! The three kinds of resource.
 
-use crate::keyword::keywords;
+use crate::vocabulary::keyword::keywords;
 
 keywords! {
     pub enum Kind {

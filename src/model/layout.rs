@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::fleet::BrokerId;
-use crate::keyword::keywords;
+use crate::vocabulary::keyword::keywords;
 
 /// The brokers of one partition, with its preferred leader first.
 pub type Replicas = SmallVec<[BrokerId; 4]>;

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::attribute::{Attribute, Leads, Nesting, Tabled, attributes};
 use super::field::Field;
 use super::settings::is_default;
-use crate::diagnostic::FindingName;
+use crate::vocabulary::diagnostic::FindingName;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Lifecycle {

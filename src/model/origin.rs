@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::lifecycle::Ignored;
 use super::text::Withheld;
-use crate::address::Address;
-use crate::diagnostic::{DataSources, Diagnostic, Span};
+use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::{DataSources, Diagnostic, Span};
 
 /// Which settings the user wrote, and where. Empty for a recorded resource.
 #[derive(Clone, Debug, Default)]

@@ -2,8 +2,8 @@
 
 use super::kind::Kind;
 use super::resource::Resource;
-use crate::address::Address;
-use crate::keyword::{Keyword, keywords};
+use crate::vocabulary::address::Address;
+use crate::vocabulary::keyword::{Keyword, keywords};
 
 keywords! {
     #[derive(Default)]

@@ -12,9 +12,9 @@ use super::estate::{Estate, Table};
 use super::ownership::Ownership;
 use super::resource::{Cluster, Esm, Resource, Topic};
 use super::text::Text;
-use crate::address::Address;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::phrases::examples;
+use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::phrases::examples;
 
 /// For each address in the newer estate, its address in the recorded one.
 pub type Pairs = BTreeMap<Address, Address>;

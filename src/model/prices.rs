@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rust_decimal::Decimal;
 
-use crate::keyword::keywords;
+use crate::vocabulary::keyword::keywords;
 
 keywords! {
     pub enum Price {

@@ -14,7 +14,7 @@ use super::ownership::Ownership;
 use super::settings::{Data, Settings};
 use super::spec::Spec;
 use super::topic::TopicSpec;
-use crate::address::Address;
+use crate::vocabulary::address::Address;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cluster {

@@ -9,7 +9,7 @@ use super::attribute::{Attribute, Attributes};
 use super::kind::Kind;
 use super::origin::Origin;
 use super::settings::Data;
-use crate::address::Address;
+use crate::vocabulary::address::Address;
 
 /// The settings of one kind of resource. They serialise under the names that they have in the configuration.
 pub trait Spec: Clone + PartialEq + Serialize {

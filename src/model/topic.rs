@@ -14,7 +14,7 @@ use super::settings::{Data, is_default};
 use super::spec::Spec;
 use super::text::{Text, TextMap};
 use super::traffic::Traffic;
-use crate::address::Address;
+use crate::vocabulary::address::Address;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct TopicSpec {

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::attribute::{Leads, attributes};
 use super::settings::is_default;
-use crate::units::{Bytes, Rate};
+use crate::vocabulary::units::{Bytes, Rate};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Traffic {

@@ -11,7 +11,7 @@ use super::cluster::ClusterSpec;
 use super::esm::QueueSource;
 use super::text::Text;
 use super::traffic::{Traffic, TrafficSource};
-use crate::units::{Bytes, Duration, Rate, Timestamp};
+use crate::vocabulary::units::{Bytes, Duration, Rate, Timestamp};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Usage {

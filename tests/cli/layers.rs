@@ -6,30 +6,25 @@ use regex::Regex;
 
 use crate::support::{files_under, in_project};
 
-/// A module may use those in the rows above its own.
-const LAYERS: [&[&str]; 18] = [
-    &["limits", "keyword", "phrases"],
-    &["address", "units"],
-    &["diagnostic"],
-    &["cells", "json", "text"],
-    &["language"],
-    &["model"],
-    &["capacity"],
-    &["placement", "pricing"],
-    &["config", "state"],
-    &["usage"],
-    &["matching", "terraform", "import"],
-    &["rules"],
-    &["plan"],
-    &["advise", "policy", "report", "simulate", "steps"],
-    &["render", "export", "workspace"],
-    &["refresh"],
-    &["cli"],
-    &["lib", "main"],
+/// A folder may use those before it.
+const LAYERS: [&str; 13] = [
+    "vocabulary",
+    "language",
+    "model",
+    "knowledge",
+    "store",
+    "input",
+    "engine",
+    "output",
+    "host",
+    "ops",
+    "cli",
+    "lib",
+    "main",
 ];
 
 fn layer(module: &str) -> usize {
-    LAYERS.iter().position(|layer| layer.contains(&module)).unwrap_or_else(|| panic!("{module} is in no layer"))
+    LAYERS.iter().position(|&layer| layer == module).unwrap_or_else(|| panic!("{module} is no layer"))
 }
 
 /// Each file's module, its path, and its code without its tests.
@@ -49,7 +44,7 @@ fn a_module_uses_only_lower_layers() {
     let mut seen = 0;
     for (module, path, code) in sources() {
         for used in uses.captures_iter(&code).flat_map(|found| names.find_iter(found.get(1).unwrap().as_str())) {
-            assert!(used.as_str() == module || layer(used.as_str()) < layer(&module), "{path} uses {}", used.as_str());
+            assert!(layer(used.as_str()) <= layer(&module), "{path} uses {}", used.as_str());
             seen += 1;
         }
     }
@@ -60,7 +55,7 @@ fn a_module_uses_only_lower_layers() {
 fn only_the_outermost_touch_files_the_environment_or_processes() {
     let world = Regex::new(r"\bstd::(fs|env|process|net)\b|\bstd::\{[^}]*\b(fs|env|process|net)\b").unwrap();
     for (module, path, code) in sources() {
-        assert!(!world.is_match(&code) || ["workspace", "cli", "main"].contains(&&*module), "{path}");
+        assert!(!world.is_match(&code) || ["host", "cli", "main"].contains(&&*module), "{path}");
         assert!(!code.contains("hcl::edit") || module == "language", "{path} parses HCL");
     }
 }

@@ -2,12 +2,12 @@
 
 use super::runner::{Runner, call};
 use super::targets::Targets;
-use crate::address::Address;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::input::usage::Export;
+use crate::input::usage::queries::Window;
+use crate::input::usage::queries::cloudwatch::{self, Metric, Wanted};
 use crate::model::{ClusterName, RegionalName};
-use crate::usage::Export;
-use crate::usage::queries::Window;
-use crate::usage::queries::cloudwatch::{self, Metric, Wanted};
+use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
 
 /// Gives an export for each region.
 pub fn fetch(

@@ -5,8 +5,8 @@ use base64::engine::general_purpose::STANDARD;
 use percent_encoding::percent_decode_str;
 
 use super::runner::{Runner, call};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::workspace::tools::Call;
+use crate::host::tools::Call;
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
 
 const OPTIONS: [&str; 4] = ["--silent", "--show-error", "--fail-with-body", "--globoff"];
 

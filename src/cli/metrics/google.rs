@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use super::curl::Server;
 use super::runner::{Runner, call};
 use super::targets::Targets;
-use crate::address::Address;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::input::usage::Export;
+use crate::input::usage::queries::Window;
+use crate::input::usage::queries::cloud_monitoring::{self, Cluster, DEFAULT_ENDPOINT};
 use crate::model::ClusterName;
-use crate::usage::Export;
-use crate::usage::queries::Window;
-use crate::usage::queries::cloud_monitoring::{self, Cluster, DEFAULT_ENDPOINT};
+use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
 
 const ENDPOINT_VARIABLE: &str = "CLOUDSDK_API_ENDPOINT_OVERRIDES_MONITORING";
 const ENDPOINT_PROPERTY: &str = "api_endpoint_overrides/monitoring";

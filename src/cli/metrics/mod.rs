@@ -14,14 +14,14 @@ use self::curl::Server;
 use self::runner::Runner;
 use self::targets::Targets;
 use super::streams::Console;
-use crate::address::Address;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::import::Selection;
+use crate::host::tools::Limits;
+use crate::input::import::Selection;
+use crate::input::usage::Export;
+use crate::input::usage::queries::{Lookback, Window, prometheus};
 use crate::model::Estate;
-use crate::units::Timestamp;
-use crate::usage::Export;
-use crate::usage::queries::{Lookback, Window, prometheus};
-use crate::workspace::tools::Limits;
+use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::units::Timestamp;
 
 #[derive(Args)]
 pub struct Metrics {

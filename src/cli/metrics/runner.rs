@@ -1,10 +1,10 @@
 //! Runs tools that must all succeed.
 
 use crate::cli::streams::Console;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::phrases::clipped;
-use crate::render;
-use crate::workspace::tools::{Call, Ending, Limits, run_all};
+use crate::host::tools::{Call, Ending, Limits, run_all};
+use crate::output::render;
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::phrases::clipped;
 
 #[derive(Clone, Copy)]
 pub struct Runner<'a> {

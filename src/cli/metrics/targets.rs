@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::address::Address;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::import::{Place, Selection};
+use crate::input::import::{Place, Selection};
 use crate::model::{Arn, ClusterName, EsmSpec, Estate, RegionalName, Source};
-use crate::phrases::examples;
+use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::phrases::examples;
 
 #[derive(Default)]
 pub struct Targets<'a> {

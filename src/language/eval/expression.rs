@@ -1,11 +1,11 @@
 //! The entry points of evaluation, and the simple kinds of expression.
 
 use super::COLLECTION_STEPS;
-use crate::diagnostic::DataSources;
 use crate::language::error::{EvalError, EvalResult};
 use crate::language::scope::Scope;
 use crate::language::syntax::{Conditional, Expr, ExprKind, Step};
 use crate::language::value::{SourcedEntry, Type, Value};
+use crate::vocabulary::diagnostic::DataSources;
 
 /// Making an error and throwing it away takes about as long as this many steps.
 const CAUGHT_ERROR_STEPS: u64 = 10;

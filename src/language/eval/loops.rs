@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::COLLECTION_STEPS;
-use crate::diagnostic::DataSources;
 use crate::language::error::EvalResult;
 use crate::language::scope::Scope;
 use crate::language::syntax::{Expr, ForExpr, LoopHeader};
 use crate::language::value::{SourcedEntry, Value};
-use crate::phrases::quoted;
+use crate::vocabulary::diagnostic::DataSources;
+use crate::vocabulary::phrases::quoted;
 
 impl Scope<'_> {
     /// Runs `body` once for each element of the collection, with the loop's names bound.

@@ -2,11 +2,11 @@
 
 use std::cell::RefCell;
 
-use crate::diagnostic::Span;
 use crate::language::error::{EvalError, EvalResult};
 use crate::language::scope::Scope;
 use crate::language::syntax::{Expr, ExprKind};
 use crate::language::value::Value;
+use crate::vocabulary::diagnostic::Span;
 
 /// These read only a part of their first argument, so their result is noted in its place.
 const SELECTING_FUNCTIONS: [&str; 2] = ["keys", "lookup"];

@@ -1,11 +1,11 @@
 //! Attributes, indexes and splats.
 
-use crate::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::language::error::EvalResult;
 use crate::language::scope::Scope;
 use crate::language::syntax::Step;
 use crate::language::value::{CollectionKind, Number, Type, Value};
-use crate::phrases::{counted, quoted};
+use crate::vocabulary::diagnostic::{Code, Diagnostic, did_you_mean};
+use crate::vocabulary::phrases::{counted, quoted};
 
 /// A typo is looked for only in an object of at most this many attributes.
 const MOST_ATTRIBUTES_FOR_SUGGESTION: usize = 100;

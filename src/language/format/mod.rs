@@ -10,8 +10,8 @@ mod tokens;
 
 use self::tokens::{Token, tokens};
 use super::syntax::parse_body;
-use crate::diagnostic::{Code, Diagnostic, SourceFile};
-use crate::text;
+use crate::vocabulary::diagnostic::{Code, Diagnostic, SourceFile};
+use crate::vocabulary::text;
 
 /// The result is UTF-8 with no byte order mark, and keeps the file's line endings. It fails if the file doesn't parse.
 pub fn format_file(bytes: &[u8], name: &str) -> Result<String, Diagnostic> {

@@ -9,11 +9,11 @@ use sha2::{Digest, Sha256, Sha512};
 
 use super::arguments::Arguments;
 use super::function::{Function, function};
-use crate::diagnostic::Code;
 use crate::language::decoding::{Decoded, Document, decode_csv, decode_json};
 use crate::language::error::EvalResult;
 use crate::language::value::Value;
 use crate::language::yaml::decode_yaml;
+use crate::vocabulary::diagnostic::Code;
 
 const ESCAPED_IN_QUERIES: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~').remove(b' ');

@@ -8,12 +8,12 @@ use sha2::{Digest, Sha256, Sha512};
 use super::arguments::Arguments;
 use super::encoding::{base64, hash};
 use super::function::{Function, function, self_charging};
-use crate::diagnostic::{Code, DataSources, SourceFile};
 use crate::language::error::{EvalError, EvalResult};
 use crate::language::files::{join_path, read_file};
 use crate::language::syntax::{Expr, parse_template};
 use crate::language::value::{CollectionKind, Type, Value};
-use crate::{limits, text};
+use crate::vocabulary::diagnostic::{Code, DataSources, SourceFile};
+use crate::vocabulary::{limits, text};
 
 /// A call to the operating system takes about as long as this many steps.
 const SYSTEM_CALL_STEPS: usize = 100;

@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 
 use super::arguments::Arguments;
-use crate::diagnostic::Diagnostic;
 use crate::language::error::{EvalError, EvalResult};
 use crate::language::scope::Scope;
 use crate::language::value::Value;
-use crate::phrases::counted;
+use crate::vocabulary::diagnostic::Diagnostic;
+use crate::vocabulary::phrases::counted;
 
 /// The upper end of an arity that has no limit.
 pub const MANY: usize = usize::MAX;

@@ -7,7 +7,7 @@ use super::arguments::Arguments;
 use super::function::{Function, MANY, function, self_charging};
 use crate::language::error::EvalResult;
 use crate::language::value::{CollectionKind, Type, Value};
-use crate::phrases::quoted;
+use crate::vocabulary::phrases::quoted;
 
 pub const FUNCTIONS: &[Function] = &[
     self_charging("keys", 1..=1, keys),

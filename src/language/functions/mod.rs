@@ -19,8 +19,8 @@ use std::sync::LazyLock;
 
 use self::function::Function;
 use super::error::{EvalError, EvalResult};
-use crate::diagnostic::{Code, Diagnostic, did_you_mean};
-use crate::phrases::quoted;
+use crate::vocabulary::diagnostic::{Code, Diagnostic, did_you_mean};
+use crate::vocabulary::phrases::quoted;
 
 const FAMILIES: [(&str, &[Function]); 10] = [
     ("Numbers", numbers::FUNCTIONS),
@@ -68,7 +68,7 @@ fn reason_for_refusing(name: &str) -> Option<&'static str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::phrases::joined;
+    use crate::vocabulary::phrases::joined;
 
     #[test]
     fn the_manual_lists_every_function() {

@@ -8,7 +8,7 @@ use super::arguments::Arguments;
 use super::function::{Function, MANY, function};
 use crate::language::error::EvalResult;
 use crate::language::value::{Number, Value};
-use crate::phrases::quoted;
+use crate::vocabulary::phrases::quoted;
 
 /// The cost of converting a number to a fraction and back.
 const EXACT_STEPS: usize = 10;

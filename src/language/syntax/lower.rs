@@ -10,9 +10,9 @@ use hcl::edit::{Decorated, Ident};
 
 use super::template::{Piece, TemplateBuilder, TemplateKind};
 use super::tree::{Attribute, Block, Body, Call, Conditional, Expr, ExprKind, ForExpr, LoopHeader, Step};
-use crate::diagnostic::{Code, Diagnostic, SourceFile, Span};
 use crate::language::value::{Number, Value};
-use crate::phrases::quoted;
+use crate::vocabulary::diagnostic::{Code, Diagnostic, SourceFile, Span};
+use crate::vocabulary::phrases::quoted;
 
 type Lowered<T> = Result<T, Diagnostic>;
 

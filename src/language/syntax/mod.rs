@@ -17,7 +17,7 @@ pub use tree::{Attribute, Block, Body, Call, Conditional, Expr, ExprKind, ForExp
 use self::lower::Lowering;
 use self::mask::{Content, mask};
 use self::template::TemplateKind;
-use crate::diagnostic::{Code, Diagnostic, SourceFile};
+use crate::vocabulary::diagnostic::{Code, Diagnostic, SourceFile};
 
 pub fn parse_body(file: &Rc<SourceFile>) -> Result<Body, Diagnostic> {
     let masked = mask(file, Content::Body)?;

@@ -1,7 +1,7 @@
 //! The references in an expression, found without evaluating it.
 
 use super::tree::{Expr, ExprKind, LoopHeader, Step, TemplatePart};
-use crate::diagnostic::Span;
+use crate::vocabulary::diagnostic::Span;
 
 #[derive(Clone, Copy)]
 pub struct Reference<'a> {

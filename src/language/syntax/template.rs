@@ -8,7 +8,7 @@ use hcl::edit::expr::Expression;
 use hcl::edit::template::Strip;
 
 use super::tree::{Expr, ExprKind, LoopHeader, TemplatePart};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::vocabulary::diagnostic::{Code, Diagnostic, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TemplateKind {

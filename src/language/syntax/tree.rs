@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use hcl::edit::expr::{BinaryOperator, UnaryOperator};
 
-use crate::diagnostic::Span;
 use crate::language::value::Value;
+use crate::vocabulary::diagnostic::Span;
 
 #[derive(Debug, Default)]
 pub struct Body {

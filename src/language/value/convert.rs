@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::{Collection, CollectionKind, Field, MapEntry, Number, Type, Value};
-use crate::phrases::quoted;
+use crate::vocabulary::phrases::quoted;
 
 /// The error says what was expected and what was found.
 pub type Converted<T> = Result<T, String>;

@@ -21,7 +21,7 @@ pub use number::Number;
 pub use sources::SourcedEntry;
 
 use self::sources::MapSources;
-use crate::phrases::{clipped, quoted};
+use crate::vocabulary::phrases::{clipped, quoted};
 
 #[derive(Clone, Debug)]
 pub enum Value {

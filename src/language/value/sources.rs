@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::{CollectionKind, Type, Value};
-use crate::diagnostic::DataSources;
+use crate::vocabulary::diagnostic::DataSources;
 
 #[derive(Debug)]
 pub struct MapSources {

@@ -3,7 +3,7 @@
 use serde_json::{Value as Data, json};
 
 use super::{CollectionKind, Type, Value};
-use crate::phrases::joined;
+use crate::vocabulary::phrases::joined;
 
 const VALUE_INDENT: &str = "  ";
 const TYPE_INDENT: &str = "    ";

@@ -8,7 +8,7 @@ use crate::model::attribute::{Leads, attributes};
 use crate::model::cloud_names::same_project;
 use crate::model::settings::is_default;
 use crate::model::text::{Text, TextMap};
-use crate::units::Bytes;
+use crate::vocabulary::units::Bytes;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Google {

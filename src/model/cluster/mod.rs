@@ -24,8 +24,8 @@ use super::origin::Origin;
 use super::settings::{Data, is_default};
 use super::spec::Spec;
 use super::text::Text;
-use crate::keyword::keywords;
-use crate::units::Rate;
+use crate::vocabulary::keyword::keywords;
+use crate::vocabulary::units::Rate;
 
 keywords! {
     #[derive(Default)]

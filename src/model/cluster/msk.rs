@@ -8,7 +8,7 @@ use crate::model::attribute::{Leads, attributes};
 use crate::model::cloud_names::{Arn, KafkaVersion};
 use crate::model::settings::is_default;
 use crate::model::text::Text;
-use crate::units::{Bytes, Rate};
+use crate::vocabulary::units::{Bytes, Rate};
 
 const DEFAULT_ZONES: u32 = 3;
 

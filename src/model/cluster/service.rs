@@ -10,11 +10,11 @@ use serde::Serialize;
 use super::google::Google;
 use super::msk::Msk;
 use super::unmanaged::{External, SelfManaged};
-use crate::keyword::keywords;
 use crate::model::cloud_names::{GoogleName, KafkaVersion};
 use crate::model::field::Field;
 use crate::model::text::Text;
-use crate::units::Bytes;
+use crate::vocabulary::keyword::keywords;
+use crate::vocabulary::units::Bytes;
 
 keywords! {
     pub enum ClusterKind {

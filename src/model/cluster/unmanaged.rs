@@ -8,7 +8,7 @@ use crate::model::attribute::{Leads, attributes};
 use crate::model::cloud_names::{GoogleName, Locator};
 use crate::model::fleet::BrokerId;
 use crate::model::settings::is_default;
-use crate::units::{Bytes, Rate};
+use crate::vocabulary::units::{Bytes, Rate};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct SelfManaged {

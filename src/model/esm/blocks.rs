@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::source::Source;
-use crate::keyword::keywords;
 use crate::model::attribute::{Leads, attributes};
 use crate::model::field::Field;
 use crate::model::settings::is_default;
 use crate::model::text::Text;
+use crate::vocabulary::keyword::keywords;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Provisioned {

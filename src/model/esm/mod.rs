@@ -22,9 +22,9 @@ use super::settings::{Data, is_default};
 use super::spec::Spec;
 use super::text::Text;
 use super::traffic::Traffic;
-use crate::address::Address;
-use crate::keyword::keywords;
-use crate::units::{Duration, Timestamp};
+use crate::vocabulary::address::Address;
+use crate::vocabulary::keyword::keywords;
+use crate::vocabulary::units::{Duration, Timestamp};
 
 keywords! {
     pub enum StartingPosition {

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use crate::address::Address;
 use crate::model::attribute::{Leads, attributes};
 use crate::model::field::Field;
 use crate::model::text::Text;
-use crate::units::Duration;
+use crate::vocabulary::address::Address;
+use crate::vocabulary::units::Duration;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(untagged)]

@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::object_items::ObjectItems;
-use crate::diagnostic::{Code, Diagnostic, SourceFile};
-use crate::limits;
-use crate::phrases::grouped;
+use crate::vocabulary::diagnostic::{Code, Diagnostic, SourceFile};
+use crate::vocabulary::limits;
+use crate::vocabulary::phrases::grouped;
 
 /// The most bytes that the parser may have to read again to find one mistake.
 const MOST_BYTES_REREAD: u64 = 4 << 20;

@@ -6,9 +6,9 @@ use hcl::edit::parser;
 
 use super::object_items::LARGE_OBJECT_ITEMS;
 use super::{Content, mask};
-use crate::diagnostic::{Code, SourceFile};
 use crate::language::syntax::lower::Lowering;
 use crate::language::{Entry, Expr, Files, NoNames, Runtime, Scope, parse_expression};
+use crate::vocabulary::diagnostic::{Code, SourceFile};
 
 const FAULT_IS_GONE: &str = "the parser no longer has this fault, so its rewrite can go";
 

@@ -1,0 +1,9 @@
+//! Decisions, as data. Nothing here reads, writes or lays out anything.
+
+pub mod advise;
+pub mod plan;
+pub mod policy;
+pub mod report;
+pub mod rules;
+pub mod simulate;
+pub mod steps;

@@ -1,0 +1,98 @@
+//! Fills a plan with each resource and output before and after, and with the list of changes.
+
+use std::collections::BTreeMap;
+
+use super::cluster_snapshot::ClusterSnapshot;
+use super::moves::{ClusterReport, RestartMinutes};
+use super::report::{ChangeReport, Plan, Summary};
+use super::sides::Sides;
+use super::snapshot::{EsmSnapshot, TopicSnapshot};
+use crate::knowledge::capacity::figures::Survey;
+use crate::knowledge::capacity::restart::Restart;
+use crate::model::{Action, Change, Changes, Kind};
+use crate::vocabulary::address::Address;
+
+/// `moves` has the reports of the clusters on which replicas move.
+pub fn describe(
+    changes: &Changes,
+    before: &Survey,
+    after: &Survey,
+    mut moves: BTreeMap<Address, ClusterReport>,
+) -> Plan {
+    let mut plan = Plan::of_diagnostics([]);
+    for change in &changes.list {
+        let address = change.address.clone();
+        match change.kind {
+            Kind::Cluster => {
+                let sides =
+                    snapshots(change, before, after, |side, at| ClusterSnapshot::of(&side.index, &side.figures, at));
+                let mut report = moves.remove(&address).unwrap_or_default();
+                report.restart_minutes = restart_minutes(change, changes);
+                plan.clusters.insert(address, ClusterReport { before: sides.before, after: sides.after, ..report });
+            }
+            Kind::Topic => {
+                plan.topics
+                    .insert(address, snapshots(change, before, after, |side, at| TopicSnapshot::of(&side.index, at)));
+            }
+            Kind::Esm => {
+                plan.esms
+                    .insert(address, snapshots(change, before, after, |side, at| EsmSnapshot::of(&side.index, at)));
+            }
+        }
+        if let Some(action) = change.action {
+            count_action(&mut plan.summary, action);
+            plan.changes.push(change_report(change, action, changes));
+        }
+    }
+    for (name, value) in &changes.before.outputs {
+        plan.outputs.entry(name.clone()).or_default().before = Some(value.clone());
+    }
+    for (name, value) in &changes.after.outputs {
+        plan.outputs.entry(name.clone()).or_default().after = Some(value.clone());
+    }
+    plan
+}
+
+fn snapshots<T>(
+    change: &Change,
+    before: &Survey,
+    after: &Survey,
+    snapshot: fn(&Survey, &Address) -> Option<T>,
+) -> Sides<T> {
+    Sides {
+        before: change.from.as_ref().and_then(|from| snapshot(before, from)),
+        after: change.to.as_ref().and_then(|to| snapshot(after, to)),
+    }
+}
+
+fn restart_minutes(change: &Change, changes: &Changes) -> Option<RestartMinutes> {
+    let before = changes.before.clusters.get(change.continues()?)?;
+    let after = changes.after.clusters.get(change.to.as_ref()?)?;
+    let minutes = Restart::between(&before.spec.service, &after.spec.service)?.minutes?;
+    Some(RestartMinutes { least: *minutes.start(), most: *minutes.end() })
+}
+
+fn count_action(summary: &mut Summary, action: Action) {
+    match action {
+        Action::Create => summary.create += 1,
+        Action::Update => summary.update += 1,
+        Action::Replace => summary.replace += 1,
+        Action::Destroy => summary.destroy += 1,
+        Action::Move => summary.moved += 1,
+        Action::Forget => summary.forget += 1,
+    }
+}
+
+fn change_report(change: &Change, action: Action, changes: &Changes) -> ChangeReport {
+    let block = change.to.as_ref().and_then(|to| changes.after.origin(to)?.block.as_ref());
+    ChangeReport {
+        address: change.address.clone(),
+        previous_address: change.previous_address().cloned(),
+        kind: change.kind,
+        action,
+        because_of: change.because_of.clone(),
+        file: block.map(|block| block.file.name.clone()),
+        line: block.map(|block| block.position().0),
+        attributes: change.attributes.clone(),
+    }
+}

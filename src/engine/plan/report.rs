@@ -1,0 +1,134 @@
+//! The plan as data. Its fields are the public JSON, and every other format is written from it.
+
+use std::collections::BTreeMap;
+
+use rust_decimal::Decimal;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::cost::{Cost, GroupSnapshot};
+use super::moves::ClusterReport;
+use super::sides::Sides;
+use super::snapshot::{EsmSnapshot, TopicSnapshot};
+use super::step::StepReport;
+use crate::model::{Action, AttributeChange, Caveats, Data, Kind, Ownership};
+use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::{self, Diagnostic, Severity};
+use crate::vocabulary::keyword::{Keyword, keywords};
+
+/// What a change does, and whether the services would take it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Plan {
+    pub format_version: u32,
+    /// There is an error, so it can't be applied.
+    pub refused: bool,
+    /// Applying it would change the state file.
+    pub changes_state: bool,
+    /// `--load`: the multiple of the declared traffic that the figures after the change are for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub load: Option<Decimal>,
+    pub summary: Summary,
+    pub irreversible: Vec<Irreversible>,
+    /// Only the resources that change.
+    pub changes: Vec<ChangeReport>,
+    /// How to carry the changes out, in order. Empty if the plan is refused.
+    #[serde(default)]
+    pub steps: Vec<StepReport>,
+    /// Every cluster, under its new address.
+    pub clusters: BTreeMap<Address, ClusterReport>,
+    pub topics: BTreeMap<Address, Sides<TopicSnapshot>>,
+    pub esms: BTreeMap<Address, Sides<EsmSnapshot>>,
+    /// Every poller group, by name.
+    pub groups: BTreeMap<String, Sides<GroupSnapshot>>,
+    pub cost: Cost,
+    pub outputs: BTreeMap<String, Sides<Data>>,
+    #[serde(flatten)]
+    pub caveats: Caveats,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Summary {
+    pub create: usize,
+    pub update: usize,
+    pub replace: usize,
+    pub destroy: usize,
+    #[serde(rename = "move")]
+    pub moved: usize,
+    pub forget: usize,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ChangeReport {
+    pub address: Address,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub previous_address: Option<Address>,
+    pub kind: Kind,
+    pub action: Action,
+    /// The cluster that it is deleted together with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub because_of: Option<Address>,
+    pub file: Option<String>,
+    pub line: Option<u32>,
+    pub attributes: Vec<AttributeChange>,
+}
+
+keywords! {
+    /// The gravest first.
+    pub enum Loss {
+        ClusterDestroyed = "cluster_destroyed",
+        RecordsLost = "records_lost",
+        RecordsDeleted = "records_deleted",
+        OffsetsLost = "offsets_lost",
+        BrokersAdded = "brokers_added",
+        DisksGrown = "disks_grown",
+        PartitionsAdded = "partitions_added",
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Irreversible {
+    pub address: Address,
+    pub kind: Loss,
+    pub message: String,
+}
+
+impl ChangeReport {
+    /// Who has the resource afterwards, if a block adopts it or gives it up.
+    pub fn new_ownership(&self) -> Option<Ownership> {
+        let attribute = self.attributes.iter().find(|attribute| attribute.name == Ownership::ATTRIBUTE)?;
+        Ownership::parse(attribute.after.as_str()?)
+    }
+}
+
+impl Plan {
+    /// The JSON only ever gains fields. Each new one needs a default, for the plans that earlier releases saved.
+    const FORMAT_VERSION: u32 = 1;
+
+    /// A plan that has only diagnostics, for a run that stopped before comparing anything.
+    pub fn of_diagnostics(diagnostics: impl IntoIterator<Item = Diagnostic>) -> Self {
+        let mut plan = Self { format_version: Self::FORMAT_VERSION, ..Self::default() };
+        plan.add_diagnostics(diagnostics);
+        plan
+    }
+
+    pub fn add_diagnostics(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
+        self.diagnostics.extend(diagnostics);
+        diagnostic::sort(&mut self.diagnostics);
+        self.refused = self.diagnostics.iter().any(Diagnostic::is_error);
+    }
+
+    /// How many findings of this severity the change brings.
+    pub fn new_findings(&self, severity: Severity) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity && !diagnostic.existing).count()
+    }
+
+    /// Whether the run got as far as comparing anything.
+    pub fn was_worked_out(&self) -> bool {
+        self.cost.after.is_some()
+    }
+
+    pub fn actions(&self) -> BTreeMap<&Address, &ChangeReport> {
+        self.changes.iter().map(|change| (&change.address, change)).collect()
+    }
+}

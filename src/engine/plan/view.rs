@@ -1,0 +1,75 @@
+//! The recorded state, in the same terms as a plan.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::cluster_snapshot::ClusterSnapshot;
+use super::snapshot::{EsmSnapshot, TopicSnapshot};
+use crate::knowledge::capacity::figures;
+use crate::model::{Data, Estate, Index, Resource};
+use crate::vocabulary::address::Address;
+
+/// The recorded state, as `show` gives it.
+#[derive(Serialize, JsonSchema)]
+#[schemars(title = "View")]
+pub struct StateView {
+    pub format_version: u32,
+    pub clusters: BTreeMap<Address, ClusterSnapshot>,
+    pub topics: BTreeMap<Address, TopicSnapshot>,
+    pub esms: BTreeMap<Address, EsmSnapshot>,
+    pub outputs: BTreeMap<String, Data>,
+    /// Every setting of each resource, named as in the configuration. Only when `show` is given an address.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub settings: Option<BTreeMap<Address, Data>>,
+}
+
+impl StateView {
+    const FORMAT_VERSION: u32 = 1;
+
+    pub fn of(estate: &Estate) -> Self {
+        let index = Index::new(estate);
+        let figures = figures::of_estate(&index);
+        Self {
+            format_version: Self::FORMAT_VERSION,
+            clusters: snapshots(&index, estate.clusters.keys(), |index, address| {
+                ClusterSnapshot::of(index, &figures, address)
+            }),
+            topics: snapshots(&index, estate.topics.keys(), topic_with_assignment),
+            esms: snapshots(&index, estate.esms.keys(), EsmSnapshot::of),
+            outputs: estate.outputs.clone(),
+            settings: None,
+        }
+    }
+
+    /// Only the resources at `addresses`, with their settings.
+    pub fn of_resources(estate: &Estate, addresses: &BTreeSet<&Address>) -> Self {
+        let mut view = Self::of(estate);
+        view.clusters.retain(|address, _| addresses.contains(address));
+        view.topics.retain(|address, _| addresses.contains(address));
+        view.esms.retain(|address, _| addresses.contains(address));
+        view.outputs.clear();
+        let settings = |&address: &&Address| {
+            let settings = (estate.clusters.get(address).map(Resource::settings))
+                .or_else(|| estate.topics.get(address).map(Resource::settings))
+                .or_else(|| estate.esms.get(address).map(Resource::settings))?;
+            Some((address.clone(), Data::Object(settings.0)))
+        };
+        Self { settings: Some(addresses.iter().filter_map(settings).collect()), ..view }
+    }
+}
+
+fn snapshots<'a, T>(
+    index: &Index,
+    addresses: impl Iterator<Item = &'a Address>,
+    snapshot: impl Fn(&Index, &Address) -> Option<T>,
+) -> BTreeMap<Address, T> {
+    addresses.filter_map(|address| Some((address.clone(), snapshot(index, address)?))).collect()
+}
+
+fn topic_with_assignment(index: &Index, address: &Address) -> Option<TopicSnapshot> {
+    let topic = index.estate.topics.get(address)?;
+    let assignment = topic.layout.iter().map(|partition| partition.replicas.clone()).collect();
+    Some(TopicSnapshot { assignment: Some(assignment), ..TopicSnapshot::of(index, address)? })
+}

@@ -1,0 +1,237 @@
+//! How far traffic can grow before each cluster and mapping reaches a limit.
+//!
+//! The limits are those that a plan warns of. So `plan --load` starts to warn about a resource just above its multiple.
+
+use super::caveats::caveat;
+use super::document::{Headroom, Limit};
+use crate::knowledge::capacity::disk::{DiskUse, replica_sizes};
+use crate::knowledge::capacity::figures::{ClusterFigures, Survey};
+use crate::knowledge::capacity::placed::PlacedTopic;
+use crate::knowledge::capacity::pollers::{Bottleneck, EsmCapacity};
+use crate::knowledge::capacity::services::msk;
+use crate::knowledge::capacity::throughput::OVERLOADED_PERCENT;
+use crate::knowledge::capacity::traffic::share_of;
+use crate::model::{Caveats, Cluster, Service, Topic, Traffic, ways_to_give};
+use crate::vocabulary::address::Address;
+use crate::vocabulary::phrases::counted;
+use crate::vocabulary::units::{Rate, figure};
+
+/// A disk that this many times the traffic doesn't fill is taken never to fill.
+const HIGHEST_MULTIPLE: f64 = 1e6;
+/// The search for the multiple that fills a disk ends when it is known to within this part of itself.
+const PRECISION: f64 = 1e-4;
+
+/// One limit, and the multiple of the traffic that reaches it.
+struct Reached {
+    limit: Limit,
+    times: f64,
+    detail: String,
+}
+
+pub fn rank(survey: &Survey, caveats: &mut Caveats) -> Vec<Headroom> {
+    let mut ranked = of_clusters(survey, caveats);
+    ranked.extend(of_esms(survey, caveats));
+    ranked.sort_by_cached_key(|headroom| (headroom.times, headroom.address.reading_order()));
+    ranked
+}
+
+impl Reached {
+    fn by(self, address: &Address) -> Headroom {
+        let times = figure(self.times);
+        Headroom { address: address.clone(), limit: self.limit, times, detail: self.detail }
+    }
+}
+
+fn of_clusters(survey: &Survey, caveats: &mut Caveats) -> Vec<Headroom> {
+    let mut headroom = Vec::new();
+    let mut without_traffic = Vec::new();
+    let mut with_some_traffic = Vec::new();
+    let mut without_capacity = Vec::new();
+    let mut without_disk = Vec::new();
+    for (&address, figures) in &survey.figures {
+        let cluster = &survey.index.estate.clusters[address];
+        if cluster.fleet.is_empty() {
+            continue;
+        }
+        if figures.total_flow().load().get() == 0 {
+            without_traffic.push(address);
+            continue;
+        }
+        if survey.index.topics_on(address).iter().any(|(_, topic)| topic.spec.traffic.is_none()) {
+            with_some_traffic.push(address);
+        }
+        if figures.capacity.is_none() {
+            without_capacity.push(address);
+        }
+        if figures.knows_disks_later && figures.disk_limit.is_none() {
+            without_disk.push(address);
+        }
+        let topics = survey.index.all_topics_on(address);
+        let limits = [
+            overload(cluster, figures),
+            overload_without_a_zone(figures),
+            full_disk(cluster, topics, figures),
+            hot_partition_on_express(cluster, topics),
+        ];
+        if let Some(first) = limits.into_iter().flatten().min_by(|a, b| a.times.total_cmp(&b.times)) {
+            headroom.push(first.by(address));
+        }
+    }
+    let not_checked = &mut caveats.not_checked;
+    not_checked.extend(caveat(
+        &format!("Headroom, without {} on any topic", ways_to_give("traffic", &without_traffic)),
+        without_traffic,
+    ));
+    not_checked.extend(caveat(
+        &format!("The load of topics without {}", ways_to_give("traffic", &with_some_traffic)),
+        with_some_traffic,
+    ));
+    not_checked.extend(caveat("Throughput, without figures for the brokers", without_capacity));
+    not_checked.extend(caveat("Disks, without `disk_per_broker`", without_disk));
+    headroom
+}
+
+fn overload(cluster: &Cluster, figures: &ClusterFigures) -> Option<Reached> {
+    let (position, utilization) = figures.busiest()?;
+    if utilization <= 0.0 {
+        return None;
+    }
+    Some(Reached {
+        limit: Limit::Throughput,
+        times: f64::from(OVERLOADED_PERCENT) / 100.0 / utilization,
+        detail: format!("broker {} is {OVERLOADED_PERCENT}% busy", cluster.fleet.brokers[position].id),
+    })
+}
+
+fn overload_without_a_zone(figures: &ClusterFigures) -> Option<Reached> {
+    let (zone, utilization) = figures.hardest_zone_to_lose()?;
+    if utilization <= 0.0 {
+        return None;
+    }
+    let detail = format!("it can't afford to lose zone {zone}");
+    Some(Reached { limit: Limit::ZoneLoss, times: utilization.recip(), detail })
+}
+
+fn hot_partition_on_express(cluster: &Cluster, topics: &[(&Address, &Topic)]) -> Option<Reached> {
+    if !matches!(&cluster.spec.service, Service::Msk(service) if service.is_express()) {
+        return None;
+    }
+    let rates = topics.iter().filter_map(|&(address, topic)| {
+        Some((busiest_partition(topic.spec.traffic.as_ref()?, topic.spec.partitions?)?, address))
+    });
+    let (rate, address) = rates.max()?;
+    let most = msk::EXPRESS_PARTITION_THROUGHPUT;
+    let detail = format!("a partition of {address} gets the {} that Express takes", most.rounded());
+    Some(Reached { limit: Limit::HotPartition, times: most.get() as f64 / rate.get() as f64, detail })
+}
+
+/// What is written to it. `None` if nothing is.
+fn busiest_partition(traffic: &Traffic, partitions: u32) -> Option<Rate> {
+    let (_, share) = traffic.busiest(partitions)?;
+    Some(share_of(traffic.produce, share)).filter(|rate| rate.get() > 0)
+}
+
+/// Imported sizes and `retention.bytes` don't grow with the traffic, so the multiple has to be searched for.
+fn full_disk(cluster: &Cluster, topics: &[(&Address, &Topic)], figures: &ClusterFigures) -> Option<Reached> {
+    let disk = figures.disk_limit?;
+    let is_full_at = |times: f64| fullest_disk_at(times, cluster, topics) > disk.threshold();
+    if !is_full_at(HIGHEST_MULTIPLE) {
+        return None;
+    }
+    let mut fits = HIGHEST_MULTIPLE.recip();
+    let mut overflows = HIGHEST_MULTIPLE;
+    while overflows > fits * (1.0 + PRECISION) {
+        let middle = (fits * overflows).sqrt();
+        if is_full_at(middle) {
+            overflows = middle;
+        } else {
+            fits = middle;
+        }
+    }
+    let detail = format!("a disk is {}% full", disk.threshold_percent);
+    Some(Reached { limit: Limit::Disk, times: fits, detail })
+}
+
+/// The most bytes that any broker must hold with this multiple of the traffic.
+fn fullest_disk_at(times: f64, cluster: &Cluster, topics: &[(&Address, &Topic)]) -> u64 {
+    let mut disks = vec![DiskUse::default(); cluster.fleet.brokers.len()];
+    for &(_, topic) in topics {
+        let mut spec = topic.spec.clone();
+        if let Some(traffic) = &mut spec.traffic {
+            traffic.produce = share_of(traffic.produce, times);
+        }
+        let sizes = replica_sizes(PlacedTopic { spec: &spec, ..topic.into() }, &cluster.spec);
+        for (partition, size) in topic.layout.iter().zip(sizes) {
+            for position in partition.replicas.iter().filter_map(|&id| cluster.fleet.position(id)) {
+                disks[position].add(size, partition.known);
+            }
+        }
+    }
+    disks.into_iter().map(DiskUse::most).max().unwrap_or(0)
+}
+
+fn of_esms(survey: &Survey, caveats: &mut Caveats) -> Vec<Headroom> {
+    let mut headroom = Vec::new();
+    let mut without_traffic = Vec::new();
+    let mut without_duration = Vec::new();
+    for (address, esm) in &survey.index.estate.esms {
+        if !esm.spec.enabled {
+            continue;
+        }
+        let reader = EsmCapacity::new(&survey.index, &esm.spec);
+        let Some(mut reached) = falling_behind(reader) else {
+            without_traffic.push(address);
+            continue;
+        };
+        if let Some(hot) = hot_partition_for_one_poller(reader)
+            && hot.times < reached.times
+        {
+            reached = hot;
+        }
+        if esm.spec.duration.is_none() {
+            without_duration.push(address);
+        }
+        headroom.push(reached.by(address));
+    }
+    caveats
+        .not_checked
+        .extend(caveat(&format!("Headroom, without {}", ways_to_give("traffic", &without_traffic)), without_traffic));
+    caveats.not_checked.extend(caveat(
+        &format!("Whether the function keeps up, without {}", ways_to_give("duration", &without_duration)),
+        without_duration,
+    ));
+    headroom
+}
+
+/// `None` if it has no traffic.
+fn falling_behind(reader: EsmCapacity) -> Option<Reached> {
+    let produced = reader.traffic?.produce.get();
+    if produced == 0 {
+        return None;
+    }
+    let pollers = reader.most_pollers();
+    let invocations = counted(reader.concurrency(pollers), "invocation");
+    let (limit, held_back_by) = match reader.bottleneck() {
+        Bottleneck::Pollers => (Limit::Pollers, counted(pollers, "poller")),
+        Bottleneck::Partitions => (Limit::Partitions, counted(reader.partitions.unwrap_or(pollers), "partition")),
+        Bottleneck::Concurrency => (Limit::Concurrency, format!("{invocations} at once")),
+        Bottleneck::BatchSize => (Limit::BatchSize, format!("batches of {}", reader.spec.batch_size)),
+    };
+    let times = reader.throughput(pollers).get() as f64 / produced as f64;
+    Some(Reached { limit, times, detail: format!("it falls behind with {held_back_by}") })
+}
+
+/// `None` if the partitions are evenly loaded, since the mapping's throughput then says the same.
+fn hot_partition_for_one_poller(reader: EsmCapacity) -> Option<Reached> {
+    let traffic = reader.traffic?;
+    if traffic.hot_partitions.is_empty() {
+        return None;
+    }
+    let rate = busiest_partition(traffic, reader.partitions?)?;
+    let times = reader.poller().carries.get() as f64 / rate.get() as f64;
+    Some(Reached {
+        limit: Limit::HotPartition,
+        times,
+        detail: "one poller can't read its hottest partition".to_owned(),
+    })
+}

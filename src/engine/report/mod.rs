@@ -1,0 +1,45 @@
+//! Describes the estate as a plan leaves it: what runs out first, what the loss of a zone does, and who pays.
+
+mod bill;
+mod caveats;
+mod document;
+mod headroom;
+mod owners;
+
+use std::collections::BTreeMap;
+
+pub use document::{Bill, Headroom, Report};
+
+use self::caveats::caveat;
+use crate::engine::plan::{OutageSnapshot, Plan, Planned};
+use crate::knowledge::capacity::figures::Survey;
+use crate::model::Caveats;
+
+pub fn report(planned: &Planned) -> Report {
+    let survey = Survey::of(planned.judged());
+    let mut caveats = Caveats::default();
+    let headroom = headroom::rank(&survey, &mut caveats);
+    let cost = bill::split(&planned.plan, &survey.index, &mut caveats);
+
+    let mut zone_loss = BTreeMap::new();
+    let mut with_estimated_layout = Vec::new();
+    let mut without_brokers = Vec::new();
+    for (&address, figures) in &survey.figures {
+        if figures.brokers.is_empty() {
+            without_brokers.push(address);
+            continue;
+        }
+        if figures.layout_estimated {
+            with_estimated_layout.push(address);
+        }
+        let zones = figures.zone_loss.iter().map(|(zone, &outage)| (zone.clone(), OutageSnapshot::from(outage)));
+        zone_loss.insert(address.clone(), zones.collect());
+    }
+    caveats
+        .assumed
+        .extend(caveat("The replicas are where Kafka might put them, until imported", with_estimated_layout));
+    caveats.not_checked.extend(caveat("Zones and headroom, where the brokers aren't known", without_brokers));
+
+    let Plan { refused, load, .. } = planned.plan;
+    Report { format_version: 1, refused, load, headroom, zone_loss, cost, caveats }
+}

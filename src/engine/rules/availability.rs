@@ -1,0 +1,192 @@
+//! Whether a topic stays up, and takes writes with `acks=all`, while a broker or a zone is down.
+//!
+//! A topic gets one warning, for the smallest failure that stops it. A change that restarts the brokers causes such a
+//! failure itself, so it gets a warning of its own, however old the weakness is.
+
+use super::finding::Finding;
+use super::resource::{ClusterRef, Location};
+use super::review::Review;
+use crate::knowledge::capacity::failure::{Quorum, hardest_zone_for_topic};
+use crate::knowledge::capacity::figures::ClusterFigures;
+use crate::knowledge::capacity::restart::Restart;
+use crate::knowledge::capacity::services::kafka;
+use crate::model::{ClusterSpec, ConfigValue, EffectiveConfigs, Host, MIN_ISR, Topic, TopicSpec};
+use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::{Code, Suggestion};
+use crate::vocabulary::phrases::{counted, examples, grouped, joined};
+
+const SAFE_FACTOR: u32 = TopicSpec::DEFAULT_REPLICATION_FACTOR;
+const MOST_NAMED: usize = 20;
+
+pub fn check(review: &mut Review) {
+    for (cluster, figures) in review.clusters_with_figures() {
+        for &(address, topic) in review.index.all_topics_on(cluster.address) {
+            let subject = Subject { address, topic, cluster };
+            let is_fragile = cannot_lose_a_broker(&topic.spec, &cluster.spec);
+            if is_fragile {
+                report_fragile_topic(review, subject);
+            }
+            if review.reports_lesser_finding(is_fragile) {
+                check_zone_loss(review, subject, figures);
+            }
+        }
+        check_restart(review, cluster);
+    }
+}
+
+/// A declared topic, or one of Kafka's own, whose findings go to its cluster.
+#[derive(Clone, Copy)]
+struct Subject<'a> {
+    address: &'a Address,
+    topic: &'a Topic,
+    cluster: ClusterRef<'a>,
+}
+
+impl<'a> Subject<'a> {
+    fn is_internal(self) -> bool {
+        self.address == self.cluster.address
+    }
+
+    fn configs(self) -> EffectiveConfigs<'a> {
+        EffectiveConfigs { topic: &self.topic.spec, cluster: &self.cluster.resource.spec }
+    }
+
+    fn warn<'r>(self, review: &'r mut Review, setting: &str, code: Code, message: String) -> &'r mut Finding {
+        if self.is_internal() {
+            let name = &self.topic.spec.name;
+            return review.warning(self.cluster, "", code, format!("in Kafka's own topic {name}, {message}")).key(name);
+        }
+        let location = Location { address: self.address, origin: &self.topic.origin };
+        review.warning(location, setting, code, message).same_for_any_setting()
+    }
+
+    /// Only where the factor can simply be raised. Google would replace the topic, and pins would no longer fit.
+    fn suggest_safe_factor(self, factor: u32, min_isr: u32) -> Option<Suggestion> {
+        let can_change = !self.is_internal()
+            && self.topic.spec.assignment.is_empty()
+            && self.cluster.spec.service.host().fixed_topic_attributes().is_empty();
+        if !can_change || factor.max(min_isr) >= SAFE_FACTOR || self.cluster.fleet.count() < SAFE_FACTOR {
+            return None;
+        }
+        Some(Suggestion { replication_factor: Some(SAFE_FACTOR), ..Suggestion::default() })
+    }
+}
+
+fn cannot_lose_a_broker(topic: &TopicSpec, cluster: &ClusterSpec) -> bool {
+    match topic.replication_factor {
+        None | Some(0) => false,
+        Some(factor) => Quorum::of(topic, cluster).spare(factor as usize) == 0,
+    }
+}
+
+fn report_fragile_topic(review: &mut Review, subject: Subject) {
+    let Some(factor) = subject.topic.spec.replication_factor else { return };
+    let min_isr = subject.configs().min_isr().unwrap_or(1);
+    if min_isr <= 1 {
+        report_single_replica(review, subject);
+    } else {
+        report_min_isr(review, subject, factor, min_isr);
+    }
+}
+
+fn report_single_replica(review: &mut Review, subject: Subject) {
+    let message = "each partition has one replica, so it will be offline whenever its broker restarts, and its \
+                   records will be lost if that disk fails";
+    let suggestion = subject.suggest_safe_factor(1, 1);
+    let finding = subject.warn(review, "replication_factor", Code::SingleReplica, message.to_owned());
+    match suggestion {
+        Some(suggestion) => finding.suggest(suggestion),
+        None => finding
+            .help(format!("give it {SAFE_FACTOR} replicas, or allow `single-replica` if its records don't matter")),
+    };
+}
+
+fn report_min_isr(review: &mut Review, subject: Subject, factor: u32, min_isr: u32) {
+    let (setting, source) = match (subject.configs().get(MIN_ISR), subject.cluster.spec.service.host()) {
+        (ConfigValue::Own(_) | ConfigValue::Withheld, _) => ("configs", ""),
+        (ConfigValue::ClusterDefault(_), _) => ("replication_factor", " by the cluster's `topic_defaults`"),
+        (ConfigValue::Unset, Host::Google) => ("replication_factor", " by Google's default"),
+        (ConfigValue::Unset, Host::Msk | Host::Elsewhere) => ("replication_factor", " by MSK's default"),
+    };
+    let version = subject.cluster.spec.service.kafka_version();
+    let since = joined(kafka::CAPS_MIN_ISR_SINCE, ".");
+    let when_down = "writes with acks=all fail whenever a replica is down";
+    let consequence = match version.map(|version| version.is_before(&kafka::CAPS_MIN_ISR_SINCE)) {
+        Some(true) if min_isr > factor => format!("every write with acks=all fails, as always before Kafka {since}"),
+        None if min_isr > factor => format!("{when_down}. Before Kafka {since}, they always fail"),
+        _ => when_down.to_owned(),
+    };
+    let message = format!("{MIN_ISR} is {min_isr}{source} and the replication factor is {factor}, so {consequence}");
+
+    let suggestion = subject.suggest_safe_factor(factor, min_isr);
+    let lower_minimum = format!("set \"{MIN_ISR}\" = {} in `configs`", factor - 1);
+    let more_replicas = format!("give the topic {} replicas", min_isr.saturating_add(1));
+    let finding = subject.warn(review, setting, Code::MinIsr, message);
+    finding.magnitude(min_isr - factor);
+    match (suggestion, factor) {
+        (Some(suggestion), 1) => finding.suggest(suggestion),
+        (Some(suggestion), _) => finding.help(lower_minimum).suggest(suggestion),
+        (None, 1) => finding.help(more_replicas),
+        (None, _) => finding.help(format!("{lower_minimum}, or {more_replicas}")),
+    };
+}
+
+fn check_zone_loss(review: &mut Review, subject: Subject, figures: &ClusterFigures) {
+    let zones = figures.zone_loss.len();
+    if zones < 2 || figures.zone_loss.values().all(|outage| outage.unwritable == 0) {
+        return;
+    }
+    let Subject { topic, cluster, .. } = subject;
+    let quorum = Quorum::of(&topic.spec, &cluster.spec);
+    let Some((zone, outage)) = hardest_zone_for_topic(&topic.layout, &cluster.fleet, quorum) else { return };
+    let effect = match outage.offline {
+        0 => "refuse writes with acks=all".to_owned(),
+        offline if offline == outage.unwritable => "go offline".to_owned(),
+        offline => format!("refuse writes with acks=all, and {} of those go offline", grouped(offline)),
+    };
+    let partitions = counted(topic.layout.len(), "partition");
+    let message =
+        format!("if zone {zone} is lost, {} of the topic's {partitions} will {effect}", grouped(outage.unwritable));
+
+    let factor = topic.spec.replication_factor.unwrap_or(1) as usize;
+    let in_one_zone_at_best = factor.div_ceil(zones);
+    let help = if in_one_zone_at_best > quorum.spare(factor) {
+        format!(
+            "use more zones or more replicas, or lower {MIN_ISR}. With {zones} zones, one of them always holds \
+             {in_one_zone_at_best} of the {factor} replicas"
+        )
+    } else if topic.spec.assignment.is_empty() {
+        "spread its replicas over the zones; or let the plan do that, with `rebalance = \"manual\"` on the cluster"
+            .to_owned()
+    } else {
+        "pin each partition to brokers in different zones".to_owned()
+    };
+    let setting = if topic.spec.assignment.is_empty() { "replication_factor" } else { "assignment" };
+    subject.warn(review, setting, Code::ZoneLoss, message).magnitude(outage.unwritable as f64).help(help);
+}
+
+fn check_restart(review: &mut Review, cluster: ClusterRef) {
+    let Some(earlier) = review.earlier_cluster(cluster.address) else { return };
+    let Some(restart) = Restart::between(&earlier.spec.service, &cluster.spec.service) else { return };
+    let mut names = Vec::new();
+    for &(address, topic) in review.index.all_topics_on(cluster.address) {
+        // The cluster is updated first. So a new topic isn't there yet, and one that this change repairs is still weak.
+        let recorded = if address == cluster.address { Some(topic) } else { review.earlier_topic(address) };
+        let Some(recorded) = recorded else { continue };
+        if cannot_lose_a_broker(&recorded.spec, &cluster.spec) || cannot_lose_a_broker(&topic.spec, &cluster.spec) {
+            names.push(&topic.spec.name);
+        }
+    }
+    if names.is_empty() {
+        return;
+    }
+    let causes = joined(restart.causes.iter().map(|cause| format!("`{cause}`")), " and ");
+    let message = format!(
+        "changing {causes} restarts the brokers one at a time, and {} will refuse writes or be offline meanwhile: {}",
+        counted(names.len(), "topic"),
+        examples(names, MOST_NAMED),
+    );
+    review
+        .warning(cluster, restart.causes[0], Code::RestartOutage, message)
+        .help(format!("first, in a change of its own, give each of them more replicas than its {MIN_ISR}"));
+}

@@ -1,0 +1,143 @@
+//! Two resources that can't both exist.
+//!
+//! The finding is on the later of the two, and shows both. Values that aren't known yet never conflict.
+
+use foldhash::HashMap;
+
+use super::finding::Finding;
+use super::resource::Location;
+use super::review::Review;
+use crate::model::{Service, Source, Text};
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::phrases::quoted;
+
+pub fn check(review: &mut Review) {
+    check_cluster_names(review);
+    check_topic_names(review);
+    check_duplicate_mappings(review);
+    check_consumer_groups(review);
+}
+
+fn name_conflict(message: String) -> Diagnostic {
+    Diagnostic::error(Code::Duplicate, message).help("give one of them another name")
+}
+
+fn check_cluster_names(review: &mut Review) {
+    let mut seen = HashMap::default();
+    for cluster in review.clusters() {
+        let spec = &cluster.resource.spec;
+        let Some(name) = spec.name.known() else { continue };
+        let owner = match &spec.service {
+            Service::Google(google) => google.project.as_deref(),
+            Service::Msk(msk) => msk.arn.as_deref(),
+            Service::SelfManaged(_) | Service::External(_) => continue,
+        };
+        if let Some(other) = seen.insert((spec.kind(), owner, spec.service.location(), name), cluster) {
+            let message = format!("the name {} is already taken in this place by", quoted(name));
+            report_conflict(review, cluster, other, "name", name_conflict(message));
+        }
+    }
+}
+
+fn check_topic_names(review: &mut Review) {
+    let mut by_name = HashMap::default();
+    // Kafka writes . as _ in the names of metrics, and refuses two topics that would share one.
+    let mut by_metric_name = HashMap::default();
+    for topic in review.topics() {
+        let cluster = &topic.resource.spec.cluster;
+        let Some(name) = topic.resource.spec.name.known() else { continue };
+        if let Some(other) = by_name.insert((cluster, name), topic) {
+            let message = format!("the name {} is already taken on {cluster} by", quoted(name));
+            report_conflict(review, topic, other, "name", name_conflict(message)).fatal();
+        } else if let Some(other) = by_metric_name.insert((cluster, name.replace('.', "_")), topic) {
+            let message = format!(
+                "Kafka will refuse {}: it can't tell dots from underscores, so the name collides with {} of",
+                quoted(name),
+                quoted(&other.spec.name.to_string())
+            );
+            report_conflict(review, topic, other, "name", name_conflict(message));
+        }
+    }
+}
+
+/// Two mappings are duplicates if they send one source to one function, or have one `uuid`.
+fn check_duplicate_mappings(review: &mut Review) {
+    let mut by_source_and_function = HashMap::default();
+    let mut by_uuid = HashMap::default();
+    for esm in review.esms() {
+        let spec = &esm.resource.spec;
+        let source_name = match &spec.source {
+            Source::Kafka(kafka) => kafka.topic.known(),
+            Source::Queue(queue) => {
+                let new_queue = esm.resource.origin.new_queue.as_ref();
+                queue.queue.known().or_else(|| Some(new_queue?.address.as_ref()?.as_str()))
+            }
+        };
+        if let Some(source_name) = source_name
+            && let Some(function) = spec.function.known_name()
+            && let Some(other) = by_source_and_function.insert((&spec.source, source_name, function), esm)
+            && other.spec.function.is(&spec.function)
+        {
+            let message = format!(
+                "Lambda will refuse a second mapping from {} to the function {}. The first is",
+                quoted(source_name),
+                quoted(function)
+            );
+            let error = Diagnostic::error(Code::DuplicateEsm, message)
+                .help("remove one, or point it at another function or alias");
+            report_conflict(review, esm, other, "function", error);
+        } else if let Some(uuid) = &spec.uuid
+            && let Some(other) = by_uuid.insert(uuid, esm)
+        {
+            let error = Diagnostic::error(Code::Duplicate, "a `uuid` names one mapping, and this one is also given by")
+                .help("remove it from one of them");
+            report_conflict(review, esm, other, "uuid", error).fatal();
+        }
+    }
+}
+
+/// Using a consumer group twice is an error on one cluster, and a warning across clusters.
+fn check_consumer_groups(review: &mut Review) {
+    const OWN_GROUP: &str = "give each mapping a consumer group of its own";
+    let mut by_cluster_and_group = HashMap::default();
+    let mut by_group = HashMap::default();
+    for esm in review.esms() {
+        let spec = &esm.resource.spec;
+        let Some(source) = spec.kafka() else { continue };
+        let Some(group) = spec.consumer_group.as_ref().and_then(Text::known) else { continue };
+        let on_this_cluster = by_cluster_and_group.insert((&source.cluster, group), esm);
+        let on_any_cluster = by_group.insert(group, esm);
+        if let Some(other) = on_this_cluster {
+            let message = format!(
+                "Lambda will refuse the consumer group {}, which is already used on this cluster by",
+                quoted(group)
+            );
+            let error = Diagnostic::error(Code::DuplicateConsumerGroup, message).help(OWN_GROUP);
+            report_conflict(review, esm, other, "consumer_group", error).key(group);
+        } else if let Some(other) = on_any_cluster {
+            let message =
+                format!("Lambda may refuse the consumer group {}, which is used on another cluster by", quoted(group));
+            let warning = Diagnostic::warning(Code::DuplicateConsumerGroup, message).help(OWN_GROUP);
+            report_conflict(review, esm, other, "consumer_group", warning).key(group);
+        }
+    }
+}
+
+/// Ends the message with the address and place of `other`, and underlines `setting` in both resources.
+fn report_conflict<'r, 'l>(
+    review: &'r mut Review,
+    resource: impl Into<Location<'l>>,
+    other: impl Into<Location<'l>>,
+    setting: &str,
+    mut diagnostic: Diagnostic,
+) -> &'r mut Finding {
+    let resource: Location = resource.into();
+    let other: Location = other.into();
+    let other_span = other.origin.span(setting);
+    diagnostic.message += &format!(" {}", other.address);
+    if let Some(span) = other_span {
+        diagnostic.message += &format!(" ({span})");
+    }
+    let diagnostic = diagnostic.at(resource.origin.span(setting)).also(other_span, "the other");
+    review.report(resource, setting, diagnostic)
+}

@@ -1,0 +1,36 @@
+//! A `traffic` block wins over what was measured, so it is held to that.
+
+use super::resource::Location;
+use super::review::Review;
+use crate::model::{Traffic, TrafficSource};
+use crate::vocabulary::diagnostic::Code;
+
+pub fn check(review: &mut Review) {
+    for topic in review.topics() {
+        if let Some(traffic) = &topic.spec.traffic {
+            check_against_measured(review, topic.into(), traffic);
+        }
+    }
+    for esm in review.esms() {
+        if let Some(traffic) = &esm.spec.traffic {
+            check_against_measured(review, esm.into(), traffic);
+        }
+    }
+}
+
+fn check_against_measured(review: &mut Review, resource: Location, traffic: &Traffic) {
+    let TrafficSource::Declared { measured_peak: Some(peak) } = traffic.source else { return };
+    let is_within_half_as_much_again = peak.times(2) <= traffic.produce.times(3);
+    if is_within_half_as_much_again {
+        return;
+    }
+    let message = format!(
+        "the measured peak is {}, but capacity is checked for only the {} declared here",
+        peak.rounded(),
+        traffic.produce.rounded()
+    );
+    review
+        .warning(resource, "produce", Code::TrafficExceeded, message)
+        .magnitude(peak.get() as f64 / traffic.produce.get().max(1) as f64)
+        .help("raise `produce`, or remove the `traffic` block to use what was measured");
+}

@@ -1,0 +1,168 @@
+//! Whether each broker's disk holds its data: now, once retention is reached, and while partitions move.
+//!
+//! Passing the provider's threshold is a warning. It is an error only where no estimate is involved: the imported data
+//! is larger than the disk, on a layout that is known. A cluster gets one finding, for its fullest broker.
+
+use super::resource::ClusterRef;
+use super::review::Review;
+use crate::knowledge::capacity::disk::{
+    DiskLimit, DiskUse, ReplicaSize, gib_to_hold, replica_sizes, seconds_until_over,
+};
+use crate::knowledge::capacity::figures::ClusterFigures;
+use crate::knowledge::capacity::services::{google, msk};
+use crate::knowledge::capacity::sizing::default_disk;
+use crate::model::{BrokerId, Service};
+use crate::vocabulary::diagnostic::estimates::{about_percent, about_size, about_time};
+use crate::vocabulary::diagnostic::{Code, Diagnostic, Suggestion};
+use crate::vocabulary::phrases::grouped;
+use crate::vocabulary::units::Bytes;
+
+/// A suggested disk is this far below the threshold, so that the next small topic doesn't bring the finding back.
+const MARGIN_PERCENT: u32 = 5;
+
+pub fn check(review: &mut Review) {
+    for (cluster, figures) in review.clusters_with_figures() {
+        if let Some(limit) = figures.disk_limit {
+            check_disks(review, cluster, figures, limit);
+        }
+    }
+}
+
+fn check_disks(review: &mut Review, cluster: ClusterRef, figures: &ClusterFigures, limit: DiskLimit) {
+    let Some((position, disk)) = figures.fullest() else { return };
+    let broker = cluster.fleet.brokers[position].id;
+    let during_move = review.copying_on(cluster.address).and_then(|copying| copying.fullest);
+    let needed = most_on_one_disk(review, cluster, figures);
+    if needed <= limit.threshold() {
+        return;
+    }
+
+    let mut help = "shorten retention, or add brokers and rebalance";
+    let diagnostic = if let Some(message) = describe_data_that_cannot_fit(cluster, figures, limit) {
+        Diagnostic::error(Code::DiskFull, message)
+    } else if let Some((broker, bytes)) = during_move
+        && disk.most() <= limit.threshold()
+    {
+        help = "move fewer partitions at once, with `export --batch-size`";
+        let message = format!(
+            "while partitions move, broker {broker} will hold {}, since a replica leaves only when its batch ends. {}",
+            describe_fill(bytes, limit),
+            describe_threshold(cluster, limit),
+        );
+        Diagnostic::warning(Code::DiskFull, message)
+    } else {
+        Diagnostic::warning(Code::DiskFull, describe_filling(review, cluster, broker, disk, limit))
+    };
+    let suggestion = suggest_disk(review, cluster, needed, limit);
+    let help = if suggestion.is_some() { help.to_owned() } else { format!("no disk is large enough, so {help}") };
+    review
+        .report(cluster, "disk_per_broker", diagnostic)
+        .magnitude(limit.share(needed))
+        .help(help)
+        .suggest(suggestion)
+        .depends_on_broker_count(cluster);
+}
+
+/// In bytes, at any time: now, once retention is reached, or during the move.
+fn most_on_one_disk(review: &Review, cluster: ClusterRef, figures: &ClusterFigures) -> u64 {
+    let during_move = review.copying_on(cluster.address).and_then(|copying| copying.fullest);
+    figures.fullest().map_or(0, |(_, disk)| disk.most()).max(during_move.map_or(0, |(_, bytes)| bytes))
+}
+
+/// True if disks of `gib` would get no finding.
+pub fn stays_under_threshold(review: &Review, cluster: ClusterRef, gib: u32) -> bool {
+    let Some(figures) = review.figures_of(cluster.address) else { return true };
+    let Some(limit) = figures.disk_limit else { return true };
+    most_on_one_disk(review, cluster, figures) <= DiskLimit { size: Bytes::gib(gib), ..limit }.threshold()
+}
+
+/// True if disks of `gib` would get no error.
+pub fn holds_known_data(review: &Review, cluster: ClusterRef, gib: u32) -> bool {
+    let Some(figures) = review.figures_of(cluster.address) else { return true };
+    figures.brokers.iter().all(|broker| broker.disk.certain <= Bytes::gib(gib).get())
+}
+
+fn describe_data_that_cannot_fit(cluster: ClusterRef, figures: &ClusterFigures, limit: DiskLimit) -> Option<String> {
+    let brokers = cluster.fleet.brokers.iter().zip(&figures.brokers);
+    let (broker, fullest) = brokers.rev().max_by_key(|(_, figures)| figures.disk.certain)?;
+    if fullest.disk.certain <= limit.size.get() {
+        return None;
+    }
+    let data = about_size(fullest.disk.certain);
+    Some(format!(
+        "broker {} will run out of disk: it must hold {data} of imported data, but has only {}",
+        broker.id,
+        describe_size(limit)
+    ))
+}
+
+fn describe_filling(review: &Review, cluster: ClusterRef, broker: BrokerId, disk: DiskUse, limit: DiskLimit) -> String {
+    let threshold = describe_threshold(cluster, limit);
+    if disk.now > limit.threshold() {
+        let mut message = format!("broker {broker} holds {}", describe_fill(disk.now, limit));
+        if !disk.settles() {
+            message += &format!(", and gains {} a day without end", about_size(disk.endless_growth_per_day()));
+        } else if disk.settled > disk.now {
+            message += &format!(", and will hold {} once retention is reached", about_size(disk.settled));
+        }
+        return format!("{message}. {threshold}");
+    }
+    let fate = if disk.settles() {
+        format!("will hold {}, once retention is reached", describe_fill(disk.settled, limit))
+    } else {
+        let daily = about_size(disk.endless_growth_per_day());
+        format!("gains {daily} a day from topics with no retention, and its disk has {}", describe_size(limit))
+    };
+    match seconds_until_over(limit.threshold(), &replicas_on(review, cluster, broker)) {
+        Some(seconds) => {
+            format!("broker {broker} {fate}. {threshold}, and the disk will pass that within {}", about_time(seconds))
+        }
+        None => format!("broker {broker} {fate}. {threshold}"),
+    }
+}
+
+fn replicas_on(review: &Review, cluster: ClusterRef, broker: BrokerId) -> Vec<ReplicaSize> {
+    let mut replicas = Vec::new();
+    for &(_, topic) in review.index.all_topics_on(cluster.address) {
+        let sizes = topic.layout.iter().zip(replica_sizes(topic.into(), &cluster.spec));
+        replicas.extend(sizes.filter(|(partition, _)| partition.replicas.contains(&broker)).map(|(_, size)| size));
+    }
+    replicas
+}
+
+fn describe_size(limit: DiskLimit) -> String {
+    format!("{} GiB", grouped(limit.size.in_gib().round_dp(1).normalize()))
+}
+
+/// `~1,200 GiB, ~120% of its 1,000 GiB disk`.
+fn describe_fill(bytes: u64, limit: DiskLimit) -> String {
+    format!("{}, {} of its {} disk", about_size(bytes), about_percent(limit.share(bytes)), describe_size(limit))
+}
+
+fn describe_threshold(cluster: ClusterRef, limit: DiskLimit) -> String {
+    let percent = limit.threshold_percent;
+    match cluster.spec.service {
+        Service::Google(_) => format!("Google advises at most {percent}%"),
+        Service::Msk(_) => format!("AWS advises at most {percent}%"),
+        Service::SelfManaged(_) | Service::External(_) => format!("A disk should stay under {percent}%"),
+    }
+}
+
+/// `None` if the service has no disk that large.
+fn suggest_disk(review: &Review, cluster: ClusterRef, needed: u64, limit: DiskLimit) -> Option<Suggestion> {
+    let earlier = review.earlier_cluster(cluster.address).and_then(|it| DiskLimit::of(&it.spec, &it.fleet));
+    let earlier_gib = earlier.map_or(0, |earlier| earlier.size.whole_gib());
+    let (smallest, largest) = match &cluster.spec.service {
+        Service::Google(service) => {
+            (default_disk(service.vcpu, cluster.fleet.count()).whole_gib().max(earlier_gib), google::MAX_DISK)
+        }
+        Service::Msk(_) => (earlier_gib + msk::LEAST_DISK_GROWTH.whole_gib(), *msk::DISK.end()),
+        Service::SelfManaged(_) | Service::External(_) => (0, Bytes::gib(1 << 20)),
+    };
+    let largest = largest.whole_gib();
+    if gib_to_hold(needed, limit.threshold_percent).max(smallest) > largest {
+        return None;
+    }
+    let with_margin = gib_to_hold(needed, limit.threshold_percent - MARGIN_PERCENT).next_multiple_of(10);
+    Some(Suggestion { disk_gib: Some(with_margin.clamp(smallest, largest)), ..Suggestion::default() })
+}

@@ -1,0 +1,192 @@
+//! The settings of a mapping that reads Kafka. Each combination that Lambda refuses is an error.
+
+use std::collections::BTreeSet;
+
+use super::esm_settings::report_incompatible;
+use super::resource::EsmRef;
+use super::review::Review;
+use super::topics::check_topic_name;
+use crate::knowledge::capacity::services::lambda;
+use crate::model::{ConsumptionMode, FrontEnd, KafkaSource, Service, StartingPosition};
+use crate::vocabulary::diagnostic::{Code, did_you_mean};
+use crate::vocabulary::phrases::{listed, quoted};
+
+pub fn check(review: &mut Review) {
+    for esm in review.esms() {
+        let Some(source) = esm.spec.kafka() else { continue };
+        check_source_topic_name(review, esm, source);
+        check_bootstrap_servers(review, esm);
+        check_access_types(review, esm);
+        check_no_sqs_settings(review, esm);
+        check_queue_mode(review, esm);
+        check_starting_timestamp(review, esm);
+        check_failure_loop(review, esm, source);
+        check_needs_provisioned_mode(review, esm);
+        check_window_is_not_unset(review, esm);
+    }
+}
+
+/// A declared topic's name is checked at its own block.
+fn check_source_topic_name(review: &mut Review, esm: EsmRef, source: &KafkaSource) {
+    if review.index.topic_of(&esm.spec).is_none()
+        && let Some(name) = source.topic.known()
+    {
+        check_topic_name(review, esm.into(), "topic", name);
+    }
+}
+
+/// The servers that Lambda is given. Under Terraform they are the mapping's own, and not its cluster's.
+fn bootstrap_servers<'a>(review: &Review<'a>, esm: EsmRef<'a>) -> Option<&'a BTreeSet<String>> {
+    if FrontEnd::of(esm.address) == FrontEnd::Terraform {
+        return None;
+    }
+    let service = &review.index.cluster_of(&esm.spec)?.spec.service;
+    match service {
+        _ if service.host().is_read_by_arn() || review.is_observed(esm.address) => None,
+        Service::SelfManaged(own) => Some(&own.bootstrap_servers),
+        Service::External(external) => Some(&external.bootstrap_servers),
+        Service::Google(_) | Service::Msk(_) => None,
+    }
+}
+
+fn is_host_and_port(server: &str) -> bool {
+    let Some((host, port)) = server.split_once(':') else { return false };
+    let is_label = |label: &str| {
+        !label.is_empty()
+            && !label.starts_with('-')
+            && !label.ends_with('-')
+            && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+    };
+    let is_port = (1..=5).contains(&port.len()) && port.bytes().all(|byte| byte.is_ascii_digit());
+    server.len() <= lambda::MAX_SERVER_LENGTH && is_port && host.split('.').all(is_label)
+}
+
+fn check_bootstrap_servers<'a>(review: &mut Review<'a>, esm: EsmRef<'a>) {
+    let Some(servers) = bootstrap_servers(review, esm) else { return };
+    let most = lambda::MAX_BOOTSTRAP_SERVERS;
+    if servers.len() > most {
+        let message = format!("Lambda will refuse {} bootstrap servers, since it takes at most {most}", servers.len());
+        review
+            .invalid(esm, "cluster", message)
+            .help("list a few of them, from which Lambda finds the rest")
+            .service_limit();
+    }
+    if let Some(server) = servers.iter().find(|server| !is_host_and_port(server)) {
+        review
+            .invalid(esm, "cluster", format!("Lambda will refuse the bootstrap server {}", quoted(server)))
+            .help("write each as HOST:PORT, with no protocol, and only letters, digits, dots and hyphens in the host");
+    }
+}
+
+/// AWS adds types from time to time, so this can be allowed.
+fn check_access_types(review: &mut Review, esm: EsmRef) {
+    let of_registry = esm.spec.schema_registry.iter().flat_map(|registry| registry.access.iter().flatten());
+    let of_source = esm.spec.source_access.iter().map(|access| ("source_access", access));
+    for (setting, access) in of_source.chain(of_registry.map(|access| ("schema_registry", access))) {
+        if let Some(kind) = access.kind.known()
+            && !lambda::SOURCE_ACCESS_TYPES.contains(&kind)
+        {
+            let help = did_you_mean(kind, lambda::SOURCE_ACCESS_TYPES)
+                .unwrap_or_else(|| format!("use {}", listed(lambda::SOURCE_ACCESS_TYPES, "or")));
+            let message = format!("Lambda will refuse {}, which is not one of its types of access", quoted(kind));
+            review.invalid(esm, setting, message).help(help).service_limit();
+        }
+    }
+}
+
+fn check_no_sqs_settings(review: &mut Review, esm: EsmRef) {
+    if esm.spec.maximum_concurrency.is_some() {
+        report_incompatible(review, esm, "maximum_concurrency", "on a mapping that reads Kafka");
+    }
+    if esm.spec.visibility_timeout.is_some() {
+        let message = "only an SQS queue has a visibility timeout, and this mapping reads Kafka";
+        review.invalid(esm, "visibility_timeout", message).help("remove it");
+    }
+}
+
+fn check_queue_mode(review: &mut Review, esm: EsmRef) {
+    const QUEUE_MODE: &str = "in queue mode";
+    if esm.spec.consumption_mode != ConsumptionMode::Queue {
+        return;
+    }
+    if esm.spec.starting_position.is_some() {
+        report_incompatible(review, esm, "starting_position", QUEUE_MODE);
+    }
+    if esm.spec.batching_window.is_some() {
+        report_incompatible(review, esm, "batching_window", QUEUE_MODE);
+    }
+    if review.index.cluster_of(&esm.spec).is_some_and(|cluster| cluster.spec.service.host().is_read_by_arn()) {
+        review
+            .invalid(
+                esm,
+                "consumption_mode",
+                "Lambda has queue mode only for self-managed sources, and will refuse it on MSK",
+            )
+            .help("remove `consumption_mode`, and set `starting_position`");
+    }
+}
+
+fn check_starting_timestamp(review: &mut Review, esm: EsmRef) {
+    let starts_at_timestamp = esm.spec.starting_position == Some(StartingPosition::AtTimestamp);
+    let has_timestamp = esm.spec.starting_timestamp.is_some();
+    if starts_at_timestamp && !has_timestamp && !esm.origin.withholds("starting_timestamp") {
+        review
+            .invalid(esm, "starting_position", "the mapping starts at AT_TIMESTAMP, but no time is given")
+            .help("set `starting_timestamp`");
+    }
+    if has_timestamp && !starts_at_timestamp {
+        review
+            .invalid(
+                esm,
+                "starting_timestamp",
+                "Lambda takes `starting_timestamp` only for a mapping that starts at AT_TIMESTAMP",
+            )
+            .help("remove it, or set `starting_position = \"AT_TIMESTAMP\"`");
+    }
+}
+
+fn check_failure_loop(review: &mut Review, esm: EsmRef, source: &KafkaSource) {
+    if source.topic.is_known() && esm.spec.failure_topic() == source.topic.known() {
+        let message = "Lambda will refuse to send failed records back to the topic that they came from";
+        review.error(esm, "on_failure", Code::FailureLoop, message).help("send them to another topic");
+    }
+}
+
+fn check_needs_provisioned_mode(review: &mut Review, esm: EsmRef) {
+    let spec = &esm.spec;
+    if spec.provisioned.is_some() {
+        return;
+    }
+    let has_default_retries = spec.consumption_mode == ConsumptionMode::Queue && spec.retries() == Some(0);
+    let provisioned_only = [
+        ("max_retries", spec.max_retries.is_some() && !has_default_retries),
+        ("max_record_age", spec.max_record_age.is_some()),
+        ("bisect_on_error", spec.bisect_on_error),
+        ("report_batch_item_failures", spec.report_batch_item_failures),
+        ("on_failure", spec.failure_topic().is_some()),
+        ("schema_registry", spec.schema_registry.is_some()),
+    ];
+    let in_use: Vec<&str> = provisioned_only.iter().filter(|(_, is_set)| *is_set).map(|(name, _)| *name).collect();
+    let Some(first) = in_use.first() else { return };
+    let describe = |&setting: &&str| match setting {
+        "on_failure" => "a kafka:// topic in `on_failure`".to_owned(),
+        _ => format!("`{setting}`"),
+    };
+    let message =
+        format!("Lambda accepts {} on Kafka only in provisioned mode", listed(in_use.iter().map(describe), "and"));
+    review.error(esm, first, Code::NeedsProvisioned, &message).key(message).help("add a `provisioned {}` block");
+}
+
+/// Terraform's 0 reads as no window, and is what Lambda will set anyway.
+fn check_window_is_not_unset(review: &mut Review, esm: EsmRef) {
+    const SETTING: &str = "batching_window";
+    let Some(earlier) = review.earlier_esm(esm.address) else { return };
+    let is_unset = earlier.spec.batching_window.is_some() && esm.spec.batching_window.is_none();
+    let asks_for_zero = FrontEnd::of(esm.address) == FrontEnd::Terraform && esm.origin.wrote(SETTING);
+    if is_unset && !asks_for_zero && !esm.origin.withholds(SETTING) {
+        let message = "the batching window will become 0, since an update can't bring back Lambda's default of 500 ms";
+        review
+            .warning(esm, SETTING, Code::UnsupportedChange, message)
+            .help("set the window that you want, or replace the mapping to get the default");
+    }
+}

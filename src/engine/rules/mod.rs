@@ -1,0 +1,132 @@
+//! The rules: what the services would refuse, and what their users would regret. Each file is one family of rules.
+//!
+//! The rules run on the estate after the change, and again on the estate before it. A finding that was already there,
+//! and has not got worse, is marked `existing`. A rule that compares the two sides reports nothing in the second run.
+//!
+//! To add a rule, see the example in `review.rs`.
+
+// What rules are written with.
+mod config_values;
+mod finding;
+mod larger;
+mod mistakes;
+mod one_fix;
+mod options;
+mod resource;
+mod review;
+mod severity;
+mod wording;
+
+// The families.
+mod availability;
+mod balance;
+mod cluster_load;
+mod concurrency;
+mod conflicts;
+mod consumers;
+mod contradictions;
+mod declared_traffic;
+mod destruction;
+mod disks;
+mod drain;
+mod esm_kafka;
+mod esm_settings;
+mod esm_sqs;
+mod esm_throughput;
+mod express;
+mod google;
+mod google_size;
+mod groups;
+mod hot_partitions;
+mod missing_figures;
+mod moves;
+mod msk;
+mod msk_quotas;
+mod msk_storage;
+mod msk_updates;
+mod pollers;
+mod remote_storage;
+mod topic_config;
+mod topics;
+
+pub use larger::size_without_overload;
+pub use mistakes::with_independent_findings;
+pub use options::{Allow, ReviewOptions};
+pub use review::Copying;
+
+use std::collections::BTreeMap;
+
+use self::review::{Baseline, Review};
+use crate::knowledge::capacity::figures::{EstateFigures, Survey};
+use crate::model::{Caveats, Changes, Estate, Index};
+use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::Diagnostic;
+
+const FAMILIES: &[fn(&mut Review)] = &[
+    contradictions::check,
+    destruction::check,
+    consumers::check,
+    google_size::check,
+    google::check,
+    msk::check,
+    msk_quotas::check,
+    msk_storage::check,
+    msk_updates::check,
+    express::check,
+    topics::check,
+    topic_config::check,
+    remote_storage::check,
+    balance::check,
+    drain::check,
+    esm_settings::check,
+    esm_kafka::check,
+    esm_sqs::check,
+    pollers::check,
+    groups::check,
+    concurrency::check,
+    conflicts::check,
+    declared_traffic::check,
+    cluster_load::check,
+    esm_throughput::check,
+    hot_partitions::check,
+    disks::check,
+    availability::check,
+    moves::check,
+    missing_figures::check,
+];
+
+/// Runs every rule. Brokers and replicas must be placed already. `before` and `after` are the estates of `changes`.
+pub fn review<'a>(
+    changes: &'a Changes,
+    before: &'a Survey<'a>,
+    after: &'a Survey<'a>,
+    copying: &'a BTreeMap<Address, Copying>,
+    options: &ReviewOptions,
+) -> (Vec<Diagnostic>, Caveats) {
+    let baseline = Baseline::new(changes, before, copying);
+    let mut review = run_families(after, Some(&baseline));
+    let findings = std::mem::take(&mut review.findings);
+    if findings.is_empty() {
+        return (Vec::new(), review.caveats);
+    }
+    let earlier_findings = run_families(before, None).findings;
+    let settled = severity::settle(findings, &earlier_findings, &baseline, options);
+    (one_fix::reconcile(&review, settled), review.caveats)
+}
+
+/// The errors that keep a configuration from being planned at all. They are never `existing`, and can't be allowed.
+pub fn check_configuration(estate: &Estate) -> Vec<Diagnostic> {
+    let index = Index::new(estate);
+    let no_figures = EstateFigures::new();
+    let mut review = Review::new(&index, &no_figures, None);
+    contradictions::check(&mut review);
+    review.findings.into_iter().map(|finding| finding.diagnostic).collect()
+}
+
+fn run_families<'a>(survey: &'a Survey<'a>, baseline: Option<&'a Baseline<'a>>) -> Review<'a> {
+    let mut review = Review::new(&survey.index, &survey.figures, baseline);
+    for check in FAMILIES {
+        check(&mut review);
+    }
+    review
+}

@@ -1,0 +1,144 @@
+//! The storage of an MSK cluster: how its disks grow, provisioned throughput, and tiering.
+
+use super::resource::ClusterRef;
+use super::review::Review;
+use super::wording::exact_size;
+use crate::knowledge::capacity::services::msk;
+use crate::model::{Msk, Service};
+use crate::vocabulary::diagnostic::{Code, Suggestion};
+use crate::vocabulary::phrases::{grouped, joined};
+use crate::vocabulary::units::Rate;
+
+pub fn check(review: &mut Review) {
+    for cluster in review.clusters() {
+        let Service::Msk(service) = &cluster.spec.service else { continue };
+        check_disk_size(review, cluster, service);
+        check_provisioned_throughput(review, cluster, service);
+        check_tiered_storage(review, cluster, service);
+        if let Some(earlier) = review.earlier_cluster(cluster.address)
+            && let Service::Msk(earlier) = &earlier.spec.service
+        {
+            check_disk_does_not_shrink(review, cluster, earlier, service);
+            check_disk_grows_enough(review, cluster, earlier, service);
+            check_tiers_stay(review, cluster, earlier, service);
+        }
+    }
+}
+
+fn report_storage_on_express(review: &mut Review, cluster: ClusterRef, setting: &str) {
+    let message = format!("MSK will refuse `{setting}`, since Express brokers manage their own storage");
+    review.invalid(cluster, setting, message).help("remove it");
+}
+
+fn check_disk_size(review: &mut Review, cluster: ClusterRef, service: &Msk) {
+    const SETTING: &str = "disk_per_broker";
+    let Some(disk) = service.disk_per_broker else { return };
+    if service.is_express() {
+        report_storage_on_express(review, cluster, SETTING);
+    } else if !msk::DISK.contains(&disk) {
+        let message = format!(
+            "MSK will refuse a disk of {}, since it takes {} to {}",
+            exact_size(disk),
+            exact_size(*msk::DISK.start()),
+            exact_size(*msk::DISK.end())
+        );
+        review.invalid(cluster, SETTING, message).service_limit();
+    }
+}
+
+fn check_provisioned_throughput(review: &mut Review, cluster: ClusterRef, service: &Msk) {
+    const SETTING: &str = "provisioned_throughput";
+    let Some(throughput) = service.provisioned_throughput else { return };
+    if service.is_express() {
+        report_storage_on_express(review, cluster, SETTING);
+        return;
+    }
+    if let Some(instance) = msk::instance_type_of(service)
+        && !instance.takes_provisioned_throughput()
+    {
+        review
+            .invalid(cluster, SETTING, format!("MSK will refuse provisioned throughput on {}", instance.name))
+            .help("remove it, or use kafka.m5.4xlarge, kafka.m7g.2xlarge or a larger type")
+            .service_limit();
+        return;
+    }
+    // AWS counts in MiB/s, and the range is meant to hold in either unit.
+    let most = Rate::per_second(u64::from(msk::MAX_PROVISIONED_MB_S) << 20);
+    if !(msk::VOLUME_THROUGHPUT..=most).contains(&throughput) {
+        let message = format!(
+            "`{SETTING}` is {}, but it must be from {} to {} MB/s",
+            throughput.rounded(),
+            msk::VOLUME_THROUGHPUT.in_mb(),
+            grouped(msk::MAX_PROVISIONED_MB_S),
+        );
+        review.invalid(cluster, SETTING, message).service_limit();
+    }
+}
+
+fn check_tiered_storage(review: &mut Review, cluster: ClusterRef, service: &Msk) {
+    const SETTING: &str = "tiered_storage";
+    if service.tiered_storage != Some(true) {
+        return;
+    }
+    if service.is_express() {
+        report_storage_on_express(review, cluster, SETTING);
+    } else if service.is_t3() {
+        review
+            .invalid(cluster, SETTING, "MSK will refuse tiered storage on t3 brokers")
+            .help("use a larger instance type")
+            .service_limit();
+    } else if let Some(version) = service.version()
+        && version.is_before(&msk::TIERS_SINCE)
+        && service.kafka_version != Some(msk::OLDER_VERSION_WITH_TIERS.into())
+    {
+        let since = joined(msk::TIERS_SINCE, ".");
+        let message = format!(
+            "MSK has tiered storage only with Kafka {since} or later, or with {}",
+            msk::OLDER_VERSION_WITH_TIERS
+        );
+        review.invalid(cluster, SETTING, message).help("choose one of those versions").service_limit();
+    }
+}
+
+fn check_tiers_stay(review: &mut Review, cluster: ClusterRef, before: &Msk, after: &Msk) {
+    if before.tiered_storage == Some(true) && after.tiered_storage == Some(false) && !after.is_express() {
+        let message = "MSK is likely to refuse to turn tiered storage off for a whole cluster";
+        review
+            .warning(cluster, "tiered_storage", Code::UnsupportedChange, message)
+            .help("leave it on, and turn remote.storage.enable off for each topic");
+    }
+}
+
+fn check_disk_does_not_shrink(review: &mut Review, cluster: ClusterRef, before: &Msk, after: &Msk) {
+    let Some(old) = before.disk_per_broker else { return };
+    let Some(new) = after.disk_per_broker else { return };
+    if new >= old {
+        return;
+    }
+    let message =
+        format!("MSK never shrinks a disk, so it will refuse to go from {} to {}", exact_size(old), exact_size(new));
+    review
+        .error(cluster, "disk_per_broker", Code::DiskShrinks, message)
+        .help("leave `disk_per_broker` out, to keep the size that the disks have")
+        .suggest(Suggestion { disk_gib: Some(old.whole_gib()), ..Suggestion::default() });
+}
+
+fn check_disk_grows_enough(review: &mut Review, cluster: ClusterRef, before: &Msk, after: &Msk) {
+    let Some(old) = before.disk_per_broker else { return };
+    let Some(new) = after.disk_per_broker else { return };
+    if new <= old || new.get() - old.get() >= msk::LEAST_DISK_GROWTH.get() {
+        return;
+    }
+    let message = format!(
+        "MSK grows a disk by at least {}, so it will refuse to go from {} to {}",
+        exact_size(msk::LEAST_DISK_GROWTH),
+        exact_size(old),
+        exact_size(new)
+    );
+    let least_gib = old.whole_gib() + msk::LEAST_DISK_GROWTH.whole_gib();
+    let disk_gib = if least_gib <= msk::DISK.end().whole_gib() { least_gib } else { old.whole_gib() };
+    review
+        .invalid(cluster, "disk_per_broker", message)
+        .service_limit()
+        .suggest(Suggestion { disk_gib: Some(disk_gib), ..Suggestion::default() });
+}

@@ -1,0 +1,152 @@
+//! Updates of an MSK cluster that stays in place.
+//!
+//! An update that MSK refuses is an error. One that it is only likely to refuse is a warning.
+
+use super::resource::ClusterRef;
+use super::review::Review;
+use crate::knowledge::capacity::figures::ClusterFigures;
+use crate::knowledge::capacity::services::msk;
+use crate::model::{Cluster, FrontEnd, Msk, Service};
+use crate::vocabulary::diagnostic::Code;
+use crate::vocabulary::phrases::{grouped, joined};
+
+const FEWER_REPLICAS: &str = "first add brokers and rebalance, or delete topics, in a change of its own";
+
+pub fn check(review: &mut Review) {
+    for (cluster, figures) in review.clusters_with_figures() {
+        let Service::Msk(after) = &cluster.spec.service else { continue };
+        let Some(earlier) = review.earlier_cluster(cluster.address) else { continue };
+        let Service::Msk(before) = &earlier.spec.service else { continue };
+        check_broker_removal(review, cluster, before, after);
+        check_instance_type_change(review, cluster, before, after);
+        check_version_path(review, cluster, before, after);
+        check_smaller_brokers(review, cluster, figures, before, after);
+        check_configuration_change(review, cluster, figures, earlier, before);
+    }
+}
+
+fn check_broker_removal(review: &mut Review, cluster: ClusterRef, before: &Msk, after: &Msk) {
+    if after.brokers >= before.brokers {
+        return;
+    }
+    let keep = format!("keep the {} brokers", before.brokers);
+    if after.is_t3() {
+        review
+            .error(cluster, "brokers", Code::UnsupportedChange, "MSK will refuse to remove brokers from a t3 cluster")
+            .help(format!("{keep}, or move to a larger instance type first"));
+        return;
+    }
+    let Some(version) = after.version() else {
+        review.not_checked("Whether Kafka is new enough to remove brokers, without `kafka_version`", [cluster.address]);
+        return;
+    };
+    if version.is_before(&msk::REMOVES_BROKERS_SINCE) {
+        let since = joined(msk::REMOVES_BROKERS_SINCE, ".");
+        let message = format!("MSK removes brokers only from a cluster that runs Kafka {since} or later");
+        review
+            .error(cluster, "brokers", Code::UnsupportedChange, message)
+            .help(format!("{keep}, or upgrade Kafka first"));
+    }
+}
+
+/// The way from Standard to Express has its own rule.
+fn check_instance_type_change(review: &mut Review, cluster: ClusterRef, before: &Msk, after: &Msk) {
+    const SETTING: &str = "instance_type";
+    if !before.instance_type.is_known() || !after.instance_type.is_known() {
+        return;
+    }
+    let help = "keep the present type, or create a second cluster and replicate the topics to it";
+    if after.is_t3() && !before.is_t3() {
+        let message = format!("MSK will refuse to move a cluster from {} to t3 brokers", before.instance_type);
+        review.error(cluster, SETTING, Code::UnsupportedChange, message).help(help);
+    } else if before.is_express() && !after.is_express() {
+        let message = "MSK is likely to refuse to go from Express brokers back to Standard";
+        review.warning(cluster, SETTING, Code::UnsupportedChange, message).help(help);
+    }
+}
+
+fn check_version_path(review: &mut Review, cluster: ClusterRef, before: &Msk, after: &Msk) {
+    const SETTING: &str = "kafka_version";
+    let Some((old, new)) = before.kafka_version.as_ref().zip(after.kafka_version.as_ref()) else { return };
+    let can_migrate = before.version().is_some_and(|version| version.is_of_series(&msk::KRAFT_MIGRATION_FROM));
+    match (before.uses_kraft(), after.uses_kraft()) {
+        (Some(false), Some(true)) if !can_migrate => {
+            let start = format!("{}.x", joined(msk::KRAFT_MIGRATION_FROM, "."));
+            let message = format!(
+                "MSK will refuse to go from Kafka {old} to {new}: the move from ZooKeeper to KRaft starts only from {start}"
+            );
+            review
+                .error(cluster, SETTING, Code::UnsupportedChange, message)
+                .help(format!("first apply `kafka_version = \"{start}\"`, in a change of its own"))
+                .service_limit();
+        }
+        (Some(true), Some(false)) => {
+            let message = format!("MSK is likely to refuse to go from Kafka {old} with KRaft to {new} with ZooKeeper");
+            review
+                .warning(cluster, SETTING, Code::UnsupportedChange, message)
+                .help("choose a version that ends in .kraft");
+        }
+        _ => {}
+    }
+}
+
+fn fullest_broker(figures: &ClusterFigures) -> u32 {
+    figures.brokers.iter().map(|broker| broker.replicas).max().unwrap_or(0)
+}
+
+/// Some broker holds at least this many replicas, even if the layout is only an estimate.
+fn mean_replicas(figures: &ClusterFigures) -> u64 {
+    let total: u64 = figures.brokers.iter().map(|broker| u64::from(broker.replicas)).sum();
+    total.div_ceil(figures.brokers.len().max(1) as u64)
+}
+
+fn check_smaller_brokers(
+    review: &mut Review,
+    cluster: ClusterRef,
+    figures: &ClusterFigures,
+    before: &Msk,
+    after: &Msk,
+) {
+    const SETTING: &str = "instance_type";
+    let Some((old, new)) = msk::instance_type_of(before).zip(msk::instance_type_of(after)) else { return };
+    if !after.has_smaller_brokers_than(before) {
+        return;
+    }
+    let held = fullest_broker(figures);
+    let past = |instance: &msk::InstanceType| {
+        let most = grouped(instance.most_replicas);
+        format!("a broker holds {} replicas, past the {most} that it allows on {}", grouped(held), instance.name)
+    };
+    if mean_replicas(figures) > old.most_replicas.into() {
+        let message = format!("MSK will refuse smaller brokers while {}", past(old));
+        review.error(cluster, SETTING, Code::UnsupportedChange, message).help(FEWER_REPLICAS).service_limit();
+    } else if held > new.most_replicas {
+        let message = format!("MSK is likely to refuse smaller brokers while {}", past(new));
+        review.warning(cluster, SETTING, Code::UnsupportedChange, message).help(FEWER_REPLICAS);
+    }
+}
+
+/// Only Terraform changes the brokers' configuration. In our own HCL, `topic_defaults` just describes it.
+fn check_configuration_change(
+    review: &mut Review,
+    cluster: ClusterRef,
+    figures: &ClusterFigures,
+    earlier: &Cluster,
+    before: &Msk,
+) {
+    let Some((old, new)) = earlier.spec.topic_defaults.as_ref().zip(cluster.spec.topic_defaults.as_ref()) else {
+        return;
+    };
+    let Some(instance) = msk::instance_type_of(before) else { return };
+    let held = fullest_broker(figures);
+    if old == new || FrontEnd::of(cluster.address) != FrontEnd::Terraform || held <= instance.most_replicas {
+        return;
+    }
+    let message = format!(
+        "MSK is likely to refuse a new configuration while a broker holds {} replicas, past the {} that it allows on {}",
+        grouped(held),
+        grouped(instance.most_replicas),
+        instance.name
+    );
+    review.warning(cluster, "topic_defaults", Code::UnsupportedChange, message).help(FEWER_REPLICAS);
+}

@@ -1,0 +1,252 @@
+//! One fix for each resource.
+//!
+//! Rules suggest values without knowing of one another, so a refused size could get "54 works" beside a warning that
+//! says "81 works". Here every refusal of a resource gets the same suggestion: the least that is accepted. The help of
+//! the first also says which warnings that would leave, and which values clear those too.
+//!
+//! This runs once severities are settled, since a finding that is allowed or `existing` asks for no fix.
+
+use std::collections::BTreeMap;
+
+use super::finding::works;
+use super::resource::ClusterRef;
+use super::review::Review;
+use super::{disks, larger};
+use crate::knowledge::capacity::services::google;
+use crate::knowledge::capacity::sizing::{Resize, Size};
+use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::{Code, Diagnostic, Suggestion};
+use crate::vocabulary::phrases::listed;
+
+pub fn reconcile(review: &Review, diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let mut reconciled = Vec::with_capacity(diagnostics.len());
+    let mut by_resource: BTreeMap<Address, Vec<Diagnostic>> = BTreeMap::new();
+    for diagnostic in diagnostics {
+        match &diagnostic.address {
+            Some(address) if diagnostic.suggestion.is_some() && !diagnostic.allowed => {
+                by_resource.entry(address.clone()).or_default().push(diagnostic);
+            }
+            _ => reconciled.push(diagnostic),
+        }
+    }
+    for (address, findings) in by_resource {
+        if findings.len() == 1 {
+            reconciled.extend(findings);
+            continue;
+        }
+        let cluster = review.estate.clusters.get_key_value(&address).map(ClusterRef::from);
+        reconciled.extend(Resource { review, cluster }.reconcile(findings));
+    }
+    reconciled
+}
+
+/// Something that the service accepts and the user would regret, with a suggestion that can compete with another.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Regret {
+    Overload,
+    UnequalZones,
+    FullDisk,
+    IdlePollers,
+}
+
+impl Regret {
+    fn of(finding: &Diagnostic) -> Option<Self> {
+        let is_about_vcpu = finding.suggestion.as_ref()?.vcpu.is_some();
+        match finding.code {
+            Code::ClusterOverloaded | Code::ZoneLoss if is_about_vcpu => Some(Self::Overload),
+            Code::ZoneSkew => Some(Self::UnequalZones),
+            Code::DiskFull => Some(Self::FullDisk),
+            Code::PollersCapped => Some(Self::IdlePollers),
+            _ => None,
+        }
+    }
+
+    /// True if `fix` changes an attribute that the regret's own suggestion changes too.
+    fn competes_with(self, fix: &Suggestion) -> bool {
+        match self {
+            Self::Overload | Self::UnequalZones => fix.vcpu.is_some() || fix.memory_gib.is_some(),
+            Self::FullDisk => fix.disk_gib.is_some(),
+            Self::IdlePollers => fix.min_pollers.is_some() || fix.max_pollers.is_some(),
+        }
+    }
+
+    /// To follow "leaves".
+    fn describe(self) -> &'static str {
+        match self {
+            Self::Overload => "the brokers with too little room for the peak traffic",
+            Self::UnequalZones => "the zones with unequal numbers of brokers",
+            Self::FullDisk => "a disk too full",
+            Self::IdlePollers => "more pollers than partitions",
+        }
+    }
+}
+
+/// True for a new finding about a value that the service refuses, or is likely to.
+fn is_refusal(finding: &Diagnostic) -> bool {
+    let is_refused_unless_estimate_errs =
+        matches!(finding.code, Code::UpscaleShrinksBrokers | Code::VcpuTooLow | Code::DiskTooSmall | Code::DiskShrinks);
+    !finding.existing && Regret::of(finding).is_none() && (finding.is_error() || is_refused_unless_estimate_errs)
+}
+
+fn suggestion_of(finding: &Diagnostic) -> Suggestion {
+    finding.suggestion.as_deref().cloned().unwrap_or_default()
+}
+
+/// Values that satisfy both suggestions.
+fn merged(one: Suggestion, other: Suggestion) -> Suggestion {
+    let lower = |one: Option<u32>, other: Option<u32>| one.into_iter().chain(other).min();
+    // Memory goes with the vCPU that it was worked out for.
+    let (larger, smaller) = if one.vcpu >= other.vcpu { (one, other) } else { (other, one) };
+    let is_same_size = larger.vcpu == smaller.vcpu;
+    Suggestion {
+        memory_gib: if is_same_size { larger.memory_gib.max(smaller.memory_gib) } else { larger.memory_gib },
+        disk_gib: larger.disk_gib.max(smaller.disk_gib),
+        brokers: larger.brokers.max(smaller.brokers),
+        partitions: larger.partitions.max(smaller.partitions),
+        replication_factor: lower(larger.replication_factor, smaller.replication_factor),
+        min_pollers: lower(larger.min_pollers, smaller.min_pollers),
+        max_pollers: lower(larger.max_pollers, smaller.max_pollers),
+        ..larger
+    }
+}
+
+/// Puts `wording` in the place of the finding's own "works", and keeps the rest of its help.
+fn replace_suggestion(finding: &mut Diagnostic, suggestion: Option<&Suggestion>, wording: &str) {
+    if let Some((help, own)) = finding.help.as_mut().zip(finding.suggestion.as_deref()) {
+        *help = help.replacen(&works(own), wording, 1);
+    }
+    finding.suggestion = suggestion.cloned().map(Box::new);
+}
+
+struct Resource<'r, 'a> {
+    review: &'r Review<'a>,
+    /// `None` for a topic or a mapping.
+    cluster: Option<ClusterRef<'a>>,
+}
+
+impl<'a> Resource<'_, 'a> {
+    fn reconcile(&self, mut findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let refusals = findings.iter().filter(|finding| is_refusal(finding));
+        match refusals.map(suggestion_of).reduce(merged) {
+            Some(fix) => self.gather_under_refusals(findings, fix),
+            None => {
+                self.agree_on_one_size(&mut findings);
+                findings
+            }
+        }
+    }
+
+    fn gather_under_refusals(&self, findings: Vec<Diagnostic>, mut fix: Suggestion) -> Vec<Diagnostic> {
+        let (mut refusals, others): (Vec<_>, Vec<_>) = findings.into_iter().partition(is_refusal);
+        let competes = |finding: &Diagnostic| Regret::of(finding).is_some_and(|regret| regret.competes_with(&fix));
+        let (mut rivals, unrelated): (Vec<_>, Vec<_>) = others.into_iter().partition(competes);
+
+        // A disk that the data doesn't fit on is not accepted either.
+        for rival in rivals.iter().filter(|rival| rival.is_error()) {
+            if self.cluster.zip(fix.disk_gib).is_some_and(|(it, gib)| !disks::holds_known_data(self.review, it, gib)) {
+                fix = merged(fix, suggestion_of(rival));
+            }
+        }
+        refusals.sort_by_key(|refusal| (refusal.severity, refusal.code));
+        let mut wording = self.describe(&fix, &rivals);
+        for refusal in &mut refusals {
+            replace_suggestion(refusal, Some(&fix), &wording);
+            wording = works(&fix);
+        }
+
+        // A new warning about a value that is refused tells of something that will never happen.
+        if refusals.iter().any(Diagnostic::is_error) {
+            rivals.retain(|rival| rival.is_error() || rival.existing);
+        }
+        for rival in &mut rivals {
+            if rival.is_error() {
+                replace_suggestion(rival, Some(&fix), &works(&fix));
+            } else if let Some(first) = refusals.first() {
+                replace_suggestion(
+                    rival,
+                    None,
+                    &format!("the help of `{}` gives a value that clears this", first.code),
+                );
+            }
+        }
+        refusals.into_iter().chain(rivals).chain(unrelated).collect()
+    }
+
+    /// Says that `fix` works, which of the `rivals` it would leave, and what clears those too.
+    fn describe(&self, fix: &Suggestion, rivals: &[Diagnostic]) -> String {
+        let remaining: Vec<&Diagnostic> = rivals.iter().filter(|rival| self.remains(rival, fix)).collect();
+        let mut regrets: Vec<Regret> = remaining.iter().filter_map(|rival| Regret::of(rival)).collect();
+        regrets.sort();
+        regrets.dedup();
+        if regrets.is_empty() {
+            return works(fix);
+        }
+        let left = listed(regrets.iter().map(|regret| regret.describe()), "and");
+        let thorough = remaining.into_iter().map(suggestion_of).fold(fix.clone(), merged);
+        match self.with_sound_size(thorough, &regrets) {
+            Some(thorough) => format!("{}, but leaves {left}. {thorough} clears that too", works(fix)),
+            None => format!("{}, but leaves {left}", works(fix)),
+        }
+    }
+
+    fn remains(&self, rival: &Diagnostic, fix: &Suggestion) -> bool {
+        let size = self.resize().and_then(|resize| resize.size_with(fix.vcpu.unwrap_or(resize.asked.vcpu)));
+        match (Regret::of(rival), self.cluster) {
+            (Some(Regret::Overload), Some(cluster)) => {
+                size.is_some_and(|size| larger::is_strained_at(self.review, cluster, size.vcpu))
+            }
+            (Some(Regret::UnequalZones), _) => size.is_some_and(|size| !has_equal_zones(size)),
+            (Some(Regret::FullDisk), Some(cluster)) => {
+                fix.disk_gib.is_some_and(|gib| !disks::stays_under_threshold(self.review, cluster, gib))
+            }
+            (Some(Regret::IdlePollers), _) => merged(fix.clone(), suggestion_of(rival)) != *fix,
+            _ => false,
+        }
+    }
+
+    /// Where nothing is refused, the warnings that ask for more vCPU all get the size that clears each of them.
+    fn agree_on_one_size(&self, findings: &mut [Diagnostic]) {
+        let is_about_size =
+            |finding: &Diagnostic| matches!(Regret::of(finding), Some(Regret::Overload | Regret::UnequalZones));
+        let mut rivals: Vec<&mut Diagnostic> = findings.iter_mut().filter(|finding| is_about_size(finding)).collect();
+        if rivals.len() < 2 {
+            return;
+        }
+        let regrets: Vec<Regret> = rivals.iter().filter_map(|rival| Regret::of(rival)).collect();
+        let largest = rivals.iter().map(|rival| suggestion_of(rival)).fold(Suggestion::default(), merged);
+        let Some(fix) = self.with_sound_size(largest, &regrets) else { return };
+        for rival in &mut rivals {
+            replace_suggestion(rival, Some(&fix), &works(&fix));
+        }
+    }
+
+    fn resize(&self) -> Option<Resize<'a>> {
+        let cluster = self.cluster?;
+        Resize::new(cluster.resource, self.review.earlier_cluster(cluster.address))
+    }
+
+    /// Raises the vCPU of `least` until the size clears all the `regrets` at once. `None` if no such size is found.
+    fn with_sound_size(&self, least: Suggestion, regrets: &[Regret]) -> Option<Suggestion> {
+        const MOST_TRIES: usize = 6;
+        let Some(((cluster, resize), mut vcpu)) = self.cluster.zip(self.resize()).zip(least.vcpu) else {
+            return Some(least);
+        };
+        for _ in 0..MOST_TRIES {
+            let size = if regrets.contains(&Regret::Overload) {
+                larger::unstrained_size(self.review, cluster, vcpu)?
+            } else {
+                resize.sizes_from(vcpu).next()?
+            };
+            if has_equal_zones(size) || !regrets.contains(&Regret::UnequalZones) {
+                let disk = Suggestion { disk_gib: least.disk_gib, ..Suggestion::default() };
+                return Some(merged(resize.suggestion(size), disk));
+            }
+            vcpu = resize.sizes_from(size.vcpu).find(|&size| has_equal_zones(size))?.vcpu;
+        }
+        None
+    }
+}
+
+fn has_equal_zones(size: Size) -> bool {
+    size.brokers.is_multiple_of(google::ZONES)
+}

@@ -1,0 +1,272 @@
+//! How a rule is written: what it can look at, and how it reports.
+//!
+//! A rule is one function, named for what it checks. It returns early if all is well, and otherwise reports the
+//! resource, the setting to underline, a code and a message:
+//!
+//! ```text
+//! fn check_partitions_do_not_decrease(review: &mut Review, topic: TopicRef) {
+//!     let Some(earlier) = review.earlier_topic(topic.address) else { return };
+//!     let Some(old) = earlier.spec.partitions else { return };
+//!     let Some(new) = topic.spec.partitions else { return };
+//!     if new >= old {
+//!         return;
+//!     }
+//!     let message = format!("Kafka never removes partitions, so the topic can't go from {old} to {new}");
+//!     review
+//!         .error(topic, "partitions", Code::PartitionsDecrease, message)
+//!         .help("create another topic with fewer, and move the clients to it");
+//! }
+//! ```
+//!
+//! Call it from its family's `check`. A new family also goes in `FAMILIES`. The methods of [`Finding`] say what else
+//! a report can carry. A rule never deals with `--allow` or with findings that existed before: `severity.rs` does.
+//! Where a rule lacks the input to decide, it says so with [`Review::not_checked`].
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use super::finding::Finding;
+use super::resource::{ClusterRef, EsmRef, Location, TopicRef};
+use crate::knowledge::capacity::copying::Schedule;
+use crate::knowledge::capacity::figures::{ClusterFigures, EstateFigures, Survey};
+use crate::model::{BrokerId, Caveats, Change, Changes, Cluster, Esm, Estate, Index, Topic};
+use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::phrases::{examples, grouped};
+
+/// The copying that the script does on one cluster.
+pub struct Copying {
+    pub schedule: Schedule,
+    /// The broker that gets fullest while it receives a copy, and its bytes then.
+    pub fullest: Option<(BrokerId, u64)>,
+    /// The size of some copied partition isn't known.
+    pub lacks_sizes: bool,
+    /// The traffic of some copied partition isn't known.
+    pub lacks_traffic: bool,
+}
+
+/// The estate before the change, and what the change does to each resource.
+pub struct Baseline<'a> {
+    pub changes: &'a Changes,
+    pub index: &'a Index<'a>,
+    pub figures: &'a EstateFigures<'a>,
+    copying: &'a BTreeMap<Address, Copying>,
+    by_address: HashMap<&'a Address, &'a Change>,
+}
+
+impl<'a> Baseline<'a> {
+    pub fn new(changes: &'a Changes, before: &'a Survey<'a>, copying: &'a BTreeMap<Address, Copying>) -> Self {
+        let by_address = changes.list.iter().map(|change| (&change.address, change)).collect();
+        Self { changes, index: &before.index, figures: &before.figures, copying, by_address }
+    }
+
+    pub fn change(&self, address: &Address) -> Option<&'a Change> {
+        self.by_address.get(address).copied()
+    }
+
+    /// A resource's address before the change. `None` if the change creates, replaces or destroys it.
+    pub fn earlier_address(&self, address: &Address) -> Option<&'a Address> {
+        self.change(address)?.continues()
+    }
+}
+
+/// One run of the rules on one estate.
+pub struct Review<'a> {
+    pub index: &'a Index<'a>,
+    pub estate: &'a Estate,
+    figures: &'a EstateFigures<'a>,
+    /// `None` in the run on the estate before the change.
+    pub baseline: Option<&'a Baseline<'a>>,
+    pub findings: Vec<Finding>,
+    pub caveats: Caveats,
+}
+
+/// What a rule can look at.
+impl<'a> Review<'a> {
+    pub fn new(index: &'a Index<'a>, figures: &'a EstateFigures<'a>, baseline: Option<&'a Baseline<'a>>) -> Self {
+        Self { index, estate: index.estate, figures, baseline, findings: Vec::new(), caveats: Caveats::default() }
+    }
+
+    pub fn clusters(&self) -> impl Iterator<Item = ClusterRef<'a>> + use<'a> {
+        self.estate.clusters.iter().map(ClusterRef::from)
+    }
+
+    /// Each cluster, with what its brokers hold and carry.
+    pub fn clusters_with_figures(&self) -> impl Iterator<Item = (ClusterRef<'a>, &'a ClusterFigures)> + use<'a> {
+        let figures = self.figures;
+        self.clusters().filter_map(move |cluster| Some((cluster, figures.get(cluster.address)?)))
+    }
+
+    pub fn figures_of(&self, cluster: &Address) -> Option<&'a ClusterFigures> {
+        self.figures.get(cluster)
+    }
+
+    /// `None` if the script moves nothing on this cluster.
+    pub fn copying_on(&self, cluster: &Address) -> Option<&'a Copying> {
+        self.baseline?.copying.get(cluster)
+    }
+
+    /// One cause gets one finding, so a graver one hides a lesser. The run on the estate before the change keeps both.
+    /// Otherwise a change that cured only the graver would be blamed for the lesser.
+    pub fn reports_lesser_finding(&self, has_graver_finding: bool) -> bool {
+        !has_graver_finding || self.baseline.is_none()
+    }
+
+    pub fn topics(&self) -> impl Iterator<Item = TopicRef<'a>> + use<'a> {
+        self.estate.topics.iter().map(TopicRef::from)
+    }
+
+    pub fn esms(&self) -> impl Iterator<Item = EsmRef<'a>> + use<'a> {
+        self.estate.esms.iter().map(EsmRef::from)
+    }
+
+    pub fn cluster_of(&self, topic: TopicRef) -> Option<ClusterRef<'a>> {
+        self.estate.clusters.get_key_value(&topic.spec.cluster).map(ClusterRef::from)
+    }
+
+    /// The cluster before the change. `None` if it is new or replaced.
+    pub fn earlier_cluster(&self, address: &Address) -> Option<&'a Cluster> {
+        let baseline = self.baseline?;
+        baseline.changes.before.clusters.get(baseline.earlier_address(address)?)
+    }
+
+    /// The topic before the change. `None` if it is new or replaced.
+    pub fn earlier_topic(&self, address: &Address) -> Option<&'a Topic> {
+        let baseline = self.baseline?;
+        baseline.changes.before.topics.get(baseline.earlier_address(address)?)
+    }
+
+    /// The mapping before the change. `None` if it is new or replaced.
+    pub fn earlier_esm(&self, address: &Address) -> Option<&'a Esm> {
+        let baseline = self.baseline?;
+        baseline.changes.before.esms.get(baseline.earlier_address(address)?)
+    }
+
+    /// The topic that is destroyed to make way for this one.
+    pub fn replaced_topic(&self, address: &Address) -> Option<&'a Topic> {
+        let baseline = self.baseline?;
+        let change = baseline.change(address)?;
+        if !change.destroys() {
+            return None;
+        }
+        baseline.changes.before.topics.get(change.from.as_ref()?)
+    }
+
+    /// Always false in the run on the estate before the change.
+    pub fn is_observed(&self, address: &Address) -> bool {
+        let change = self.baseline.and_then(|baseline| baseline.change(address));
+        change.is_some_and(|change| change.observed)
+    }
+
+    pub fn is_changed(&self, address: &Address) -> bool {
+        let change = self.baseline.and_then(|baseline| baseline.change(address));
+        change.is_some_and(|change| change.action.is_some())
+    }
+}
+
+/// How a rule reports. `setting` is the attribute to underline, or `""` for the whole block.
+impl Review<'_> {
+    /// For what the service would refuse.
+    pub fn error<'r>(
+        &mut self,
+        resource: impl Into<Location<'r>>,
+        setting: &str,
+        code: Code,
+        message: impl Into<String>,
+    ) -> &mut Finding {
+        self.report(resource, setting, Diagnostic::error(code, message))
+    }
+
+    /// For what the service may accept, and the user would regret.
+    pub fn warning<'r>(
+        &mut self,
+        resource: impl Into<Location<'r>>,
+        setting: &str,
+        code: Code,
+        message: impl Into<String>,
+    ) -> &mut Finding {
+        self.report(resource, setting, Diagnostic::warning(code, message))
+    }
+
+    /// An `invalid-value` error. The message is its key, so another wrong value is a new finding.
+    pub fn invalid<'r>(
+        &mut self,
+        resource: impl Into<Location<'r>>,
+        setting: &str,
+        message: impl Into<String>,
+    ) -> &mut Finding {
+        let message = message.into();
+        self.error(resource, setting, Code::InvalidValue, &message).key(message)
+    }
+
+    /// An `invalid-value` error if the value is set, and is outside the service's range.
+    pub fn check_range<'r, T: PartialOrd + Display>(
+        &mut self,
+        resource: impl Into<Location<'r>>,
+        setting: &str,
+        value: Option<T>,
+        range: &RangeInclusive<T>,
+    ) {
+        if let Some(value) = value
+            && !range.contains(&value)
+        {
+            let message =
+                format!("`{setting}` is {}, but it must be from {}", describe_bound(&value), describe_range(range));
+            self.invalid(resource, setting, message).service_limit();
+        }
+    }
+
+    /// For a diagnostic that the rule has built itself.
+    pub fn report<'r>(
+        &mut self,
+        resource: impl Into<Location<'r>>,
+        setting: &str,
+        diagnostic: Diagnostic,
+    ) -> &mut Finding {
+        let Location { address, origin } = resource.into();
+        let diagnostic = origin.point(diagnostic.about(address), setting);
+        self.findings.push_mut(Finding::new(diagnostic, setting))
+    }
+
+    /// One finding for resources that break a rule together, such as the members of a group called `name`.
+    ///
+    /// It points at the last of them that the change touches, or else at the last of all.
+    pub fn report_shared(
+        &mut self,
+        resources: &[Location],
+        name: &str,
+        setting: &str,
+        diagnostic: Diagnostic,
+    ) -> Option<&mut Finding> {
+        let last_changed = resources.iter().rfind(|resource| self.is_changed(resource.address));
+        let location = *last_changed.or(resources.last())?;
+        let finding = self.report(location, setting, diagnostic).key(name);
+        finding.shared_by = resources.iter().map(|resource| resource.address.clone()).collect();
+        Some(finding)
+    }
+
+    /// Tells the user that `what` was not checked for these resources, if there are any.
+    pub fn not_checked<'r>(&mut self, what: &str, addresses: impl IntoIterator<Item = &'r Address>) {
+        let mut addresses: Vec<&Address> = addresses.into_iter().collect();
+        addresses.sort_by_cached_key(|address| address.reading_order());
+        let addresses = examples(addresses, 3);
+        if !addresses.is_empty() {
+            self.caveats.not_checked.insert(format!("{what}: {addresses}."));
+        }
+    }
+}
+
+/// `1 to 2,000`.
+pub fn describe_range<T: Display>(range: &RangeInclusive<T>) -> String {
+    format!("{} to {}", describe_bound(range.start()), describe_bound(range.end()))
+}
+
+/// Whole numbers get thousands separators. Sizes and durations are written as they are.
+fn describe_bound(bound: &impl Display) -> String {
+    let text = bound.to_string();
+    match text.parse::<u64>() {
+        Ok(number) => grouped(number),
+        Err(_) => text,
+    }
+}

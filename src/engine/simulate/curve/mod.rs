@@ -1,0 +1,130 @@
+//! The traffic file: a table of times and rates, as spreadsheets and monitoring tools save it.
+//!
+//! An export of metrics goes through `metrics`. For anything else, `table` finds the table and its two columns among the lines. `times` and `rates` then read one column each.
+
+mod column;
+mod error;
+mod headings;
+mod metrics;
+mod rates;
+mod table;
+mod times;
+
+use self::error::FileError;
+use self::table::Table;
+use crate::input::usage::{Arrivals, Load};
+use crate::vocabulary::diagnostic::Diagnostic;
+use crate::vocabulary::phrases::quoted;
+use crate::vocabulary::text;
+use crate::vocabulary::units::Bytes;
+
+/// Each row holds until the next, and the last ends the replay.
+pub struct Curve {
+    /// At least two, in order, from second 0.
+    pub rows: Vec<Row>,
+    /// What was assumed in reading the file, as sentences.
+    pub assumptions: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Row {
+    pub second: u64,
+    /// Records a second.
+    pub rate: f64,
+}
+
+impl Curve {
+    pub fn parse(bytes: &[u8], file_name: &str) -> Result<Self, Diagnostic> {
+        let (text, _) = text::decode_lossily(bytes);
+        Self::from_text(&text).map_err(|error| error.into_diagnostic(file_name))
+    }
+
+    /// `record_size` turns bytes into records, if the export doesn't count those.
+    pub fn of_load(load: Load, record_size: Bytes, file_name: &str) -> Result<Self, Diagnostic> {
+        let rows = metrics::rows(&load.arrivals, record_size).map_err(|error| error.into_diagnostic(file_name))?;
+        let mut assumptions = load.flaws;
+        if let Arrivals::Bytes(_) = load.arrivals {
+            assumptions.push(format!("{file_name} counts bytes, so its rates were divided by the size of a record."));
+        }
+        Ok(Self { rows: rows.into_iter().map(|(second, rate)| Row { second, rate }).collect(), assumptions })
+    }
+
+    /// The second at which the replay ends.
+    pub fn end(&self) -> u64 {
+        self.rows.last().map_or(0, |row| row.second)
+    }
+
+    fn from_text(text: &str) -> Result<Self, FileError> {
+        let table = Table::find(text)?;
+        let columns = table.read_columns(text)?;
+        let seconds = if table.time_heading().is_some_and(headings::names_milliseconds) {
+            times::read_milliseconds(&columns.times)?
+        } else {
+            times::read(&columns.times)?
+        };
+        let rates = rates::read(&columns.rates, table.separator)?;
+        let mut rows: Vec<Row> = seconds.into_iter().zip(rates).map(|(second, rate)| Row { second, rate }).collect();
+        rows.sort_by_key(|row| row.second);
+
+        let mut assumptions = Vec::new();
+        if let Some(heading) = table.rate_heading()
+            && !headings::names_a_rate(heading)
+        {
+            assumptions.push(format!("The column {} is in records a second.", quoted(heading)));
+        }
+        Ok(Self { rows, assumptions })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rows(text: &str) -> Result<Vec<(u64, f64)>, String> {
+        let curve = Curve::parse(text.as_bytes(), "t.csv").map_err(|error| error.message)?;
+        Ok(curve.rows.iter().map(|row| (row.second, row.rate)).collect())
+    }
+
+    #[test]
+    fn every_way_of_saving_gives_one_curve() {
+        for text in [
+            "time,records_per_second\n0,1000.5\n600,40000\n3600,0",
+            "0,1000.5\r600,4E+04\r3600,0\r",
+            "sep=;\nOrders;;\n;;\nZeit;Anzahl\n01.03.2026 09:00;1.000,5\n01.03.2026 09:10;40.000\n01.03.2026 10:00;0\n;\n",
+            "Time range,last hour\n\"Time\",\"Records/s\"\n1772355600000,\"1,000.5\"\n1772356200000,\"40,000\"\n1772359200000,0\n",
+            "topic\tRPS\tTimestamp\nt\t0\t2026-03-01T11:00:00+01:00\nt\t40 000\t2026-03-01T09:10:00Z\nt\t1000.5\t2026-03-01T09:00:00Z\n",
+            ",Time,Rate\n,3/1/2026 11:50 AM,1000.5\n,3/1/2026 12:00 PM,40000\n,3/1/2026 12:50 PM,0\n",
+            "time,rate\n1 Mar 2026 09:00,1000.5\n1-Mar-2026 09:10,40000\n\"March 1, 2026 10:00 AM\",0\n",
+            "time,rate\n46082.375,1000.5\n46082.3819444444,40000\n46082.4166666667,0\n",
+            "| time | rate |\n|---|--:|\n| 0 | 1000.5 |\n| 600 | 40000 |\n| 3600 | 0 |\n",
+            "time_ms,rate\n0,1000.5\n600000,40000\n3600000,0\n",
+            "Elapsed (ms);rate\n1772355600000;1000,5\n1772356200000;40000\n1772359200000;0\n",
+            "time|rate\n9:00:00|1000.5\n9:10:00|40000\n10:00:00|0\n",
+            "Label,MessagesInPerSec\n2026/03/01 09:00:00,1000.5\n2026/03/01 09:10:00,40000\n2026/03/01 10:00:00,0\n",
+        ] {
+            assert_eq!(rows(text), Ok(vec![(0, 1000.5), (600, 40000.0), (3600, 0.0)]), "{text}");
+        }
+    }
+
+    #[test]
+    fn what_has_two_readings_names_its_row() {
+        for (text, start) in [
+            ("time;rate\n0;5\n60;40.000\n", "row 3 of t.csv: \"40.000\" could be"),
+            ("time,rate\n0,5\n60,40,000\n", "row 3 of t.csv: it has more cells"),
+            ("time,rate\n01/03/2026 09:00,5\n02/03/2026 09:00,5\n", "row 3 of t.csv: \"02/03/2026 09:00\" could have"),
+            ("time,rate\n0,5\n\n120,5\n60,5\n", "row 5 of t.csv: \"60\" is out of order"),
+            ("time,rate\n23:50,5\n00:10,0\n", "row 3 of t.csv: \"00:10\" is out of order"),
+            ("time,rate\n0,5\n0,6\n", "row 3 of t.csv: \"0\" is the same second"),
+            ("time,rate\n0,5\n60,\n120,5\n", "row 3 of t.csv: the rate is missing"),
+            ("0,n/a\n60,5\n120,5\n", "row 1 of t.csv: it has a time"),
+            ("time,rate\n0,5\n60,-1\n", "row 3 of t.csv: \"-1\" is not a rate"),
+            ("time,min,max\n0,5,6\n60,5,6\n", "row 1 of t.csv: any of"),
+            ("time,Bytes in\n0,5\n60,5\n", "row 1 of t.csv: the column \"Bytes in\" is not in records"),
+            ("time_ns,rate\n0,5\n1,5\n", "row 1 of t.csv: the column \"time_ns\" is not in seconds"),
+            ("minute,rate\n0,5\n1,5\n", "row 1 of t.csv: its headings name another unit"),
+        ] {
+            let message = rows(text).unwrap_err();
+            assert!(message.starts_with(start), "{text}: {message}");
+        }
+    }
+}

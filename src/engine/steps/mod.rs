@@ -1,0 +1,37 @@
+//! A plan as an ordered list of typed steps. The exported script is one rendering of that list.
+//!
+//! Each file turns one kind of change into steps, and gives each step a [`Phase`](step::Phase), which sets the order.
+//! Every changed attribute that isn't local is taken by a step, and what no step takes becomes a manual one.
+
+mod clusters;
+mod esms;
+mod min_isr;
+mod moves;
+mod step;
+mod target;
+mod topics;
+mod transition;
+
+pub use self::step::{ConfigChanges, ManualWork, MskUpdate, Operation, Step};
+use self::target::Targets;
+pub use self::target::{Life, Target};
+use crate::engine::plan::{Planned, StepReport};
+
+/// Empty for a plan that is refused.
+pub fn steps(planned: &Planned) -> Vec<Step<'_>> {
+    if planned.plan.refused {
+        return Vec::new();
+    }
+    let targets = Targets::new(planned);
+    let mut steps = Vec::new();
+    clusters::add_steps(&mut steps, planned, &targets);
+    let moving = moves::add_steps(&mut steps, planned, &targets);
+    let cleared = topics::add_steps(&mut steps, planned, &targets, &moving);
+    esms::add_steps(&mut steps, planned, &targets, &cleared);
+    steps.sort_by_key(|step| step.phase);
+    steps
+}
+
+pub fn report(planned: &Planned) -> Vec<StepReport> {
+    steps(planned).iter().map(Step::report).collect()
+}

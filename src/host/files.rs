@@ -1,0 +1,211 @@
+//! Bounded reads, and writes that happen whole or not at all.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
+
+use crate::language::{Entry, Files, join_path};
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::limits;
+use crate::vocabulary::units::Bytes;
+
+/// More links than this in a row are a loop.
+const MOST_LINKS: usize = 40;
+
+/// The real files, from the working directory.
+pub struct Disk;
+
+impl Files for Disk {
+    fn read(&self, path: &str, most: u64) -> io::Result<Vec<u8>> {
+        read_file_up_to(Path::new(path), most)
+    }
+
+    fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
+        let entry = |entry: fs::DirEntry| Entry {
+            name: entry.file_name().to_string_lossy().into_owned(),
+            is_folder: entry.path().is_dir(),
+        };
+        let mut entries = fs::read_dir(folder)?.map(|found| found.map(entry)).collect::<io::Result<Vec<_>>>()?;
+        entries.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(entries)
+    }
+
+    fn is_file(&self, path: &str) -> bool {
+        Path::new(path).is_file()
+    }
+}
+
+pub fn enter(folder: &Path) -> Result<(), Diagnostic> {
+    std::env::set_current_dir(folder).map_err(|error| failure("enter", folder, &error))
+}
+
+/// `path` as findings name a file: from the working directory, with `/` between folders.
+pub fn relative_name(path: &Path) -> String {
+    let name = |path: &Path| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    if path.is_absolute()
+        && let (Ok(target), Ok(here)) = (path.canonicalize(), Path::new(".").canonicalize())
+        && let Some((up, rest)) =
+            here.ancestors().enumerate().find_map(|(up, it)| Some((up, target.strip_prefix(it).ok()?)))
+    {
+        return join_path(&"../".repeat(up), &name(rest));
+    }
+    join_path(".", &name(path))
+}
+
+pub(super) fn read_file_up_to(path: &Path, most: u64) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    // A buffer that grows as it fills would take up to three times the file's size.
+    let size = file.metadata()?.len().min(most + 1);
+    read_into(Vec::with_capacity(size as usize), file, most)
+}
+
+pub(super) fn read_at_most(reader: impl Read, most: u64) -> io::Result<Vec<u8>> {
+    read_into(Vec::new(), reader, most)
+}
+
+fn read_into(mut bytes: Vec<u8>, reader: impl Read, most: u64) -> io::Result<Vec<u8>> {
+    reader.take(most + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > most {
+        return Err(io::Error::new(
+            io::ErrorKind::FileTooLarge,
+            format!("it is over the limit of {}", Bytes::rounded(most)),
+        ));
+    }
+    Ok(bytes)
+}
+
+/// A file that is named on the command line, where `-` is the standard input. Gives its name for messages too.
+pub fn read_input(path: &Path) -> Result<(Vec<u8>, String), Diagnostic> {
+    read_input_up_to(path, limits::INPUT_BYTES)
+}
+
+pub fn read_input_up_to(path: &Path, most_bytes: u64) -> Result<(Vec<u8>, String), Diagnostic> {
+    let (read, name) = if path == "-" {
+        (read_at_most(io::stdin(), most_bytes), "the standard input".to_owned())
+    } else {
+        (read_file_up_to(path, most_bytes), path.display().to_string())
+    };
+    let code = |error: &io::Error| {
+        if error.kind() == io::ErrorKind::FileTooLarge { Code::LimitExceeded } else { Code::InvalidInput }
+    };
+    let bytes = read.map_err(|error| Diagnostic::error(code(&error), format!("can't read {name}: {error}")))?;
+    Ok((bytes, name))
+}
+
+/// The files in a folder by name, without hidden ones and those of other folders. `None` if `path` is no folder.
+pub fn read_folder(path: &Path) -> Result<Option<BTreeMap<String, Vec<u8>>>, Diagnostic> {
+    if path == "-" || !path.is_dir() {
+        return Ok(None);
+    }
+    let mut files = BTreeMap::new();
+    for file in visible_paths(path)?.into_iter().filter(|path| !path.is_dir()) {
+        files.insert(file.file_name().unwrap_or_default().to_string_lossy().into_owned(), read_input(&file)?.0);
+    }
+    Ok(Some(files))
+}
+
+/// The files and folders in `folder` that are not hidden, in order of name.
+pub fn visible_paths(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(folder).map_err(|error| failure("read", folder, &error))? {
+        let entry = entry.map_err(|error| failure("read", folder, &error))?;
+        if !entry.file_name().to_string_lossy().starts_with('.') {
+            paths.push(entry.path());
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}
+
+pub(super) fn failure(verb: &str, path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::error(Code::Io, format!("can't {verb} {}: {error}", path.display()))
+}
+
+/// The file that `path` leads to, which need not exist yet. Replacing a link itself would cut it.
+pub(super) fn followed(path: &Path) -> PathBuf {
+    let mut path = path.to_owned();
+    for _ in 1..MOST_LINKS {
+        let Some((folder, target)) = path.parent().zip(fs::read_link(&path).ok()) else { break };
+        path = folder.join(target);
+    }
+    path
+}
+
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    let place = |path: &Path| {
+        let path = std::path::absolute(followed(path)).ok()?;
+        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+    };
+    place(a).is_some_and(|a| Some(a) == place(b))
+}
+
+/// The contents, written beside `path` and ready to take its place.
+pub(super) fn stage(path: &Path, bytes: &[u8]) -> io::Result<AtomicWriteFile> {
+    let mut file = AtomicWriteFile::open(followed(path))?;
+    file.write_all(bytes)?;
+    Ok(file)
+}
+
+pub fn write(path: &Path, text: &str) -> Result<(), Diagnostic> {
+    write_with(path, |file| file.write_all(text.as_bytes()))
+}
+
+/// For contents that are too large to hold whole.
+pub fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Diagnostic> {
+    // A device or a pipe is written to, never replaced.
+    let is_special = fs::metadata(path).is_ok_and(|found| !found.is_file());
+    let write = || {
+        if is_special {
+            return fill(&mut File::create(path)?);
+        }
+        let mut file = AtomicWriteFile::open(followed(path))?;
+        fill(&mut file)?;
+        file.commit()
+    };
+    write().map_err(|error| failure("write", path, &error))
+}
+
+/// Makes the file if there is none.
+pub fn append(path: &Path, text: &str) -> Result<(), Diagnostic> {
+    let file = File::options().create(true).append(true).open(path);
+    file.and_then(|mut file| file.write_all(text.as_bytes())).map_err(|error| failure("write", path, &error))
+}
+
+/// Writes a file that must not exist yet, and keeps it only if `then` succeeds.
+pub fn write_new(path: &Path, text: &str, then: impl FnOnce() -> Result<(), Diagnostic>) -> Result<(), Diagnostic> {
+    File::create_new(path)
+        .map_err(|error| failure("create", path, &error).help("name a file that doesn't exist yet"))?;
+    let outcome = write(path, text).and_then(|()| then());
+    if outcome.is_err() {
+        // The first failure is the one to report.
+        let _ = fs::remove_file(path);
+    }
+    outcome
+}
+
+/// Like [`write_new`], for several files in one folder, which is made if there is none.
+pub fn write_new_in(
+    folder: &Path,
+    files: &[(String, String)],
+    then: impl FnOnce() -> Result<(), Diagnostic>,
+) -> Result<(), Diagnostic> {
+    let new_folders: Vec<&Path> = folder.ancestors().take_while(|folder| !folder.exists()).collect();
+    fs::create_dir_all(folder).map_err(|error| failure("create", folder, &error))?;
+    let mut written = Vec::new();
+    let write_one = |(name, text): &(String, String)| {
+        let path = folder.join(name);
+        write_new(&path, text, || Ok(()))?;
+        written.push(path);
+        Ok(())
+    };
+    let outcome = files.iter().try_for_each(write_one).and_then(|()| then());
+    if outcome.is_err() {
+        // The first failure is the one to report.
+        let _ = written.iter().try_for_each(fs::remove_file);
+        let _ = new_folders.iter().try_for_each(fs::remove_dir);
+    }
+    outcome
+}

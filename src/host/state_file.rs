@@ -1,0 +1,126 @@
+//! The state on disk. Only the holder of its lock can write it.
+
+use std::fs::{File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::files::{failure, followed, read_file_up_to, stage};
+use crate::model::Estate;
+use crate::store::state::{self, Recorded};
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::limits;
+
+const LOCK_RETRY: Duration = Duration::from_millis(20);
+
+pub struct StateFile<'a>(pub &'a Path);
+
+impl<'a> StateFile<'a> {
+    /// `None` if nothing was ever recorded.
+    fn bytes(&self) -> Result<Option<Vec<u8>>, Diagnostic> {
+        match read_file_up_to(self.0, limits::INPUT_BYTES) {
+            Ok(bytes) => Ok(Some(bytes)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
+                Err(Diagnostic { code: Code::LimitExceeded, ..failure("read", self.0, &error) })
+            }
+            Err(error) => Err(failure("read", self.0, &error)),
+        }
+    }
+
+    /// Needs no lock: the file is only ever replaced whole.
+    pub fn read(&self) -> Result<Recorded, Diagnostic> {
+        let Some(bytes) = self.bytes()? else { return Ok(Recorded::default()) };
+        let estate = state::parse(&bytes, &self.0.display().to_string())?;
+        Ok(Recorded { estate, bytes: Some(bytes) })
+    }
+
+    pub fn load(&self) -> Result<Estate, Diagnostic> {
+        Ok(self.read()?.estate)
+    }
+
+    fn sibling(&self, suffix: &str) -> PathBuf {
+        followed(self.0).with_added_extension(suffix)
+    }
+
+    /// The state, and the files that go with it.
+    pub fn paths(&self) -> [PathBuf; 3] {
+        [self.0.to_owned(), self.sibling("backup"), self.sibling("lock")]
+    }
+
+    /// The lock is on a sibling that is never renamed or removed, so every process locks the same file.
+    pub fn lock(self, timeout: Duration) -> Result<Locked<'a>, Diagnostic> {
+        let cannot_lock = |error: io::Error| {
+            failure("lock", self.0, &error).help("its folder must exist and be writable; nothing was changed")
+        };
+        let lock = File::options().create(true).append(true).open(self.sibling("lock")).map_err(cannot_lock)?;
+        let began = Instant::now();
+        loop {
+            match lock.try_lock() {
+                Ok(()) => return Ok(Locked { recorded: self.read()?, file: self, _lock: lock }),
+                Err(TryLockError::WouldBlock) if began.elapsed() < timeout => std::thread::sleep(LOCK_RETRY),
+                Err(TryLockError::WouldBlock) => {
+                    let message = format!("another process is changing {}", self.0.display());
+                    let help = "wait for it with --lock-timeout 1m; the lock ends when that process does";
+                    return Err(Diagnostic::error(Code::StateLocked, message).help(help));
+                }
+                Err(TryLockError::Error(error)) => return Err(cannot_lock(error)),
+            }
+        }
+    }
+}
+
+pub struct Locked<'a> {
+    pub recorded: Recorded,
+    file: StateFile<'a>,
+    _lock: File,
+}
+
+impl Locked<'_> {
+    /// Leaves the file untouched, in whatever format it has, if it records this already.
+    pub fn save(&self, estate: &Estate) -> Result<(), Diagnostic> {
+        if *estate == self.recorded.estate {
+            return self.refuse_if_replaced();
+        }
+        self.write(estate)
+    }
+
+    /// Like [`Self::save`], but frees the recorded estate first: reading the new one back takes as much memory again.
+    pub fn save_and_unlock(mut self, estate: &Estate) -> Result<(), Diagnostic> {
+        if *estate == self.recorded.estate {
+            return self.refuse_if_replaced();
+        }
+        self.recorded.estate = Estate::default();
+        self.write(estate)
+    }
+
+    fn write(&self, estate: &Estate) -> Result<(), Diagnostic> {
+        let path = self.file.0;
+        let mut text = state::to_text(estate);
+        text.shrink_to_fit();
+        // What couldn't be read back must not be written.
+        if let Err(error) = state::parse(text.as_bytes(), "the new state") {
+            let message = format!("{} was not changed, because {}", path.display(), error.message);
+            return Err(Diagnostic::error(error.code, message));
+        }
+        let cannot_write =
+            |error| failure("write", path, &error).help("nothing was recorded, and the file is as it was");
+
+        // Staged first, so that a full disk costs not even the backup.
+        let staged = stage(path, text.as_bytes()).map_err(cannot_write)?;
+        self.refuse_if_replaced()?;
+        if let Some(earlier) = &self.recorded.bytes {
+            stage(&self.file.sibling("backup"), earlier).and_then(|backup| backup.commit()).map_err(cannot_write)?;
+        }
+        staged.commit().map_err(cannot_write)
+    }
+
+    /// The lock keeps other brokerplans out, but not git or an editor.
+    fn refuse_if_replaced(&self) -> Result<(), Diagnostic> {
+        if self.file.bytes()? == self.recorded.bytes {
+            return Ok(());
+        }
+        let message = format!("{} changed after it was read, so nothing was recorded", self.file.0.display());
+        Err(Diagnostic::error(Code::StalePlan, message).help("run the command again, to work from the new state"))
+    }
+}

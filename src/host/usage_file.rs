@@ -1,0 +1,49 @@
+//! The usage file on disk.
+
+use std::io;
+use std::path::Path;
+
+use super::files::{failure, read_file_up_to, stage};
+use crate::model::Usage;
+use crate::store;
+use crate::vocabulary::diagnostic::Diagnostic;
+use crate::vocabulary::limits;
+
+const DEFAULT_PATH: &str = "brokerplan.usage.json";
+
+/// Holds the path that `--usage` gave, if any.
+#[derive(Clone, Copy)]
+pub struct UsageFile<'a>(pub Option<&'a Path>);
+
+impl<'a> UsageFile<'a> {
+    pub fn path(self) -> &'a Path {
+        self.0.unwrap_or(Path::new(DEFAULT_PATH))
+    }
+
+    /// A file that was named must exist, or a slip in its name would quietly turn the capacity checks off.
+    pub fn load(self) -> Result<Usage, Diagnostic> {
+        match self.read()? {
+            Some(usage) => Ok(usage),
+            None if self.0.is_none() => Ok(Usage::default()),
+            None => Err(failure("read", self.path(), &io::Error::other("there is no such file"))
+                .help("`brokerplan import --usage FILE` writes it from your metrics")),
+        }
+    }
+
+    /// `None` if the file doesn't exist.
+    pub fn read(self) -> Result<Option<Usage>, Diagnostic> {
+        match read_file_up_to(self.path(), limits::INPUT_BYTES) {
+            Ok(bytes) => store::usage::parse(&bytes, &self.path().display().to_string()).map(Some),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            Err(error) => Err(failure("read", self.path(), &error)),
+        }
+    }
+
+    /// Writes the file only if `first` succeeds. It is staged before that, so that a full disk changes nothing.
+    pub fn save_after(self, usage: &Usage, first: impl FnOnce() -> Result<(), Diagnostic>) -> Result<(), Diagnostic> {
+        let cannot_write = |error| failure("write", self.path(), &error);
+        let staged = stage(self.path(), store::usage::to_text(usage).as_bytes()).map_err(cannot_write)?;
+        first()?;
+        staged.commit().map_err(cannot_write)
+    }
+}

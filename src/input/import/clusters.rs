@@ -1,0 +1,223 @@
+//! Clusters and their brokers.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::brokers::clear_estimated_layouts;
+use super::listings::{ListedCluster, ListedNode, Racks};
+use super::merge::{Merge, invalid};
+use super::request::Subject;
+use super::{differences, sensitive};
+use crate::knowledge::capacity::fleet;
+use crate::knowledge::capacity::services::google::MAX_VCPU_PER_BROKER;
+use crate::knowledge::placement::{PlacementRequest, place};
+use crate::model::{
+    BrokerId, Cluster, ClusterSpec, Estate, Fleet, Google, Index, Locator, Rebalance, Service, Spec, drift,
+};
+use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::limits;
+use crate::vocabulary::phrases::counted;
+
+impl Merge<'_> {
+    pub fn clusters(
+        &mut self,
+        mut listed: Vec<ListedCluster>,
+        nodes: Vec<ListedNode>,
+        racks: &Racks,
+    ) -> Result<(), Diagnostic> {
+        // If a cluster is described twice, the fuller description comes last and wins.
+        listed.sort_by_key(|cluster| (cluster.spec.name.clone(), cluster.brokers.len(), cluster.count));
+        let mut touched = BTreeSet::new();
+        for cluster in listed {
+            let asked_for = match &self.batch.subject {
+                Subject::Cluster { address, .. } => Some(address),
+                Subject::Unstated { .. } | Subject::MissingCluster(_) | Subject::Region { .. } => None,
+            };
+            let address = match asked_for.or_else(|| self.directory.find(&cluster.spec.locator())) {
+                Some(address) => address.clone(),
+                None => self.add_cluster(cluster.spec.clone()),
+            };
+            if let Some(server) = &cluster.bootstrap_address {
+                self.directory.add(&Locator::Servers([server.clone()].into()), &address);
+            }
+            if let Some(known) = self.estate.clusters.get_mut(&address) {
+                update(known, cluster);
+            }
+            touched.insert(address);
+        }
+        touched.extend(self.nodes(nodes)?);
+        touched.extend(self.racks(racks)?);
+        self.check_limits()?;
+        let mut changed = BTreeSet::new();
+        for address in touched {
+            self.finish_cluster(&address);
+            let recorded = self.recorded.clusters.get(&address).map(|cluster| &cluster.fleet.brokers);
+            let merged = self.estate.clusters.get(&address).map(|cluster| &cluster.fleet.brokers);
+            if recorded != merged {
+                changed.insert(address);
+            }
+        }
+        clear_estimated_layouts(&mut self.estate, &changed);
+        Ok(())
+    }
+
+    fn nodes(&mut self, nodes: Vec<ListedNode>) -> Result<Vec<Address>, Diagnostic> {
+        let mut fleets: BTreeMap<Address, BTreeMap<BrokerId, String>> = BTreeMap::new();
+        for ListedNode { cluster, id, subnet } in nodes {
+            let address = match cluster {
+                Some(locator) if self.batch.subject.cluster().is_none() || self.directory.find(&locator).is_some() => {
+                    self.cluster_at(&locator)
+                }
+                _ => self.chosen_cluster()?,
+            };
+            // MSK doesn't name a broker's zone. Each subnet is in a different zone, so the subnet stands in for it.
+            fleets.entry(address).or_default().insert(id, subnet);
+        }
+        for (address, zones) in &fleets {
+            let Some(Cluster { spec: ClusterSpec { service: Service::Msk(msk), .. }, fleet, .. }) =
+                self.estate.clusters.get_mut(address)
+            else {
+                return Err(invalid(format!("the nodes are of {address}, which is not known as an MSK cluster"))
+                    .help("import `aws kafka describe-cluster-v2` with them"));
+            };
+            // A broker never changes its zone, and Kafka's racks name the zones better than subnets do.
+            let known = fleet.brokers.iter().filter(|broker| !broker.estimated).map(|broker| &broker.id);
+            if !known.eq(zones.keys()) || fleet.count() as usize != zones.len() {
+                *fleet = Fleet::declared(zones);
+            }
+            msk.brokers = fleet.count();
+        }
+        Ok(fleets.into_keys().collect())
+    }
+
+    /// Comes last, since topics tell of a cluster's brokers and defaults too.
+    pub fn compare_clusters(&mut self) {
+        for (address, recorded) in &self.recorded.clusters {
+            if let Some(found) = self.estate.clusters.get(address)
+                && found != recorded
+            {
+                self.findings.add_differences(address, differences::of_cluster(address, recorded, found));
+            }
+        }
+    }
+
+    /// Gives the cluster the brokers that its settings call for, and says what has drifted or is still a guess.
+    fn finish_cluster(&mut self, address: &Address) {
+        let Some(cluster) = self.estate.clusters.get_mut(address) else { return };
+        cluster.fleet = fleet::existing(&cluster.spec, &cluster.fleet);
+        if let Some(old) = self.recorded.clusters.get(address) {
+            self.notes.extend(drift(address, old, cluster, &BTreeMap::new(), "the cloud"));
+            self.notes.extend(throughput_drift(address, &old.spec, &cluster.spec));
+            let recorded_count = old.fleet.count();
+            let count = cluster.fleet.count();
+            if recorded_count != count && recorded_count > 0 && cluster.spec.service.keeps_every_broker() {
+                let message = format!("the cloud has {} (recorded: {recorded_count})", counted(count, "broker"));
+                self.notes.push(Diagnostic::note(Code::StateDrift, message).about(address));
+            }
+        }
+        let locator = cluster.spec.locator();
+        let is_outdated = |block: &Cluster| !block.spec.kind().is_ours() && block.spec.locator().is(&locator);
+        if self.request.declared.clusters.values().any(is_outdated) && cluster.spec.kind().is_ours() {
+            let note = Diagnostic::note(
+                Code::ImportNote,
+                "its block says `external`, so from the next apply on it is only observed",
+            );
+            self.notes.push(
+                note.about(address).help("to manage it, remove that block, and import again with --generate-config"),
+            );
+        }
+        if cluster.fleet.count_estimated {
+            let message = format!(
+                "its {} are an estimate from its vCPU: there are more if it was ever larger",
+                counted(cluster.fleet.count(), "broker")
+            );
+            self.notes.push(
+                Diagnostic::note(Code::ImportNote, message)
+                    .about(address)
+                    .help("describe it with --full, and import that"),
+            );
+        }
+    }
+}
+
+/// Where provisioned throughput is unset it may just be unknown, so [`drift`] doesn't report its coming or going.
+fn throughput_drift(address: &Address, recorded: &ClusterSpec, actual: &ClusterSpec) -> Option<Diagnostic> {
+    let (Service::Msk(recorded), Service::Msk(actual)) = (&recorded.service, &actual.service) else { return None };
+    let message = match (recorded.provisioned_throughput, actual.provisioned_throughput) {
+        (Some(rate), None) => format!("the cloud has no `provisioned_throughput` (recorded: {rate})"),
+        (None, Some(rate)) => format!("the cloud has `provisioned_throughput` {rate} (recorded: unset)"),
+        _ => return None,
+    };
+    Some(Diagnostic::note(Code::StateDrift, message).about(address))
+}
+
+/// Like [`Spec::inherit`], except for the settings that a description leaves out only when they are off.
+fn keep_unreported(spec: &mut ClusterSpec, known: &ClusterSpec) {
+    let reported = spec.service.clone();
+    spec.inherit(known);
+    match (&mut spec.service, reported) {
+        (Service::Google(merged), Service::Google(reported)) => merged.kms_key = reported.kms_key,
+        (Service::Msk(merged), Service::Msk(reported)) => {
+            merged.provisioned_throughput = reported.provisioned_throughput;
+        }
+        _ => {}
+    }
+}
+
+/// Takes the settings that the cloud reports, and keeps those that exist only in brokerplan.
+fn update(known: &mut Cluster, listed: ListedCluster) {
+    let ListedCluster { mut spec, mut brokers, count, disk, bootstrap_address, other_settings } = listed;
+    keep_unreported(&mut spec, &known.spec);
+    sensitive::keep_in_cluster(&mut spec, &known.spec);
+    if let (Service::Google(new), Service::Google(old)) = (&mut spec.service, &known.spec.service) {
+        new.allow_broker_downscale |= old.allow_broker_downscale;
+    }
+    // The cloud only says whether it rebalances by itself, so it can't tell `manual` from `none`.
+    let is_automatic = spec.rebalance == Rebalance::Auto;
+    let was_automatic = known.spec.rebalance == Rebalance::Auto;
+    if spec.kind() == known.spec.kind() {
+        let reported = spec.rebalance;
+        spec.copy_attributes(&known.spec, &|attribute| attribute.is_local);
+        if is_automatic != was_automatic {
+            spec.rebalance = reported;
+        }
+    }
+    if !brokers.is_empty() {
+        brokers.sort_by_key(|broker| broker.id);
+        known.fleet = Fleet { count_estimated: false, disk: known.fleet.disk, brokers };
+    } else if let Some(count) = count
+        && let Service::Google(google) = &spec.service
+    {
+        // Only the count is known, so lay out the brokers of a cluster with enough vCPU to need that many.
+        let vcpu = count.min(limits::BROKERS + 1) * MAX_VCPU_PER_BROKER;
+        let larger = ClusterSpec { service: Service::Google(Google { vcpu, ..google.clone() }), ..spec.clone() };
+        let earlier = if known.fleet.count() <= count { &known.fleet } else { &Fleet::default() };
+        known.fleet = Fleet { count_estimated: false, disk: known.fleet.disk, ..fleet::after_change(&larger, earlier) };
+    }
+    known.fleet.disk = disk.or(known.fleet.disk);
+    known.spec = spec;
+    known.imported.other_settings = Some(other_settings);
+    if bootstrap_address.is_some() {
+        known.imported.bootstrap_address = bootstrap_address;
+    }
+}
+
+/// Adopting a cluster must move nothing, so one that `manual` would rebalance is recorded with `none`.
+pub fn disable_rebalance_if_unbalanced(estate: &mut Estate, address: &Address) -> Option<Diagnostic> {
+    let cluster = estate.clusters.get(address)?;
+    if cluster.spec.rebalance != Rebalance::Manual {
+        return None;
+    }
+    let index = Index::new(estate);
+    let topics: Vec<_> = index.all_topics_on(address).iter().map(|&(_, topic)| (&topic.spec, Some(topic))).collect();
+    let placement =
+        place(&PlacementRequest { spec: &cluster.spec, earlier: &cluster.fleet, fleet: &cluster.fleet, topics });
+    let is_balanced = placement.cause.is_none();
+    if is_balanced {
+        return None;
+    }
+    estate.clusters.get_mut(address)?.spec.rebalance = Rebalance::None;
+    let note =
+        Diagnostic::note(Code::ImportNote, "its partitions are not balanced, so its block says `rebalance = \"none\"`");
+    Some(note.about(address).help("write \"manual\" there to plan the moves"))
+}

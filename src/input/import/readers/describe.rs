@@ -1,0 +1,178 @@
+//! `kafka-topics.sh --describe`, of any version. It is read by field name, since a paste turns its tabs into spaces.
+
+use std::collections::BTreeMap;
+
+use super::Read;
+use crate::input::import::listings::{Configs, ListedTopic, Listings, Scope, Tool};
+use crate::model::{BrokerId, Replicas};
+use crate::vocabulary::phrases::quoted;
+
+/// What Kafka prints for a topic that has no id.
+const NO_ID: &str = "AAAAAAAAAAAAAAAAAAAAAA";
+
+/// A longer name comes before one that it ends with.
+const FIELDS: [&str; 14] = [
+    "Topic",
+    "TopicId",
+    "PartitionCount",
+    "ReplicationFactor",
+    "Configs",
+    "MarkedForDeletion",
+    "Partition",
+    "Leader",
+    "Adding Replicas",
+    "Removing Replicas",
+    "Replicas",
+    "Isr",
+    "Elr",
+    "LastKnownElr",
+];
+
+/// The field that `text` starts with, and what follows its colon.
+fn field_at(text: &str) -> Option<(&'static str, &str)> {
+    for name in FIELDS {
+        if let Some((start, rest)) = text.split_at_checked(name.len())
+            && let Some(value) = rest.strip_prefix(':')
+            && start.eq_ignore_ascii_case(name)
+        {
+            return Some((name, value));
+        }
+    }
+    None
+}
+
+/// Splits `text` at the next field into the value before it and the rest of the line.
+fn split_at_next_field(text: &str) -> (&str, &str) {
+    for (offset, space) in text.match_indices(char::is_whitespace) {
+        let rest = &text[offset + space.len()..];
+        if field_at(rest).is_some() {
+            return (&text[..offset], rest);
+        }
+    }
+    (text, "")
+}
+
+fn is_described(line: &str) -> bool {
+    field_at(line.trim_start()).is_some_and(|(name, _)| name == "Topic")
+}
+
+/// A line of YAML may start with `topic:` too, so it takes a second field.
+pub fn is_in(text: &str) -> bool {
+    text.lines().filter(|line| is_described(line)).map(Line::new).any(|line| line.0.len() > 1)
+}
+
+struct Line<'a>(Vec<(&'static str, &'a str)>);
+
+impl<'a> Line<'a> {
+    fn new(line: &'a str) -> Self {
+        let mut fields = Vec::new();
+        let mut unread = line.trim_start();
+        while let Some((name, after_colon)) = field_at(unread) {
+            let (value, rest) = split_at_next_field(after_colon);
+            fields.push((name, value.trim()));
+            unread = rest;
+        }
+        Self(fields)
+    }
+
+    fn get(&self, field: &str) -> Option<&'a str> {
+        self.0.iter().find(|(name, _)| *name == field).map(|(_, value)| *value)
+    }
+
+    /// The first word of a field's value. The rest may be a field that this reader doesn't know.
+    fn word(&self, field: &str) -> &'a str {
+        self.get(field)
+            .and_then(|value| value.split_whitespace().next())
+            .filter(|word| !word.ends_with(':'))
+            .unwrap_or_default()
+    }
+
+    fn number(&self, field: &str) -> Result<u32, String> {
+        self.word(field).parse().map_err(|_| format!("has no number for {field}"))
+    }
+
+    fn brokers(&self, field: &str) -> Result<Replicas, String> {
+        let broker = |id: &str| {
+            id.parse()
+                .ok()
+                .and_then(BrokerId::new)
+                .ok_or_else(|| format!("has {} in {field}, which is not a broker id", quoted(id)))
+        };
+        self.word(field).split_terminator(',').map(broker).collect()
+    }
+}
+
+pub fn read(text: &str, listings: &mut Listings) -> Read {
+    let mut topics = BTreeMap::<&str, ListedTopic>::new();
+    let mut deleted = Vec::new();
+    for (line, number) in text.lines().zip(1..) {
+        if !is_described(line) {
+            continue;
+        }
+        let line = Line::new(line);
+        let topic = topics.entry(line.word("Topic")).or_insert_with_key(|name| ListedTopic::new(Tool::Describe, name));
+        read_line(&line, topic).map_err(|why| format!("{why}, on line {number}"))?;
+        let is_header = line.get("Partition").is_none();
+        if is_header && line.word("MarkedForDeletion").eq_ignore_ascii_case("true") {
+            deleted.push(topic.name.clone());
+        }
+    }
+    listings.add_layout_listing(topics.keys().map(|&name| name.to_owned()).collect(), Scope::Unstated);
+    for name in &deleted {
+        topics.remove(name.as_str());
+    }
+    listings.note_skipped("topic", "marked for deletion", &deleted);
+    for topic in topics.into_values() {
+        if topic.partitions.is_none() {
+            return Err(format!(
+                "is cut short or filtered: it has no line with the PartitionCount of {}",
+                quoted(&topic.name)
+            ));
+        }
+        topic.check_complete()?;
+        listings.topics.push(topic);
+    }
+    Ok(())
+}
+
+fn read_line(line: &Line, topic: &mut ListedTopic) -> Read {
+    if line.get("PartitionCount").is_some() {
+        topic.partitions = Some(line.number("PartitionCount")?);
+        topic.configs = line.get("Configs").map(configs);
+        topic.id = match line.word("TopicId") {
+            "" | NO_ID => None,
+            id => Some(id.to_owned()),
+        };
+        return Ok(());
+    }
+    // Every version prints Isr after Replicas, so a line without it may have lost some replicas too.
+    if line.get("Isr").is_none() {
+        return Err("is cut short: there is no Isr".into());
+    }
+    // During a move, Replicas lists both the old brokers and the new.
+    let mut replicas = line.brokers("Replicas")?;
+    let leaving = line.brokers("Removing Replicas")?;
+    let arriving = line.brokers("Adding Replicas")?;
+    let in_sync = line.brokers("Isr")?;
+    let has_leader = !matches!(line.word("Leader"), "none" | "-1");
+    let is_in_sync = replicas.iter().all(|broker| in_sync.contains(broker) || arriving.contains(broker));
+    topic.health.count_partition(has_leader, is_in_sync);
+    if !arriving.is_empty() || !leaving.is_empty() {
+        topic.health.moving_partitions += 1;
+    }
+    replicas.retain(|broker| !leaving.contains(broker));
+    topic.add_partition(line.number("Partition")?, replicas)
+}
+
+/// A value may hold commas, so a part without `=` belongs to the one before it.
+pub fn configs(list: &str) -> Configs {
+    let mut pairs: Vec<(String, String)> = Vec::new();
+    for part in list.split(',') {
+        match (part.split_once('='), pairs.last_mut()) {
+            (Some((key, value)), _) => pairs.push((key.trim().to_owned(), value.to_owned())),
+            (None, Some((_, value))) => value.extend([",", part]),
+            (None, None) => {}
+        }
+    }
+    pairs.into_iter().collect()
+}

@@ -1,0 +1,153 @@
+//! `kafka-configs.sh --describe --entity-type topics`, with or without `--all`.
+
+use super::{Read, describe};
+use crate::input::import::built_in_configs::kafkas_default;
+use crate::input::import::listings::{BrokerDefault, Configs, ListedTopic, Listings, Tool};
+use crate::model::is_same_config_value;
+use crate::vocabulary::phrases::quoted;
+
+const FROM_TOPIC: &str = "DYNAMIC_TOPIC";
+const FROM_KAFKA: &str = "DEFAULT";
+
+/// The line that opens an entity's configs.
+struct Heading<'a> {
+    /// As in `topic orders are:`.
+    entity: &'a str,
+    /// With `--all`, it lists the configs that the entity doesn't set too.
+    lists_all: bool,
+}
+
+impl<'a> Heading<'a> {
+    fn of(line: &'a str) -> Option<Self> {
+        let openings = ["Dynamic configs for ", "All configs for ", "Default configs for ", "Configs for "];
+        let entity = openings.into_iter().find_map(|opening| line.strip_prefix(opening))?;
+        Some(Self { entity, lists_all: line.starts_with("All") })
+    }
+
+    fn topic(&self) -> Result<ListedTopic, String> {
+        let Some(rest) = self.entity.strip_prefix("topic ") else {
+            return Err("has other configs than those of topics; describe with `--entity-type topics`".into());
+        };
+        let (name, rest) = rest.split_once(" are").ok_or("is cut short: a heading doesn't end")?;
+        // With `--zookeeper`, the name is quoted and the configs follow on the same line.
+        let configs = describe::configs(rest.trim_start_matches(':').trim());
+        Ok(ListedTopic { configs: Some(configs), ..ListedTopic::new(Tool::KafkaConfigs, name.trim_matches('\'')) })
+    }
+}
+
+/// `KEY=VALUE sensitive=false synonyms={SOURCE_CONFIG:NAME=VALUE, …}`.
+struct Entry<'a> {
+    key: &'a str,
+    value: &'a str,
+    is_sensitive: bool,
+    /// Each place that gives it a value, starting with the one in force.
+    synonyms: Vec<Synonym<'a>>,
+}
+
+struct Synonym<'a> {
+    source: &'a str,
+    name: &'a str,
+    value: &'a str,
+}
+
+impl<'a> Entry<'a> {
+    /// `None` for a line of something else, such as a log.
+    fn of(line: &'a str) -> Result<Option<Self>, String> {
+        let Some((key, rest)) = line.split_once('=') else { return Ok(None) };
+        let is_key = key.chars().all(|it| it.is_ascii_alphanumeric() || "._-".contains(it));
+        if !is_key {
+            return Ok(None);
+        }
+        let cut_short = || format!("is cut short: {} has no synonyms", quoted(key));
+        let (value, rest) = rest.split_once("sensitive=").ok_or_else(cut_short)?;
+        let (sensitive, rest) = rest.split_once("synonyms={").ok_or_else(cut_short)?;
+        let synonyms = synonyms(rest.strip_suffix('}').ok_or_else(cut_short)?);
+        Ok(Some(Self { key, value: value.trim(), is_sensitive: sensitive.trim() == "true", synonyms }))
+    }
+
+    fn is_own(&self, heading_lists_all: bool) -> bool {
+        match self.synonyms.first() {
+            Some(in_force) => in_force.source == FROM_TOPIC,
+            None => !heading_lists_all,
+        }
+    }
+
+    /// `None` if the entry doesn't tell.
+    fn broker_default(&self, is_own: bool) -> Option<BrokerDefault> {
+        let Some(synonym) = self.synonyms.iter().find(|synonym| synonym.source != FROM_TOPIC) else {
+            // A default such as `log.retention.hours` is in force without being listed as a synonym.
+            return match kafkas_default(self.key)? {
+                _ if is_own => None,
+                built_in if is_same_config_value(built_in, self.value) => Some(BrokerDefault::BuiltIn),
+                _ => Some(BrokerDefault::Set(self.value.to_owned())),
+            };
+        };
+        let has_other_unit = synonym.name.ends_with(".hours") || synonym.name.ends_with(".minutes");
+        if synonym.source == FROM_KAFKA {
+            Some(BrokerDefault::BuiltIn)
+        } else if !is_own {
+            Some(BrokerDefault::Set(self.value.to_owned()))
+        } else if has_other_unit {
+            None
+        } else {
+            Some(BrokerDefault::Set(synonym.value.to_owned()))
+        }
+    }
+}
+
+/// A value may hold commas, so each ends only where the next source starts.
+fn synonyms(list: &str) -> Vec<Synonym<'_>> {
+    let mut synonyms = Vec::new();
+    let mut parts = list.split("_CONFIG:").peekable();
+    let mut source = parts.next().unwrap_or_default();
+    while let Some(part) = parts.next() {
+        let (setting, next_source) = match part.rsplit_once(',') {
+            Some(split) if parts.peek().is_some() => split,
+            _ => (part, ""),
+        };
+        if let Some((name, value)) = setting.split_once('=') {
+            synonyms.push(Synonym { source: source.trim(), name, value });
+        }
+        source = next_source;
+    }
+    synonyms
+}
+
+pub fn is_in(text: &str) -> bool {
+    text.lines().any(|line| Heading::of(line.trim()).is_some())
+}
+
+pub fn read(text: &str, listings: &mut Listings) -> Read {
+    let mut topics = Vec::new();
+    let mut lists_all = false;
+    for (line, number) in text.lines().map(str::trim).zip(1..) {
+        let on_line = |why: String| format!("{why}, on line {number}");
+        if let Some(heading) = Heading::of(line) {
+            topics.push(heading.topic().map_err(on_line)?);
+            lists_all = heading.lists_all;
+        } else if line.starts_with("Error while executing") {
+            return Err(on_line("is cut short: kafka-configs.sh failed".into()));
+        } else if let Some(topic) = topics.last_mut() {
+            if let Some(entry) = Entry::of(line).map_err(on_line)? {
+                add(topic, &entry, lists_all);
+            }
+        } else if line.contains(" sensitive=") {
+            return Err(on_line("is cut short: a config comes before any topic".into()));
+        }
+    }
+    listings.topics.extend(topics);
+    Ok(())
+}
+
+fn add(topic: &mut ListedTopic, entry: &Entry, lists_all: bool) {
+    if entry.is_sensitive {
+        return;
+    }
+    let is_own = entry.is_own(lists_all);
+    if is_own {
+        topic.configs.get_or_insert_with(Configs::new).insert(entry.key.to_owned(), entry.value.to_owned());
+    }
+    if let Some(default) = entry.broker_default(is_own) {
+        topic.broker_defaults.insert(entry.key.to_owned(), default);
+    }
+}

@@ -1,0 +1,194 @@
+//! `aws kafka describe-cluster` and `list-clusters`, in both versions, and `list-nodes`.
+
+use std::collections::BTreeSet;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::json;
+use serde_json::value::RawValue;
+
+use super::unmodelled::Unmodelled;
+use super::{Read, Whole, parse};
+use crate::input::import::listings::{ListedCluster, ListedNode, Listings};
+use crate::model::{Arn, ClusterSpec, Data, Locator, Msk, OtherSettings, Rebalance, Service, Text};
+use crate::vocabulary::phrases::quoted;
+use crate::vocabulary::units::{Bytes, Rate};
+
+const MODELLED: [&str; 10] = [
+    "ClusterName",
+    "NumberOfBrokerNodes",
+    "StorageMode",
+    "Rebalancing.Status",
+    "KafkaVersion",
+    "InstanceType",
+    "ClientSubnets",
+    "SecurityGroups",
+    "StorageInfo.EbsStorageInfo.VolumeSize",
+    "StorageInfo.EbsStorageInfo.ProvisionedThroughput",
+];
+
+/// What MSK reports about a cluster, and nobody sets. The zones follow from the subnets.
+const STATUS: [&str; 11] = [
+    "ActiveOperationArn",
+    "ClusterArn",
+    "ClusterType",
+    "CreationTime",
+    "CurrentVersion",
+    "CustomerActionStatus",
+    "State",
+    "StateInfo",
+    "ZoneIds",
+    "ZookeeperConnectString",
+    "ZookeeperConnectStringTls",
+];
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct Cluster<'a> {
+    cluster_arn: String,
+    /// Version 1 has its fields at the top.
+    #[serde(borrow)]
+    provisioned: Option<&'a RawValue>,
+    serverless: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Provisioned {
+    broker_node_group_info: NodeGroup,
+    number_of_broker_nodes: Whole,
+    #[serde(default)]
+    current_broker_software_info: Data,
+    #[serde(default)]
+    rebalancing: Data,
+    storage_mode: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct NodeGroup {
+    instance_type: String,
+    client_subnets: Option<BTreeSet<String>>,
+    security_groups: Option<BTreeSet<String>>,
+    #[serde(default)]
+    storage_info: Data,
+}
+
+pub fn cluster(cluster: Cluster, whole: &RawValue, listings: &mut Listings) -> Read {
+    let locator = Locator::from_arn(&cluster.cluster_arn)
+        .ok_or_else(|| format!("has {}, which is not a cluster's ARN", quoted(&cluster.cluster_arn)))?;
+    let spec = if cluster.serverless.is_some() {
+        ClusterSpec::external(&locator)
+    } else {
+        let settings = parse(cluster.provisioned.unwrap_or(whole), "description of a cluster")?;
+        provisioned(locator.name(), &cluster.cluster_arn, settings)?
+    };
+    listings.clusters.push(ListedCluster {
+        spec,
+        brokers: Vec::new(),
+        count: None,
+        disk: None,
+        bootstrap_address: None,
+        other_settings: other_settings(parse(whole, "description of a cluster")?),
+    });
+    Ok(())
+}
+
+/// Named and shaped as `aws kafka create-cluster` takes them, except that those of the node group are at the top.
+fn other_settings(description: Data) -> OtherSettings {
+    let mut rest = Unmodelled(description);
+    for group in ["Provisioned", "Serverless", "BrokerNodeGroupInfo", "CurrentBrokerSoftwareInfo"] {
+        rest.flatten(group);
+    }
+    rest.remove(&MODELLED);
+    rest.remove(&STATUS);
+    rest.remove_if_default("BrokerAZDistribution", &[json!("DEFAULT")]);
+    rest.remove_if_default("EnhancedMonitoring", &[json!("DEFAULT")]);
+    rest.remove_if_default("ConnectivityInfo", &[json!("DISABLED"), json!("IPV4")]);
+    rest.remove_if_default("OpenMonitoring", &[]);
+    rest.remove_if_default("LoggingInfo", &[json!("")]);
+    // AWS's own tags can't be set.
+    if let Some(Data::Object(tags)) = rest.0.get_mut("Tags") {
+        tags.retain(|key, _| !key.starts_with("aws:"));
+    }
+
+    let mut settings = rest.into_settings();
+    let revision = settings.remove("ConfigurationRevision");
+    if let Some(arn) = settings.remove("ConfigurationArn") {
+        settings.insert("ConfigurationInfo".to_owned(), json!({ "Arn": arn, "Revision": revision }));
+    }
+    settings
+}
+
+/// MSK may go on reporting the figure after it is turned off. Its MiB/s are taken as MB/s, which errs on the safe side.
+fn provisioned_throughput(storage: &Data) -> Result<Option<Rate>, String> {
+    let throughput = &storage["EbsStorageInfo"]["ProvisionedThroughput"];
+    if throughput["Enabled"] != true {
+        return Ok(None);
+    }
+    let figure = Whole::try_from(throughput["VolumeThroughput"].clone())
+        .map_err(|why| format!("has an invalid VolumeThroughput: {why}"))?;
+    Ok(Some(Rate::mb(figure.count()?.into())))
+}
+
+/// The zones are left unset: AWS gives their ids, users write their names, and a difference would force replacement.
+fn provisioned(name: Text, arn: &str, cluster: Provisioned) -> Result<ClusterSpec, String> {
+    let nodes = cluster.broker_node_group_info;
+    let disk = Whole::try_from(nodes.storage_info["EbsStorageInfo"]["VolumeSize"].clone()).ok();
+    let mut service = Msk {
+        arn: Some(arn.to_owned()),
+        region: Arn::parse(arn).map(|arn| arn.region.to_owned()),
+        instance_type: nodes.instance_type.into(),
+        brokers: cluster.number_of_broker_nodes.count()?,
+        disk_per_broker: disk.map(|size| size.count().map(Bytes::gib)).transpose()?,
+        kafka_version: cluster.current_broker_software_info["KafkaVersion"].as_str().map(Text::from),
+        provisioned_throughput: provisioned_throughput(&nodes.storage_info)?,
+        tiered_storage: None,
+        zones: None,
+        vpc: None,
+        subnets: nodes.client_subnets.map(texts),
+        security_groups: nodes.security_groups.map(texts),
+    };
+    // Express brokers have no storage to choose.
+    if !service.is_express() {
+        service.tiered_storage = cluster.storage_mode.map(|mode| mode == "TIERED");
+    }
+    let mut spec = ClusterSpec::new(name, Service::Msk(service));
+    if cluster.rebalancing["Status"] == "PAUSED" {
+        spec.rebalance = Rebalance::Manual;
+    }
+    Ok(spec)
+}
+
+fn texts(ids: BTreeSet<String>) -> BTreeSet<Text> {
+    ids.into_iter().map(Text::from).collect()
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct Node {
+    #[serde(rename = "NodeARN")]
+    arn: Option<String>,
+    /// Absent for a controller.
+    broker_node_info: Option<Broker>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Broker {
+    broker_id: Whole,
+    client_subnet: String,
+}
+
+pub fn node(node: Node, listings: &mut Listings) -> Read {
+    let Some(broker) = node.broker_node_info else { return Ok(()) };
+    let cluster = node.arn.as_deref().and_then(cluster_of_broker);
+    listings.nodes.push(ListedNode { cluster, id: broker.broker_id.broker()?, subnet: broker.client_subnet });
+    Ok(())
+}
+
+/// Turns `…:broker/NAME/UUID/BROKER` into `…:cluster/NAME/UUID`.
+fn cluster_of_broker(broker_arn: &str) -> Option<Locator> {
+    let (prefix, _broker) = broker_arn.rsplit_once('/')?;
+    Locator::from_arn(&prefix.replacen(":broker/", ":cluster/", 1))
+}

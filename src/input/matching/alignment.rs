@@ -1,0 +1,118 @@
+//! Pairs the blocks with the recorded resources, and makes room beside the blocks for what is only observed.
+//!
+//! An observed resource got its address from an import. If an unrelated block takes that address, the resource gets
+//! another on both sides of the plan, so that the plan shows only the block.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::externals;
+use super::scope::Scope;
+use crate::model::{Estate, Fallback, FrontEnd, Ownership, Pairing, Pairs, Resource, Table};
+use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+
+/// Each resource's new address, by its old one.
+type Moved = BTreeMap<Address, Address>;
+
+pub struct Alignment {
+    pub pairing: Pairing,
+    pub notes: Vec<Diagnostic>,
+    pub assumed: BTreeSet<String>,
+}
+
+/// Adds to `desired` the clusters that stay without a block. Observed topics and mappings depend on what becomes of
+/// their clusters, so those are left to the comparison.
+pub fn align(recorded: &mut Estate, desired: &mut Estate, scope: &Scope) -> Alignment {
+    let references = externals::take_references(&recorded.clusters, &mut desired.clusters);
+    let kept = clusters_without_blocks(recorded, desired, &references, scope);
+    let mut moved = make_room(&mut recorded.clusters, &desired.clusters, &kept);
+    recorded.follow_clusters(&moved);
+    for address in moved.values() {
+        if let Some(cluster) = recorded.clusters.get_mut(address) {
+            cluster.imported.set_cluster(address);
+        }
+    }
+
+    let mut pairing = Pairing::of_clusters(&recorded.clusters, &desired.clusters, Fallback::PairByAddress);
+    for address in &kept {
+        keep_cluster(moved.get(address).unwrap_or(address), recorded, desired, &mut pairing);
+    }
+    let mut assumed = BTreeSet::new();
+    let mut referred_to = Moved::new();
+    for (block, address) in &references {
+        let address = moved.get(address).unwrap_or(address);
+        let cluster = pairing.moved.get(address).unwrap_or(address);
+        if block != cluster {
+            assumed.insert(format!("{block} is the cluster that is recorded as {cluster}."));
+        }
+        referred_to.insert(block.clone(), cluster.clone());
+    }
+    desired.follow_clusters(&referred_to);
+
+    pairing.pair_topics_and_esms(recorded, desired, Fallback::PairByAddress);
+    let topics = not_adopted(&recorded.topics, &pairing.topics, scope);
+    moved.extend(make_room(&mut recorded.topics, &desired.topics, &topics));
+    let esms = not_adopted(&recorded.esms, &pairing.esms, scope);
+    moved.extend(make_room(&mut recorded.esms, &desired.esms, &esms));
+    let notes = moved.iter().map(|(old, new)| note_of_new_address(old, new)).collect();
+    Alignment { pairing, notes, assumed }
+}
+
+/// Those that are observed, and those that an `external` block points at.
+fn clusters_without_blocks(
+    recorded: &Estate,
+    desired: &Estate,
+    references: &Pairs,
+    scope: &Scope,
+) -> BTreeSet<Address> {
+    let pairs = Pairing::of_clusters(&recorded.clusters, &desired.clusters, Fallback::LeaveUnpaired).clusters;
+    let with_block: BTreeSet<&Address> = pairs.values().collect();
+    let mut kept = not_adopted(&recorded.clusters, &pairs, scope);
+    kept.extend(references.values().filter(|address| !with_block.contains(address)).cloned());
+    kept
+}
+
+fn not_adopted<R: Resource>(recorded: &Table<R>, pairs: &Pairs, scope: &Scope) -> BTreeSet<Address> {
+    let mut observed = BTreeSet::new();
+    for (address, resource) in recorded {
+        if scope.keeps(address, resource) {
+            observed.insert(address.clone());
+        }
+    }
+    for adopted in pairs.values() {
+        observed.remove(adopted);
+    }
+    observed
+}
+
+fn keep_cluster(address: &Address, recorded: &Estate, desired: &mut Estate, pairing: &mut Pairing) {
+    let Some(mut cluster) = recorded.clusters.get(address).cloned() else { return };
+    // Its own block has become an `external` one, so it is someone else's from now on.
+    if FrontEnd::Hcl.manages(address, &cluster) {
+        cluster.ownership = Ownership::Observed;
+    }
+    desired.clusters.insert(address.clone(), cluster);
+    pairing.keep_cluster(address);
+}
+
+/// Gives a free address to each of `kept` whose own has gone to a block.
+fn make_room<R>(recorded: &mut Table<R>, blocks: &Table<R>, kept: &BTreeSet<Address>) -> Moved {
+    let mut moved = Moved::new();
+    for old in kept.iter().filter(|address| blocks.contains_key(address)) {
+        let kind = old.block_type();
+        let label = old.root_label(kind).unwrap_or(old.as_str());
+        let new =
+            Address::unused(kind, label, |address| recorded.contains_key(address) || blocks.contains_key(address));
+        if let Some(resource) = recorded.remove(old) {
+            recorded.insert(new.clone(), resource);
+            moved.insert(old.clone(), new);
+        }
+    }
+    moved
+}
+
+fn note_of_new_address(old: &Address, new: &Address) -> Diagnostic {
+    let message =
+        format!("an observed resource had this address, and is now recorded as {new}; nothing else of it changes");
+    Diagnostic::note(Code::StateDrift, message).about(old)
+}

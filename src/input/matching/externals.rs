@@ -1,0 +1,41 @@
+//! `external` blocks that point at a recorded cluster.
+//!
+//! Such a block doesn't adopt the cluster. It is only another name for it, so the topics and mappings that use the block
+//! are planned on the recorded cluster, with its brokers and its limits.
+
+use crate::model::{Cluster, Directory, FrontEnd, Pairs, Table};
+use crate::vocabulary::address::Role;
+
+/// Takes those blocks out of `blocks`, and gives the recorded cluster of each.
+pub fn take_references(recorded: &Table<Cluster>, blocks: &mut Table<Cluster>) -> Pairs {
+    let mut references = Pairs::new();
+    if blocks.values().all(|block| block.spec.kind().is_ours()) {
+        return references;
+    }
+    let mut described = Table::new();
+    let mut declared_external = Table::new();
+    for (address, cluster) in recorded {
+        let is_terraforms = FrontEnd::of(address) == FrontEnd::Terraform && address.role() != Role::External;
+        if cluster.spec.kind().is_ours() || is_terraforms {
+            described.insert(address.clone(), cluster.clone());
+        } else if FrontEnd::Hcl.manages(address, cluster) {
+            declared_external.insert(address.clone(), cluster.clone());
+        }
+    }
+    let directory_of_described = Directory::of(&described);
+    let directory_of_external = Directory::of(&declared_external);
+
+    for (address, block) in blocks.iter().filter(|(_, block)| !block.spec.kind().is_ours()) {
+        let locator = block.spec.locator();
+        // A block with a record of its own keeps it, or else its topics would seem to change clusters, and be replaced.
+        if declared_external.contains_key(address) || directory_of_external.find(&locator).is_some() {
+            continue;
+        }
+        let found = directory_of_described.find(&locator);
+        if let Some(cluster) = found.or_else(|| directory_of_described.find_by_msk_brokers(&locator)) {
+            references.insert(address.clone(), cluster.clone());
+        }
+    }
+    blocks.retain(|address, _| !references.contains_key(address));
+    references
+}

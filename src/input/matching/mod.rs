@@ -1,0 +1,67 @@
+//! Compares what the configuration asks for with what is recorded.
+
+mod alignment;
+mod comparison;
+mod externals;
+mod ignored;
+mod renames;
+mod scope;
+
+use std::collections::BTreeSet;
+
+use self::alignment::{Alignment, align};
+use self::comparison::Comparison;
+use self::scope::Scope;
+use crate::model::{Changes, Desired, Estate, Ownership};
+use crate::vocabulary::address::Address;
+
+pub fn compare(recorded: Estate, desired: Desired) -> Changes {
+    compare_within(recorded, desired.estate, &Scope { covers_terraform: false, removed: &desired.removed })
+}
+
+/// Destroys everything but what is someone else's, and what `removed` forgets. A block protects its resource even
+/// before that is recorded.
+pub fn destroy(recorded: Estate, desired: Desired) -> Changes {
+    let removed = desired.removed.clone();
+    let mut ordinary = compare(recorded, desired);
+    // A cluster whose block now says `external` is someone else's, even before that is recorded.
+    for (address, cluster) in &ordinary.after.clusters {
+        if cluster.ownership == Ownership::Observed
+            && let Some(recorded) = ordinary.before.clusters.get_mut(address)
+        {
+            recorded.ownership = Ownership::Observed;
+        }
+    }
+    let protected: BTreeSet<Address> =
+        ordinary.list.into_iter().filter(|change| change.protected).filter_map(|change| change.from).collect();
+    let scope = Scope { covers_terraform: true, removed: &removed };
+    let mut changes = compare_within(ordinary.before, Estate::default(), &scope);
+    for change in &mut changes.list {
+        change.protected |= protected.contains(&change.address);
+    }
+    changes
+}
+
+fn compare_within(mut recorded: Estate, mut after: Estate, scope: &Scope) -> Changes {
+    let Alignment { pairing, notes, assumed } = align(&mut recorded, &mut after, scope);
+
+    // Clusters come first, because what becomes of a cluster decides what becomes of the resources on it.
+    let mut comparison = Comparison::new(&recorded, &pairing.moved, scope);
+    comparison.compare(&recorded.clusters, &mut after.clusters, &pairing.clusters);
+    comparison.note_fates_of_clusters();
+    comparison.compare(&recorded.topics, &mut after.topics, &pairing.topics);
+    comparison.note_changed_servers();
+    comparison.compare(&recorded.esms, &mut after.esms, &pairing.esms);
+
+    let mut changes = Changes {
+        list: comparison.into_changes(),
+        before: recorded,
+        after,
+        diagnostics: [pairing.ambiguities, notes].concat(),
+        ..Changes::default()
+    };
+    changes.caveats.assumed = assumed;
+    changes.tidy();
+    changes.diagnostics.extend(renames::probable_renames(&changes, &pairing.moved));
+    changes
+}

@@ -1,0 +1,90 @@
+//! What Terraform does to each resource. The action is Terraform's, whatever differs among the settings that we model.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::instance::{BySide, DeletionPolicy, Instance, Side};
+use super::rows;
+use crate::model::{Action, Change, Estate, Kind, Resource, Table, attributes_of};
+use crate::vocabulary::address::Address;
+
+/// Each resource's new address, by its old one.
+type Moved = BTreeMap<Address, Address>;
+
+pub fn list(instances: &[Instance], estates: &BySide<Estate>) -> Vec<Change> {
+    let BySide { before, after } = estates;
+    let moved: Moved = instances
+        .iter()
+        .filter_map(|instance| Some((instance.previous_address.clone()?, instance.address.clone())))
+        .collect();
+    let mut list: Vec<Change> = instances
+        .iter()
+        .filter_map(|instance| match instance.planned_as()? {
+            Kind::Cluster => change(instance, &before.clusters, &after.clusters, &moved),
+            Kind::Topic => change(instance, &before.topics, &after.topics, &moved),
+            Kind::Esm => change(instance, &before.esms, &after.esms, &moved),
+        })
+        .collect();
+    mark_topics_of_deleted_clusters(&mut list, before);
+    add_untouched_clusters(&mut list, estates, &moved);
+    list
+}
+
+fn change<R: Resource>(instance: &Instance, before: &Table<R>, after: &Table<R>, moved: &Moved) -> Option<Change> {
+    let old = instance.values(Side::Before).and(before.get_key_value(instance.address_on(Side::Before)));
+    let new = instance.values(Side::After).and(after.get_key_value(&instance.address));
+    let mut change = Change::between(old, new, moved)?;
+    let is_on_both_sides = old.is_some() && new.is_some();
+    match instance.action {
+        None if is_on_both_sides => {
+            change.action = change.previous_address().map(|_| Action::Move);
+            change.attributes.clear();
+        }
+        // A mapping may come from, or go to, a source that we pass over. For us it is then created or destroyed.
+        Some(action) if !is_on_both_sides && action != Action::Forget => {}
+        action => change.action = action,
+    }
+    if instance.action.is_some()
+        && let Some((_, new)) = new
+    {
+        rows::show_withheld(&mut change.attributes, old.map(|(_, old)| old.origin()), new.origin());
+    }
+
+    let known = attributes_of(change.kind);
+    // An id that the cloud has yet to give is no change of a setting.
+    change.attributes.retain(|it| !(it.after.is_null() && known.named(&it.name).is_some_and(|it| it.is_cloud_id)));
+    rows::add_providers_names(&mut change.attributes, instance);
+    rows::explain_replacement(&mut change.attributes, instance);
+
+    let [old_policy, new_policy] = Side::BOTH.map(|side| DeletionPolicy::of(instance.values(side)));
+    change.protected = old_policy == DeletionPolicy::Prevent;
+    if new.is_some() && new_policy != old_policy {
+        change.attributes.push(rows::unmodelled(DeletionPolicy::ARGUMENT, instance));
+    }
+    Some(change)
+}
+
+/// Terraform lists the topics of a cluster that it replaces as unchanged.
+fn mark_topics_of_deleted_clusters(list: &mut [Change], before: &Estate) {
+    let deleted = list.iter().filter(|change| change.kind == Kind::Cluster && change.destroys());
+    let deleted: HashMap<Address, Address> =
+        deleted.filter_map(|change| Some((change.from.clone()?, change.address.clone()))).collect();
+    for change in list {
+        if let Some(topic) = change.from.as_ref().and_then(|from| before.topics.get(from)) {
+            change.because_of = deleted.get(&topic.spec.cluster).cloned();
+        }
+    }
+}
+
+/// For the clusters that Terraform's resources are on, but that are not Terraform's.
+fn add_untouched_clusters(list: &mut Vec<Change>, estates: &BySide<Estate>, moved: &Moved) {
+    let BySide { before, after } = estates;
+    let listed: BTreeSet<Address> = list.iter().flat_map(|it| [&it.from, &it.to]).flatten().cloned().collect();
+    let all: BTreeSet<&Address> = before.clusters.keys().chain(after.clusters.keys()).collect();
+    for address in all.into_iter().filter(|address| !listed.contains(address)) {
+        let old = before.clusters.get_key_value(address);
+        let new = after.clusters.get_key_value(address);
+        if let Some(change) = Change::between(old, new, moved) {
+            list.push(Change { action: None, attributes: Vec::new(), observed: true, ..change });
+        }
+    }
+}

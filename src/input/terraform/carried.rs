@@ -1,0 +1,120 @@
+//! Recorded resources that Terraform's plan doesn't have. It only observes them: they stay, unless their cluster goes.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use crate::model::{Action, Change, Changes, Estate, Kind, Pairing, Resource, Spec, Table};
+use crate::vocabulary::address::{Address, Role};
+
+/// `before` and `after` pair the recorded resources with Terraform's, on each side of its plan.
+pub fn carry_over(changes: &mut Changes, recorded: &Estate, before: &Pairing, after: &Pairing) {
+    let mut in_terraform = HashSet::new();
+    for pairing in [before, after] {
+        for pairs in [&pairing.clusters, &pairing.topics, &pairing.esms] {
+            in_terraform.extend(pairs.values().cloned());
+        }
+    }
+    in_terraform.extend(changes.list.iter().flat_map(|change| [&change.from, &change.to]).flatten().cloned());
+
+    let lasting = lasting_clusters(recorded, |address| in_terraform.contains(address));
+    for (address, cluster) in &recorded.clusters {
+        if in_terraform.contains(address) || !lasting.contains(address) {
+            continue;
+        }
+        changes.before.clusters.insert(address.clone(), cluster.clone());
+        changes.after.clusters.insert(address.clone(), cluster.clone());
+        let unchanged = Change::between(Some((address, cluster)), Some((address, cluster)), &BTreeMap::new());
+        changes.list.extend(unchanged.map(|change| Change { observed: true, ..change }));
+    }
+
+    let carrier = Carrier { cluster_changes: cluster_changes(changes, before, &in_terraform), in_terraform };
+    changes.list.extend(carrier.carry(&recorded.topics, &mut changes.before.topics, &mut changes.after.topics));
+    changes.list.extend(carrier.carry(&recorded.esms, &mut changes.before.esms, &mut changes.after.esms));
+}
+
+/// The recorded clusters that don't depend on Terraform's plan. An external one is recorded only while something uses it.
+pub fn lasting_clusters(recorded: &Estate, is_in_terraform: impl Fn(&Address) -> bool) -> BTreeSet<&Address> {
+    let mut lasting: BTreeSet<&Address> =
+        recorded.clusters.keys().filter(|address| address.role() != Role::External).collect();
+    let of_topics = recorded.topics.iter().map(|(address, topic)| (address, topic.spec.cluster()));
+    let of_esms = recorded.esms.iter().map(|(address, esm)| (address, esm.spec.cluster()));
+    for (user, cluster) in of_topics.chain(of_esms) {
+        if !is_in_terraform(user) {
+            lasting.extend(cluster);
+        }
+    }
+    lasting
+}
+
+/// What becomes of each recorded cluster, by its recorded address.
+fn cluster_changes(changes: &Changes, before: &Pairing, in_terraform: &HashSet<Address>) -> BTreeMap<Address, Change> {
+    let mut by_recorded_address = BTreeMap::new();
+    for change in changes.of(Kind::Cluster) {
+        let Some(from) = &change.from else { continue };
+        if let Some(recorded) = before.clusters.get(from) {
+            by_recorded_address.insert(recorded.clone(), change.clone());
+        } else if !in_terraform.contains(from) {
+            by_recorded_address.insert(from.clone(), change.clone());
+        }
+    }
+    by_recorded_address
+}
+
+struct Carrier {
+    /// The recorded addresses that Terraform's plan accounts for.
+    in_terraform: HashSet<Address>,
+    cluster_changes: BTreeMap<Address, Change>,
+}
+
+/// What becomes of the cluster that a carried resource is on.
+enum ClusterFate<'a> {
+    /// The resource is a mapping of a queue.
+    HasNoCluster,
+    /// Another cluster has taken its place since it was recorded, so the resource is gone too.
+    ReplacedEarlier,
+    Planned(&'a Change),
+}
+
+impl Carrier {
+    fn carry<R: Resource>(&self, recorded: &Table<R>, before: &mut Table<R>, after: &mut Table<R>) -> Vec<Change> {
+        let mut changes = Vec::new();
+        for (address, resource) in recorded.iter().filter(|(address, _)| !self.in_terraform.contains(address)) {
+            let cluster = match self.cluster_fate(resource) {
+                ClusterFate::ReplacedEarlier => continue,
+                ClusterFate::HasNoCluster => None,
+                ClusterFate::Planned(change) => Some(change),
+            };
+            let Some(mut change) = Change::between(Some((address, resource)), None, &BTreeMap::new()) else { continue };
+            before.insert(address.clone(), on_cluster(resource, cluster.and_then(|cluster| cluster.from.as_ref())));
+            match cluster {
+                Some(cluster) if cluster.destroys() && change.kind == Kind::Topic => {
+                    change.because_of = Some(cluster.address.clone());
+                }
+                Some(cluster) if cluster.continues().is_none() => change.action = Some(Action::Forget),
+                _ => {
+                    after
+                        .insert(address.clone(), on_cluster(resource, cluster.and_then(|cluster| cluster.to.as_ref())));
+                    change.to = Some(address.clone());
+                    change.action = None;
+                }
+            }
+            changes.push(Change { observed: true, ..change });
+        }
+        changes
+    }
+
+    fn cluster_fate(&self, resource: &impl Resource) -> ClusterFate<'_> {
+        let Some(cluster) = resource.spec().cluster() else { return ClusterFate::HasNoCluster };
+        match self.cluster_changes.get(cluster) {
+            Some(change) => ClusterFate::Planned(change),
+            None => ClusterFate::ReplacedEarlier,
+        }
+    }
+}
+
+fn on_cluster<R: Resource>(resource: &R, cluster: Option<&Address>) -> R {
+    let mut resource = resource.clone();
+    if let Some(cluster) = cluster {
+        resource.spec_mut().set_cluster(cluster.clone());
+    }
+    resource
+}

@@ -1,0 +1,63 @@
+//! What a plan of Terraform's keeps from being checked.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use super::document::Document;
+use super::instance::Type;
+use super::vocabulary::last_name;
+use crate::model::{Changes, Kind};
+use crate::vocabulary::address::Address;
+use crate::vocabulary::phrases::{counted, examples, joined};
+
+/// No rule's verdict rests on these, or the rule says so itself. They are mostly the ids of other new resources.
+const NEEDED_BY_NO_RULE: [&str; 4] = ["security_groups", "source_access", "uri", "access"];
+
+/// `followed` are the withheld settings whose references gave the rules all that they need.
+pub fn not_checked(document: &Document, changes: &Changes, followed: &HashSet<(Address, &str)>) -> Vec<String> {
+    let mut sentences = withheld_settings(changes, followed);
+    sentences.extend(passed_over(document, changes));
+    if !document.is_complete {
+        sentences.push("Whatever Terraform left for a later plan: this one is marked incomplete.".to_owned());
+    }
+    sentences
+}
+
+/// One sentence for each set of settings that Terraform withholds, with the resources that it withholds them of.
+fn withheld_settings(changes: &Changes, followed: &HashSet<(Address, &str)>) -> Vec<String> {
+    let mut by_arguments: BTreeMap<BTreeSet<&str>, Vec<&Address>> = BTreeMap::new();
+    for change in &changes.list {
+        let Some(resource) = Type::at(&change.address) else { continue };
+        let is_ours = |name: &str| resource.terms().iter().any(|term| term.ours == name);
+        let texts = change.attributes.iter().filter(|it| it.after_withheld && is_ours(&it.name));
+        let mut settings: BTreeSet<&str> = texts.map(|attribute| last_name(&attribute.name)).collect();
+        if let Some(origin) = changes.after.origin(&change.address) {
+            settings.extend(origin.withheld.iter().map(|&(setting, _)| setting));
+        }
+        settings.retain(|&it| !NEEDED_BY_NO_RULE.contains(&it) && !followed.contains(&(change.address.clone(), it)));
+        if !settings.is_empty() {
+            let arguments = settings.into_iter().map(|it| resource.term(it).map_or(it, |term| term.name()));
+            by_arguments.entry(arguments.collect()).or_default().push(&change.address);
+        }
+    }
+    let sentence = |(arguments, addresses): (BTreeSet<&str>, Vec<&Address>)| {
+        format!(
+            "Whatever rests on {}, which Terraform doesn't know yet or marks sensitive: {}.",
+            joined(arguments.iter().map(|name| format!("`{name}`")), ", "),
+            examples(addresses, 3)
+        )
+    };
+    by_arguments.into_iter().map(sentence).collect()
+}
+
+/// The resources of a type that is planned, of which the plan says nothing.
+fn passed_over(document: &Document, changes: &Changes) -> Vec<String> {
+    let listed: HashSet<Address> = changes.of(Kind::Esm).map(|change| change.address.before_departing()).collect();
+    let mappings = document.instances.iter().filter(|instance| instance.planned_as() == Some(Kind::Esm));
+    let of_other_sources = mappings.map(|it| &it.address).filter(|address| !listed.contains(address)).collect();
+    let kinds: [(Vec<&Address>, &str, &str); 2] = [
+        (of_other_sources, "mapping", "of a source other than Kafka or SQS"),
+        (document.deposed.iter().collect(), "deposed object", "that an unfinished replacement left behind"),
+    ];
+    let found = kinds.into_iter().filter(|(addresses, ..)| !addresses.is_empty());
+    found.map(|(all, noun, which)| format!("{} {which}: {}.", counted(all.len(), noun), examples(all, 3))).collect()
+}

@@ -1,0 +1,120 @@
+//! Finds the cluster that a topic or a mapping belongs to, and makes an external one where Terraform has none.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::instance::{BySide, Instance, Side};
+use super::references::Found;
+use crate::model::{Cluster, ClusterSpec, Directory, External, Kind, Locator, Resource, Service, Table, Text};
+use crate::vocabulary::address::Address;
+
+/// The attributes of an MSK cluster that list its brokers start with this.
+const BOOTSTRAP: &str = "bootstrap_brokers";
+/// Google's brokers listen on one port for SASL, and on another for client certificates.
+const GOOGLE_PORTS: [u16; 2] = [9092, 9192];
+
+pub struct ClusterFinder {
+    in_terraform: BySide<Directory>,
+    /// The clusters that Terraform doesn't have: recorded ones, and external ones as they turn up.
+    pub others: Table<Cluster>,
+    directory_of_others: Directory,
+    /// The cluster of each of Terraform's topics.
+    by_topic_address: BySide<HashMap<Address, Address>>,
+    /// The same, by the topic's block and name.
+    by_topic_name: BySide<HashMap<(Address, String), Address>>,
+}
+
+/// From `a:9092,b:9092`.
+pub fn servers(list: &str) -> BTreeSet<String> {
+    list.split(',').map(str::trim).filter(|server| !server.is_empty()).map(str::to_owned).collect()
+}
+
+impl ClusterFinder {
+    pub fn new(recorded_elsewhere: Table<Cluster>) -> Self {
+        Self {
+            in_terraform: BySide::default(),
+            directory_of_others: Directory::of(&recorded_elsewhere),
+            others: recorded_elsewhere,
+            by_topic_address: BySide::default(),
+            by_topic_name: BySide::default(),
+        }
+    }
+
+    pub fn add_cluster(&mut self, instance: &Instance, side: Side, spec: &ClusterSpec) {
+        let directory = &mut self.in_terraform[side];
+        let address = instance.address_on(side);
+        directory.add(&spec.locator(), address);
+        let Some(values) = instance.values(side) else { return };
+        if let Some(server) = values.known("bootstrap_address") {
+            let host = server.rsplit_once(':').map_or(server, |(host, _)| host);
+            let with_ports = GOOGLE_PORTS.iter().map(|port| format!("{host}:{port}"));
+            directory.add(&Locator::Servers(with_ports.chain([server.to_owned()]).collect()), address);
+        }
+        for (name, value) in values.fields() {
+            if name.starts_with(BOOTSTRAP)
+                && let Some(list) = value.known("")
+            {
+                directory.add(&Locator::Servers(servers(list)), address);
+            }
+        }
+    }
+
+    pub fn add_topic(&mut self, instance: &Instance, side: Side, name: &Text, cluster: &Address) {
+        self.by_topic_address[side].insert(instance.address.clone(), cluster.clone());
+        if let Some(name) = name.known() {
+            self.by_topic_name[side].insert((instance.address.without_own_key(), name.to_owned()), cluster.clone());
+        }
+    }
+
+    /// One of Terraform's own clusters, or else one that is known in another way.
+    pub fn find(&self, side: Side, locator: &Locator) -> Option<Address> {
+        self.in_terraform[side].find(locator).or_else(|| self.directory_of_others.find(locator)).cloned()
+    }
+
+    /// The MSK cluster, Terraform's or a recorded one, whose brokers `locator` lists.
+    pub fn find_by_msk_brokers(&self, side: Side, locator: &Locator) -> Option<Address> {
+        let in_terraform = self.in_terraform[side].find_by_msk_brokers(locator);
+        in_terraform.or_else(|| self.directory_of_others.find_by_msk_brokers(locator)).cloned()
+    }
+
+    pub fn is_in_terraform(&self, side: Side, locator: &Locator) -> bool {
+        self.in_terraform[side].find(locator).is_some()
+    }
+
+    /// As [`Self::find`], or else a new external cluster.
+    pub fn find_or_add(&mut self, side: Side, locator: &Locator) -> Address {
+        if let Some(known) = self.find(side, locator) {
+            return known;
+        }
+        let address = Address::external_named(&locator.name().to_string(), |address| self.others.contains_key(address));
+        self.directory_of_others.add(locator, &address);
+        self.others.insert(address.clone(), Cluster::new(ClusterSpec::external(locator)));
+        address
+    }
+
+    /// A cluster of which nothing is known but who uses it. Two users may be on different ones, so each has its own.
+    pub fn add_unknown(&mut self, user: &str) -> Address {
+        let address = Address::external_used_by(user);
+        let unknown = || Cluster::new(ClusterSpec::new(Text::UNKNOWN, Service::External(External::default())));
+        self.others.entry(address.clone()).or_insert_with(unknown);
+        address
+    }
+
+    /// The cluster that references lead to, directly or through a topic, if they all lead to the same.
+    pub fn referred_to(&self, side: Side, found: &Found, topic: Option<&str>) -> Option<Address> {
+        let clusters: BTreeSet<&Address> =
+            found.targets.iter().filter_map(|instances| self.cluster_of(side, instances, topic)).collect();
+        if clusters.len() == 1 { clusters.first().copied().cloned() } else { None }
+    }
+
+    /// `instances` are those that one reference may mean. Among several topics, the name tells which.
+    fn cluster_of<'a>(&'a self, side: Side, instances: &[&'a Instance], topic: Option<&str>) -> Option<&'a Address> {
+        match (instances, instances.first()?.planned_as()?) {
+            ([only], Kind::Cluster) if only.values(side).is_some() => Some(only.address_on(side)),
+            ([only], Kind::Topic) => self.by_topic_address[side].get(&only.address),
+            ([first, ..], Kind::Topic) => {
+                self.by_topic_name[side].get(&(first.address.without_own_key(), topic?.to_owned()))
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! What our state adds to Terraform's plan: brokers, disks, layouts, and the resources that Terraform doesn't have.
+
+use std::collections::BTreeMap;
+
+use super::carried;
+use crate::knowledge::capacity::fleet;
+use crate::knowledge::placement;
+use crate::model::{Change, Changes, Estate, Fallback, Fleet, Kind, Pairing, Pairs, Resource, Spec, Table, drift};
+use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+
+pub fn add_history(changes: &mut Changes, recorded: &Estate) -> Result<(), Diagnostic> {
+    let pairing = same_resources(recorded, &changes.before);
+    let mut drifts = recall(&mut changes.before.clusters, &recorded.clusters, &pairing.clusters, &pairing.moved);
+    drifts.extend(recall(&mut changes.before.topics, &recorded.topics, &pairing.topics, &pairing.moved));
+    drifts.extend(recall(&mut changes.before.esms, &recorded.esms, &pairing.esms, &pairing.moved));
+    for change in &changes.list {
+        inherit(&changes.before.clusters, &mut changes.after.clusters, change);
+        inherit(&changes.before.topics, &mut changes.after.topics, change);
+        inherit(&changes.before.esms, &mut changes.after.esms, change);
+    }
+    let pairing_after = same_resources(recorded, &changes.after);
+    carried::carry_over(changes, recorded, &pairing, &pairing_after);
+
+    // Whatever the state doesn't know of the estate before is estimated.
+    placement::check_limits(&changes.before, |_, cluster| fleet::count(&cluster.spec, &cluster.fleet))?;
+    for cluster in changes.before.clusters.values_mut() {
+        cluster.fleet = fleet::existing(&cluster.spec, &cluster.fleet);
+    }
+    placement::complete(&mut changes.before)?;
+
+    if changes.list.iter().any(|change| change.action.is_some()) && is_already_recorded(changes, recorded) {
+        changes.already_recorded = true;
+        take_recorded(&mut changes.after.clusters, &recorded.clusters);
+        take_recorded(&mut changes.after.topics, &recorded.topics);
+        take_recorded(&mut changes.after.esms, &recorded.esms);
+        drifts.clear();
+        // An empty state holds the result of any plan that only destroys, which is nothing to remark on.
+        if !recorded.clusters.is_empty() || !recorded.esms.is_empty() {
+            let message = "the state holds this plan's result already, so its brokers and layouts are those after it";
+            drifts.push(Diagnostic::note(Code::StateDrift, message));
+        }
+    }
+    changes.diagnostics.extend(drifts);
+    Ok(())
+}
+
+/// An address is enough only where a name is withheld: otherwise it may have passed to another resource.
+fn same_resources(recorded: &Estate, estate: &Estate) -> Pairing {
+    let mut pairing = Pairing::new(recorded, estate, Fallback::PairByAddress);
+    pairing.clusters.retain(|new, old| {
+        let Some((new, old)) = estate.clusters.get(new).zip(recorded.clusters.get(old)) else { return false };
+        let is_named = new.spec.name.is_known() && old.spec.name.is_known();
+        !is_named || new.spec.locator().is(&old.spec.locator())
+    });
+    pairing.topics.retain(|new, old| {
+        let Some((new, old)) = estate.topics.get(new).zip(recorded.topics.get(old)) else { return false };
+        let is_named = new.spec.name.is_known() && old.spec.name.is_known();
+        let is_on_same_cluster = pairing.clusters.get(&new.spec.cluster) == Some(&old.spec.cluster);
+        is_on_same_cluster && (!is_named || new.spec.name == old.spec.name)
+    });
+    pairing
+}
+
+/// Gives each resource its recorded history, and notes where Terraform's settings are not the recorded ones.
+fn recall<R: Resource>(
+    before: &mut Table<R>,
+    recorded: &Table<R>,
+    pairs: &Pairs,
+    moved: &BTreeMap<Address, Address>,
+) -> Vec<Diagnostic> {
+    let mut drifts = Vec::new();
+    for (address, resource) in before {
+        let Some(old) = pairs.get(address).and_then(|old| recorded.get(old)) else { continue };
+        resource.spec_mut().inherit(old.spec());
+        resource.recall_history(old);
+        drifts.extend(drift(address, old, resource, moved, "Terraform"));
+    }
+    drifts
+}
+
+fn inherit<R: Resource>(before: &Table<R>, after: &mut Table<R>, change: &Change) {
+    if let Some(old) = change.continues().and_then(|from| before.get(from))
+        && let Some(new) = after.get_mut(&change.address)
+    {
+        new.spec_mut().inherit(old.spec());
+    }
+}
+
+/// Whether the state holds the result of this plan, as it does when the same plan is applied twice.
+fn is_already_recorded(changes: &Changes, recorded: &Estate) -> bool {
+    // A cluster that is replaced by its like has the same settings before and after. Only its brokers tell.
+    let has_brokers_of_a_new_cluster = |change: &Change| match recorded.clusters.get(&change.address) {
+        Some(cluster) => cluster.fleet.count() == fleet::count(&cluster.spec, &Fleet::default()),
+        None => true,
+    };
+    have_same_settings(&changes.after.clusters, &recorded.clusters)
+        && have_same_settings(&changes.after.topics, &recorded.topics)
+        && have_same_settings(&changes.after.esms, &recorded.esms)
+        && changes.of(Kind::Cluster).filter(|change| change.destroys()).all(has_brokers_of_a_new_cluster)
+}
+
+fn have_same_settings<R: Resource>(after: &Table<R>, recorded: &Table<R>) -> bool {
+    let is_same = |(new, old): (&R, &R)| {
+        let mut spec = new.spec().clone();
+        spec.inherit(old.spec());
+        spec == *old.spec()
+    };
+    after.keys().eq(recorded.keys()) && after.values().zip(recorded.values()).all(is_same)
+}
+
+/// The tables have the same addresses. Each resource keeps only its origin.
+fn take_recorded<R: Resource>(after: &mut Table<R>, recorded: &Table<R>) {
+    for (new, old) in after.values_mut().zip(recorded.values()) {
+        *new = R::declared(old.spec().clone(), old.lifecycle().clone(), new.origin().clone());
+        new.recall_history(old);
+        new.set_ownership(old.ownership());
+    }
+}

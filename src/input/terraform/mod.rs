@@ -1,0 +1,88 @@
+//! `terraform show -json` of a saved plan, as changes.
+//!
+//! `document` reads the file, and `value` hides what is sensitive. `translation` makes an estate of each side, and
+//! `actions` lists what Terraform does to each resource. `history` then adds what only our state knows.
+//!
+//! `vocabulary` has the providers' names and units, and `wording` puts findings into them on their way out.
+
+// The plan, and the files beside it.
+mod configuration;
+mod document;
+mod instance;
+mod locals;
+mod places;
+mod references;
+mod sources;
+mod value;
+mod wire;
+
+// Resources.
+mod broker_settings;
+mod cluster_finder;
+mod clusters;
+mod mapping_source;
+mod mappings;
+mod neighbours;
+mod networks;
+mod reader;
+mod topics;
+mod translation;
+
+// Changes.
+mod actions;
+mod carried;
+mod caveats;
+mod history;
+mod rows;
+
+// The providers' words.
+mod vocabulary;
+mod wording;
+
+pub use wording::{
+    Argument, add_arguments, argument_name, argument_paths, arguments, reword_caveats, reword_finding, reword_sentence,
+};
+
+use self::instance::{BySide, Instance, Side};
+use self::translation::Translation;
+use crate::language::Files;
+use crate::model::{Changes, Estate, FrontEnd};
+use crate::vocabulary::diagnostic::Diagnostic;
+
+/// `files` are those of the working directory, which may hold the plan's `.tf` files.
+pub fn read(bytes: &[u8], name: &str, files: &dyn Files, recorded: &Estate) -> Result<Changes, Diagnostic> {
+    let mut document = document::parse(bytes, name)?;
+    sources::attach(&mut document.configuration.root_module, files);
+    let Translation { mut estates, notes } = translation::translate(&document, recorded);
+    for side in Side::BOTH {
+        // Terraform's outputs may hold anything, so they are not read.
+        estates[side].outputs.clone_from(&recorded.outputs);
+    }
+    keep_function_spellings(&document.instances, &mut estates);
+
+    let mut changes = Changes {
+        front_end: FrontEnd::Terraform,
+        list: actions::list(&document.instances, &estates),
+        before: estates.before,
+        after: estates.after,
+        diagnostics: notes.findings,
+        ..Changes::default()
+    };
+    history::add_history(&mut changes, recorded)?;
+    changes.tidy();
+    let not_checked = caveats::not_checked(&document, &changes, &notes.followed);
+    changes.caveats.not_checked.extend(not_checked);
+    Ok(changes)
+}
+
+/// The provider reads a function back as its ARN, and plans it as it was written. That is no change.
+fn keep_function_spellings(instances: &[Instance], estates: &mut BySide<Estate>) {
+    for instance in instances {
+        if let Some(old) = estates.before.esms.get(instance.address_on(Side::Before))
+            && let Some(new) = estates.after.esms.get_mut(&instance.address)
+            && new.spec.function.is(&old.spec.function)
+        {
+            new.spec.function = old.spec.function.clone();
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! The `.tf` files of the working directory and its local modules.
+//!
+//! They tell only where things are written, and what `locals` refer to. Every value comes from the plan. So a file that
+//! is absent, too large or doesn't parse is simply passed over.
+
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+use super::configuration::Module;
+use super::locals::Local;
+use crate::language::{Block, Body, Files, join_path, parse_body};
+use crate::vocabulary::diagnostic::SourceFile;
+use crate::vocabulary::{limits, text};
+
+/// The files of one module.
+#[derive(Default)]
+pub struct Folder {
+    /// Resources and module calls, by address within the module. An override comes after the block that it overrides.
+    blocks: HashMap<String, Vec<Block>>,
+    pub locals: HashMap<String, Local>,
+}
+
+impl Folder {
+    pub fn blocks(&self, address: &str) -> &[Block] {
+        self.blocks.get(address).map_or(&[], Vec::as_slice)
+    }
+
+    fn add(&mut self, file: Body) {
+        for block in file.blocks {
+            match (block.kind.as_str(), &block.labels[..]) {
+                ("resource", [kind, name]) => self.blocks.entry(format!("{kind}.{name}")).or_default().push(block),
+                ("module", [name]) => self.blocks.entry(format!("module.{name}")).or_default().push(block),
+                ("locals", []) => {
+                    for attribute in &block.body.attributes {
+                        self.locals.insert(attribute.name.text().to_owned(), Local::new(&attribute.value));
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Gives the root module, and each local module that it calls, its files.
+pub fn attach(root: &mut Module, files: &dyn Files) {
+    Loader { files, bytes_left: limits::CONFIG_BYTES, folders: HashMap::new() }.attach(root, ".");
+}
+
+struct Loader<'a> {
+    files: &'a dyn Files,
+    bytes_left: u64,
+    folders: HashMap<String, Rc<Folder>>,
+}
+
+impl Loader<'_> {
+    fn attach(&mut self, module: &mut Module, path: &str) {
+        module.folder = self.folder(path);
+        for call in module.module_calls.values_mut() {
+            let source = call.source.replace('\\', "/");
+            if source.starts_with("./") || source.starts_with("../") {
+                self.attach(&mut call.module, &join_path(path, &source));
+            }
+        }
+    }
+
+    fn folder(&mut self, path: &str) -> Rc<Folder> {
+        if let Some(folder) = self.folders.get(path) {
+            return folder.clone();
+        }
+        let mut folder = Folder::default();
+        for name in self.file_names(path) {
+            if let Some(file) = self.parse(&join_path(path, &name)) {
+                folder.add(file);
+            }
+        }
+        self.folders.entry(path.to_owned()).or_insert(Rc::new(folder)).clone()
+    }
+
+    /// In the order in which Terraform reads them. OpenTofu reads `x.tofu` in place of `x.tf`.
+    fn file_names(&self, folder: &str) -> Vec<String> {
+        let entries = self.files.list(folder).unwrap_or_default();
+        let mut by_order = BTreeMap::new();
+        for entry in &entries {
+            if let Some((stem, "tf" | "tofu")) = entry.name.rsplit_once('.')
+                && !entry.name.starts_with('.')
+            {
+                let is_override = stem == "override" || stem.ends_with("_override");
+                by_order.insert((is_override, stem), entry.name.clone());
+            }
+        }
+        by_order.into_values().collect()
+    }
+
+    fn parse(&mut self, path: &str) -> Option<Body> {
+        if !self.files.is_file(path) {
+            return None;
+        }
+        let bytes = self.files.read(path, self.bytes_left).ok()?;
+        self.bytes_left = self.bytes_left.saturating_sub(bytes.len() as u64);
+        // A stray byte in a comment moves no line.
+        let (text, _) = text::decode_lossily(&bytes);
+        parse_body(&SourceFile::new(path, text)).ok()
+    }
+}

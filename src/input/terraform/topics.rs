@@ -1,0 +1,100 @@
+//! `google_managed_kafka_topic`, `aws_msk_topic` and `kafka_topic`.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::cluster_finder::{ClusterFinder, servers};
+use super::instance::{BySide, Type};
+use super::reader::Reader;
+use super::value::Value;
+use crate::model::{Action, Data, GoogleName, Locator, TextMap, TopicSpec};
+use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+
+/// The Kafka provider's replication factor for "whatever the brokers' default is".
+const BROKERS_DEFAULT: i64 = -1;
+
+/// The `default.replication.factor` of each cluster whose configuration the plan holds.
+pub type DefaultFactors = BySide<HashMap<Address, u32>>;
+
+pub fn topic(reader: &mut Reader, finder: &mut ClusterFinder, default_factors: &DefaultFactors) -> TopicSpec {
+    let cluster = match reader.instance.kind {
+        Type::GoogleTopic => named_cluster(reader, finder, google_locator(reader.values)),
+        Type::MskTopic => named_cluster(reader, finder, reader.known("cluster").and_then(Locator::from_arn)),
+        _ => cluster_of_provider(reader, finder),
+    };
+    let replication_factor = match reader.value("replication_factor").integer("") {
+        // The default counts when a topic is created, and may have been another one then.
+        Some(BROKERS_DEFAULT) if reader.instance.action == Some(Action::Create) => {
+            default_factors[reader.side].get(&cluster).copied()
+        }
+        Some(BROKERS_DEFAULT) => None,
+        _ => reader.count("replication_factor"),
+    };
+    let spec = TopicSpec {
+        partitions: reader.count("partitions"),
+        replication_factor,
+        configs: configs(reader),
+        ..TopicSpec::new(reader.required_text("name"), cluster)
+    };
+    finder.add_topic(reader.instance, reader.side, &spec.name, &spec.cluster);
+    spec
+}
+
+/// `aws_msk_topic` takes them as JSON in a string.
+fn configs(reader: &mut Reader) -> TextMap {
+    if reader.known("configs").is_some_and(|json| !json.parse().is_ok_and(|data: Data| data.is_object())) {
+        let error = Diagnostic::error(Code::InvalidValue, "`configs` is not a JSON object");
+        reader.report(reader.path("configs"), error.help("write it with `jsonencode({ … })`"));
+    }
+    reader.value("configs").map("")
+}
+
+/// `cluster` is either the cluster's whole resource name, or only its id.
+fn google_locator(values: &Value) -> Option<Locator> {
+    let cluster = values.known("cluster")?;
+    if let Some((name, _)) = GoogleName::parse(cluster) {
+        return Some(Locator::Google(name));
+    }
+    Some(Locator::Google(GoogleName {
+        project: values.known("project").map(str::to_owned),
+        location: values.known("location")?.into(),
+        name: cluster.into(),
+    }))
+}
+
+/// `locator` is the topic's `cluster`, if that is known.
+fn named_cluster(reader: &Reader, finder: &mut ClusterFinder, locator: Option<Locator>) -> Address {
+    let path = reader.path("cluster");
+    let by_value = locator.as_ref().and_then(|locator| finder.find(reader.side, locator));
+    if let Some(cluster) = by_value.or_else(|| finder.referred_to(reader.side, &reader.follow(path), None)) {
+        return cluster;
+    }
+    match locator {
+        Some(locator) => finder.find_or_add(reader.side, &locator),
+        None => finder.add_unknown(reader.instance.address.as_str()),
+    }
+}
+
+/// A `kafka_topic` is wherever its provider's `bootstrap_servers` are.
+fn cluster_of_provider(reader: &Reader, finder: &mut ClusterFinder) -> Address {
+    let provider = reader.block().map_or("kafka", |block| &block.provider_config_key);
+    let found = reader.references.follow_bootstrap_servers(provider).unwrap_or_default();
+    if let Some(cluster) = finder.referred_to(reader.side, &found, None) {
+        return cluster;
+    }
+    let listed = servers_among(&found.constants);
+    if listed.is_empty() {
+        return finder.add_unknown(&format!("provider.{provider}"));
+    }
+    let locator = Locator::from_servers(&listed);
+    match finder.find_by_msk_brokers(reader.side, &locator) {
+        Some(cluster) => cluster,
+        None => finder.find_or_add(reader.side, &locator),
+    }
+}
+
+/// Each constant may be a list, or a string with commas.
+fn servers_among(constants: &[&Data]) -> BTreeSet<String> {
+    let items = constants.iter().flat_map(|&value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
+    items.filter_map(Data::as_str).flat_map(servers).filter(|server| server.contains(':')).collect()
+}

@@ -1,0 +1,171 @@
+//! From all the series of one topic, queue or function to its few figures.
+//!
+//! Figures are rounded to four digits. They can bear no more, and the usage file's diffs stay readable.
+
+use std::collections::{BTreeMap, HashMap};
+
+use rust_decimal::Decimal;
+use rust_decimal::prelude::{FromPrimitive, ToPrimitive};
+
+use super::series::{Quantity, Sample, Sampling, Series};
+use super::timeline::Timeline;
+use crate::model::{MeasuredFunction, MeasuredTraffic, PeakAndMean, Period};
+use crate::store::usage::MOST_PER_SECOND;
+use crate::vocabulary::units::{Bytes, Duration, Rate, Timestamp};
+
+const DIGITS: u32 = 4;
+/// A partition is hot when its share is more than this many times an even one.
+const HOT: f64 = 1.2;
+const MOST_HOT_PARTITIONS: usize = 32;
+
+/// Each reporter's samples, in order of time and with no time twice.
+type Reporters = BTreeMap<String, Vec<Sample>>;
+
+/// The series of one subject.
+pub struct Gathered(BTreeMap<Quantity, BTreeMap<Sampling, Reporters>>);
+
+impl Gathered {
+    pub fn new(all: Vec<Series>) -> Self {
+        let mut gathered: BTreeMap<Quantity, BTreeMap<Sampling, Reporters>> = BTreeMap::new();
+        for series in all {
+            // A partition has one end, whoever reports it.
+            let reporter = if series.sampling == Sampling::Offset { String::new() } else { series.reporter };
+            let reporters = gathered.entry(series.quantity).or_default().entry(series.sampling).or_default();
+            reporters.entry(reporter).or_default().extend(series.samples);
+        }
+        for samples in gathered.values_mut().flat_map(BTreeMap::values_mut).flat_map(BTreeMap::values_mut) {
+            samples.sort_by(|a, b| a.from.total_cmp(&b.from).then(b.value.total_cmp(&a.value)));
+            samples.dedup_by_key(|sample| sample.from);
+        }
+        Self(gathered)
+    }
+
+    pub fn timeline(&self, quantity: Quantity) -> Option<Timeline> {
+        let (&sampling, reporters) = self.0.get(&quantity)?.first_key_value()?;
+        Timeline::sum(sampling, reporters.values().map(Vec::as_slice))
+    }
+
+    /// From the partitions' offsets, if the brokers' own count is missing.
+    pub fn records(&self, partitions: Option<u32>) -> Option<Timeline> {
+        if let Some(records) = self.timeline(Quantity::Records) {
+            return Some(records);
+        }
+        if self.lacks_partitions(partitions) {
+            return None;
+        }
+        Timeline::sum(Sampling::Offset, self.partitions().map(|partition| self.samples(Quantity::Offset(partition))))
+    }
+
+    /// True if there are offsets, but not those of every partition. `recorded` is how many the topic is known to have.
+    pub fn lacks_partitions(&self, recorded: Option<u32>) -> bool {
+        let Some(highest) = self.partitions().last() else { return false };
+        let count = self.partitions().count();
+        count <= highest as usize || count < recorded.unwrap_or(0) as usize
+    }
+
+    pub fn has_skew(&self, recorded: Option<u32>) -> bool {
+        self.partitions().next().is_some() && !self.lacks_partitions(recorded)
+    }
+
+    pub fn traffic(&self, partitions: Option<u32>) -> MeasuredTraffic {
+        let produce = self.timeline(Quantity::BytesIn);
+        let consume = self.timeline(Quantity::BytesOut);
+        let records = self.records(partitions);
+        let record_size = match (&produce, &records) {
+            (Some(bytes), Some(records)) => size_of_records(bytes.peak_and_mean().mean / records.peak_and_mean().mean),
+            _ => self.message_size(),
+        };
+        let leading = produce.as_ref().or(records.as_ref()).or(consume.as_ref());
+        MeasuredTraffic {
+            produce: produce.as_ref().map(|bytes| both(bytes.peak_and_mean(), rate)),
+            consume: consume.as_ref().map(|bytes| both(bytes.peak_and_mean(), rate)),
+            records_per_second: records.as_ref().map(|records| both(records.peak_and_mean(), rounded)),
+            record_size,
+            hot_partitions: if self.has_skew(partitions) { self.hot_partitions() } else { BTreeMap::new() },
+            period: leading.and_then(period),
+        }
+    }
+
+    /// The peak is the slowest period's mean, and not the slowest invocation.
+    pub fn function(&self) -> Option<MeasuredFunction> {
+        let samples = self.samples(Quantity::Milliseconds);
+        let peak = samples.iter().map(|sample| sample.value).reduce(f64::max)?;
+        let mean = samples.iter().map(|sample| sample.value).sum::<f64>() / samples.len() as f64;
+        Some(MeasuredFunction {
+            duration: both(PeakAndMean { peak, mean: mean.min(peak) }, duration),
+            period: self.timeline(Quantity::Milliseconds).as_ref().and_then(period),
+        })
+    }
+
+    /// Weighted by the number of messages in each period, where that is known.
+    fn message_size(&self) -> Option<Bytes> {
+        let counts: HashMap<u64, f64> =
+            self.samples(Quantity::Records).iter().map(|count| (count.from.to_bits(), count.value)).collect();
+        let weight = |size: &Sample| counts.get(&size.from.to_bits()).copied().unwrap_or(1.0);
+        let sizes = self.samples(Quantity::RecordSize);
+        let bytes: f64 = sizes.iter().map(|size| size.value * weight(size)).sum();
+        size_of_records(bytes / sizes.iter().map(weight).sum::<f64>())
+    }
+
+    fn hot_partitions(&self) -> BTreeMap<u32, Decimal> {
+        let written = |partition| self.timeline(Quantity::Offset(partition)).map_or(0.0, |records| records.total());
+        let mut records: Vec<(u32, f64)> = self.partitions().map(|partition| (partition, written(partition))).collect();
+        let total: f64 = records.iter().map(|(_, records)| records).sum();
+        let even = total / records.len() as f64;
+        records.retain(|&(_, records)| records > even * HOT);
+        records.sort_by(|a, b| b.1.total_cmp(&a.1));
+        records.truncate(MOST_HOT_PARTITIONS);
+        records.into_iter().map(|(partition, records)| (partition, share(records / total))).collect()
+    }
+
+    fn partitions(&self) -> impl Iterator<Item = u32> {
+        self.0.keys().filter_map(|quantity| match quantity {
+            Quantity::Offset(partition) => Some(*partition),
+            _ => None,
+        })
+    }
+
+    /// For a quantity that has a single reporter.
+    fn samples(&self, quantity: Quantity) -> &[Sample] {
+        let mut series = self.0.get(&quantity).into_iter().flat_map(BTreeMap::values).flat_map(BTreeMap::values);
+        series.next().map_or(&[], Vec::as_slice)
+    }
+}
+
+pub fn both<T: Copy, U>(figures: PeakAndMean<T>, convert: impl Fn(T) -> U) -> PeakAndMean<U> {
+    PeakAndMean { peak: convert(figures.peak), mean: convert(figures.mean) }
+}
+
+pub fn rate(bytes_per_second: f64) -> Rate {
+    Rate::per_second(whole(bytes_per_second))
+}
+
+/// `None` if there were no records, or no bytes.
+pub fn size_of_records(bytes: f64) -> Option<Bytes> {
+    if bytes.is_finite() && bytes > 0.0 { Bytes::new(whole(bytes).max(1)) } else { None }
+}
+
+fn duration(milliseconds: f64) -> Duration {
+    Duration::from_micros(whole(milliseconds * 1e3).max(1))
+}
+
+fn whole(value: f64) -> u64 {
+    rounded(value).round().to_u64().unwrap_or(0)
+}
+
+fn rounded(value: f64) -> Decimal {
+    let exact = Decimal::from_f64(value.min(MOST_PER_SECOND as f64)).unwrap_or_default().round_dp(6);
+    exact.round_sf(DIGITS).unwrap_or(exact).normalize()
+}
+
+/// Rounded down, so that the shares never add up to more than 1.
+fn share(fraction: f64) -> Decimal {
+    Decimal::from_f64(fraction).unwrap_or_default().round_dp(9).trunc_with_scale(DIGITS).normalize()
+}
+
+fn period(timeline: &Timeline) -> Option<Period> {
+    Some(Period {
+        from: Timestamp::from_second(timeline.start as i64)?,
+        to: Timestamp::from_second(timeline.end as i64)?,
+    })
+}

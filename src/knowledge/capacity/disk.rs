@@ -1,0 +1,258 @@
+//! How much data replicas hold now, and how much once their retention is reached.
+//!
+//! What a replica holds now is known only from an import. What it will hold follows from its traffic, or else from its
+//! imported size and the change of retention since then.
+
+use super::placed::PlacedTopic;
+use super::retention::{Cleanup, Limit, RetentionPolicy, millis_of};
+use super::services::{google, kafka, msk};
+use super::traffic::mean_produce;
+use crate::model::{Basis, ClusterSpec, Fleet, Host, Service};
+use crate::vocabulary::units::{Bytes, Rate};
+
+/// A disk that fills later than this, for want of any retention, leaves time to act.
+pub const HORIZON_DAYS: u64 = 90;
+const SECONDS_PER_DAY: u64 = 86_400;
+
+/// The size of each broker's disk, and how much of it may be used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DiskLimit {
+    pub size: Bytes,
+    pub threshold_percent: u32,
+}
+
+impl DiskLimit {
+    /// `None` if the size isn't known, or the brokers have no disks.
+    pub fn of(spec: &ClusterSpec, fleet: &Fleet) -> Option<Self> {
+        let threshold_percent = threshold_percent(&spec.service)?;
+        Some(Self { size: fleet.disk.or(spec.service.disk_per_broker())?, threshold_percent })
+    }
+
+    pub fn threshold(self) -> u64 {
+        self.size.get() * u64::from(self.threshold_percent) / 100
+    }
+
+    /// Where 1 is the whole disk.
+    pub fn share(self, bytes: u64) -> f64 {
+        bytes as f64 / self.size.get().max(1) as f64
+    }
+}
+
+/// How full a disk may get. `None` if there is no disk to fill.
+pub fn threshold_percent(service: &Service) -> Option<u32> {
+    match service {
+        Service::Google(_) => Some(google::DISK_THRESHOLD_PERCENT),
+        Service::Msk(service) if service.is_express() => None,
+        Service::Msk(_) => Some(msk::DISK_THRESHOLD_PERCENT),
+        Service::SelfManaged(_) => Some(kafka::DISK_THRESHOLD_PERCENT),
+        Service::External(_) => None,
+    }
+}
+
+/// The smallest disk, in GiB, on which `bytes` stay within the threshold.
+pub fn gib_to_hold(bytes: u64, threshold_percent: u32) -> u32 {
+    let usable_per_100_gib = u128::from(Bytes::gib(threshold_percent).get());
+    u32::try_from((u128::from(bytes) * 100).div_ceil(usable_per_100_gib)).unwrap_or(u32::MAX)
+}
+
+/// Where a replica's size is heading.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Outlook {
+    Settles { bytes: u64, bytes_per_second: f64 },
+    GrowsForever { bytes_per_second: f64 },
+    Unknown,
+}
+
+/// The size of each replica of one partition, on its broker's disk.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ReplicaSize {
+    pub imported: Option<u64>,
+    /// What is left of the imported data, if retention has been shortened since.
+    pub still_kept: u64,
+    pub outlook: Outlook,
+}
+
+impl ReplicaSize {
+    /// What it holds after this many seconds. Without an imported size, it starts empty.
+    pub fn after(self, seconds: f64) -> u64 {
+        let now = self.imported.unwrap_or(0);
+        let grown = |bytes_per_second: f64| now.saturating_add((bytes_per_second * seconds) as u64);
+        match self.outlook {
+            Outlook::Settles { bytes, bytes_per_second } => grown(bytes_per_second).min(bytes),
+            Outlook::GrowsForever { bytes_per_second } => grown(bytes_per_second),
+            Outlook::Unknown => now,
+        }
+    }
+
+    /// For a partition that has existed for a while: its imported size, or else its size at full retention.
+    pub fn likely(self) -> Option<u64> {
+        match (self.imported, self.outlook) {
+            (Some(bytes), _) | (None, Outlook::Settles { bytes, .. }) => Some(bytes),
+            (None, Outlook::GrowsForever { .. } | Outlook::Unknown) => None,
+        }
+    }
+}
+
+/// How long until these replicas hold more than `bytes` together. `None` if that takes over a century.
+pub fn seconds_until_over(bytes: u64, replicas: &[ReplicaSize]) -> Option<f64> {
+    let is_over_after = |seconds| replicas.iter().map(|it| it.after(seconds)).fold(0, u64::saturating_add) > bytes;
+    let mut too_early = 0.0;
+    let mut late_enough = (100 * 365 * SECONDS_PER_DAY) as f64;
+    if !is_over_after(late_enough) {
+        return None;
+    }
+    while late_enough - too_early > 1.0 {
+        let middle = f64::midpoint(too_early, late_enough);
+        if is_over_after(middle) {
+            late_enough = middle;
+        } else {
+            too_early = middle;
+        }
+    }
+    Some(late_enough)
+}
+
+/// The size of each partition, in order.
+pub fn replica_sizes<'a>(topic: PlacedTopic<'a>, cluster: &ClusterSpec) -> impl Iterator<Item = ReplicaSize> + use<'a> {
+    let keeping = Keeping::of(topic, cluster);
+    let partitions = topic.layout.len() as u32;
+    let traffic = topic.spec.traffic.as_ref().map(|it| (mean_produce(it).get() as f64, it.shares(partitions)));
+    (0..).zip(topic.layout).map(move |(number, partition)| {
+        let imported = partition.bytes;
+        let Some(keeping) = keeping else {
+            return ReplicaSize { imported, still_kept: imported.unwrap_or(0), outlook: Outlook::Unknown };
+        };
+        let bytes_per_second = traffic.as_ref().map(|(produce, share)| produce * share(number));
+        ReplicaSize {
+            imported,
+            still_kept: keeping.still_kept(imported.unwrap_or(0)),
+            outlook: keeping.outlook(imported, bytes_per_second),
+        }
+    })
+}
+
+/// What decides the size of one topic's replicas.
+#[derive(Clone, Copy)]
+struct Keeping {
+    policy: RetentionPolicy,
+    /// `retention.ms` when the sizes were imported, unless it was unlimited.
+    millis_when_sized: Option<u64>,
+    /// What the service keeps on the disk, where it moves the rest away by itself.
+    kept_by_service: Option<u64>,
+}
+
+impl Keeping {
+    fn of(topic: PlacedTopic, cluster: &ClusterSpec) -> Option<Self> {
+        let policy = RetentionPolicy::of(topic.spec, cluster)?;
+        let millis_when_sized = match topic.retention_when_sized {
+            Some(retention) => millis_of(retention),
+            None => policy.total.millis,
+        };
+        let kept_by_service = match (cluster.service.host(), policy.cleanup) {
+            (Host::Google, Cleanup::Delete) => Some(google::LOCAL_BYTES_PER_REPLICA),
+            _ => None,
+        };
+        Some(Self { policy, millis_when_sized, kept_by_service })
+    }
+
+    fn outlook(self, imported: Option<u64>, bytes_per_second: Option<f64>) -> Outlook {
+        match (self.policy.cleanup, imported, bytes_per_second) {
+            (Cleanup::Compact | Cleanup::CompactAndDelete, Some(bytes), _) => {
+                Outlook::Settles { bytes, bytes_per_second: 0.0 }
+            }
+            // Its size depends on the number of keys, which traffic doesn't tell.
+            (Cleanup::Compact, None, _) => Outlook::Unknown,
+            (_, _, Some(bytes_per_second)) => self.outlook_from_traffic(bytes_per_second),
+            (_, Some(bytes), None) => self.outlook_from_size(bytes),
+            (_, None, None) => Outlook::Unknown,
+        }
+    }
+
+    fn on_disk(self) -> Limit {
+        self.policy.local.unwrap_or(self.policy.total)
+    }
+
+    fn outlook_from_traffic(self, bytes_per_second: f64) -> Outlook {
+        let limit = self.on_disk().tighter(Limit { millis: None, bytes: self.kept_by_service });
+        match limit.settled_size(bytes_per_second) {
+            Some(bytes) => Outlook::Settles { bytes, bytes_per_second },
+            None if self.policy.cleanup == Cleanup::Delete => Outlook::GrowsForever { bytes_per_second },
+            None => Outlook::Unknown,
+        }
+    }
+
+    fn outlook_from_size(self, imported: u64) -> Outlook {
+        let Some(growth) = self.retention_growth() else { return Outlook::Unknown };
+        let mut bytes = self.on_disk().cap((imported as f64 * growth) as u64);
+        // Where old records leave the disk before they are deleted, keeping them longer takes no more of it.
+        if self.on_disk().millis != self.policy.total.millis {
+            bytes = bytes.min(imported);
+        }
+        if let Some(kept) = self.kept_by_service {
+            bytes = bytes.min(imported.max(kept));
+        }
+        let seconds_when_sized = self.millis_when_sized.unwrap_or(1) as f64 / 1_000.0;
+        Outlook::Settles { bytes, bytes_per_second: imported as f64 / seconds_when_sized }
+    }
+
+    /// Today's retention over that at the import. `None` if either is unlimited.
+    fn retention_growth(self) -> Option<f64> {
+        match (self.millis_when_sized?, self.policy.total.millis?) {
+            (0, _) => None,
+            (then, now) => Some(now as f64 / then as f64),
+        }
+    }
+
+    fn still_kept(self, imported: u64) -> u64 {
+        if self.policy.cleanup == Cleanup::Compact {
+            return imported;
+        }
+        let share = self.retention_growth().unwrap_or(1.0).min(1.0);
+        self.on_disk().cap((imported as f64 * share) as u64)
+    }
+}
+
+/// The data on one broker, in bytes. Replicas of unknown size count as empty.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct DiskUse {
+    /// By the imported sizes.
+    pub now: u64,
+    /// The part of `now` that rests on no estimate of the layout, and that retention still keeps.
+    pub certain: u64,
+    /// Once retention is reached. A replica that never settles counts as it is now.
+    pub settled: u64,
+    /// What is written to replicas that never settle.
+    pub endless_growth: Rate,
+}
+
+impl DiskUse {
+    pub fn add(&mut self, size: ReplicaSize, basis: Basis) {
+        let now = size.imported.unwrap_or(0);
+        self.now = self.now.saturating_add(now);
+        if basis != Basis::Estimated {
+            self.certain = self.certain.saturating_add(size.still_kept);
+        }
+        let settled = match size.outlook {
+            Outlook::Settles { bytes, .. } => bytes,
+            Outlook::GrowsForever { .. } | Outlook::Unknown => now,
+        };
+        self.settled = self.settled.saturating_add(settled);
+        if let Outlook::GrowsForever { bytes_per_second } = size.outlook {
+            self.endless_growth = self.endless_growth + Rate::per_second(bytes_per_second.round() as u64);
+        }
+    }
+
+    pub fn settles(self) -> bool {
+        self.endless_growth.get() == 0
+    }
+
+    pub fn endless_growth_per_day(self) -> u64 {
+        self.endless_growth.times(SECONDS_PER_DAY).get()
+    }
+
+    /// The most that the disk must hold. What never settles is counted up to the horizon.
+    pub fn most(self) -> u64 {
+        let growth = self.endless_growth_per_day().saturating_mul(HORIZON_DAYS);
+        self.now.max(self.settled.saturating_add(growth))
+    }
+}

@@ -1,0 +1,54 @@
+//! What provisioned pollers cost.
+
+use rust_decimal::Decimal;
+
+use super::prices::Prices;
+use crate::knowledge::capacity::groups::Group;
+use crate::knowledge::capacity::pollers::{Demand, EsmCapacity};
+use crate::model::Price;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PollerCost {
+    pub pollers: u64,
+    pub epus: u64,
+    pub monthly: Decimal,
+    /// With every mapping at its usable maximum, and each poller at full throughput.
+    pub monthly_max: Decimal,
+}
+
+impl PollerCost {
+    /// The cost of mappings that share their pollers.
+    pub fn of_pool(readers: &[EsmCapacity], prices: Prices) -> Self {
+        let Some(first) = readers.first() else { return Self::default() };
+        let steady: Demand = readers.iter().filter_map(EsmCapacity::steady).sum();
+        let ceiling: Demand = readers.iter().filter_map(EsmCapacity::ceiling).sum();
+        let epu_month = prices.epu_hour(first.spec) * prices.get(Price::HoursPerMonth);
+        let epus = steady.epus(first.spec);
+        Self {
+            pollers: steady.pollers,
+            epus,
+            monthly: epu_month * Decimal::from(epus),
+            monthly_max: epu_month * Decimal::from(ceiling.epus(first.spec)),
+        }
+    }
+
+    pub fn of_group(group: &Group, prices: Prices) -> Self {
+        let mut costs = Vec::new();
+        for pool in group.pools().into_values() {
+            let readers: Vec<EsmCapacity> = pool.iter().map(|member| member.reader).collect();
+            costs.push(Self::of_pool(&readers, prices));
+        }
+        costs.into_iter().sum()
+    }
+}
+
+impl std::iter::Sum for PollerCost {
+    fn sum<I: Iterator<Item = Self>>(costs: I) -> Self {
+        costs.fold(Self::default(), |a, b| Self {
+            pollers: a.pollers + b.pollers,
+            epus: a.epus + b.epus,
+            monthly: a.monthly + b.monthly,
+            monthly_max: a.monthly_max + b.monthly_max,
+        })
+    }
+}

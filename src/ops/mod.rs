@@ -1,0 +1,3 @@
+//! What the commands do: load, decide and save. Nothing here parses an argument or prints.
+
+pub mod refresh;

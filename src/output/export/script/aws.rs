@@ -1,0 +1,127 @@
+//! What the calls of `aws kafka` and `aws lambda` share: requests, JMESPath, and the account.
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+
+use super::writer::Writer;
+use crate::model::{Arn, Data};
+use crate::output::export::shell::{Command, Word};
+use crate::vocabulary::phrases::joined;
+
+/// Without a region, `aws` takes its own default.
+pub fn select_region(writer: &mut Writer, region: Option<&str>) -> String {
+    writer.require("need_tool aws");
+    format!("region={}", Word::from(region.unwrap_or_default()).as_code())
+}
+
+pub fn check_account(writer: &mut Writer, arn: Option<Arn>) {
+    if let Some(arn) = arn {
+        let region = select_region(writer, Some(arn.region));
+        writer.check(format!("{region}\n{}", Command::new("check_aws_account").arg(arn.account)));
+    }
+}
+
+/// A string in JMESPath.
+pub fn literal(text: impl Display) -> String {
+    format!("'{}'", text.to_string().replace('\'', "\\'"))
+}
+
+/// A JMESPath condition that the list at `path` has these items, which are in order.
+pub fn has_exactly(path: &str, items: impl IntoIterator<Item = impl Display>) -> String {
+    format!("sort({path} || `[]`)==[{}]", joined(items.into_iter().map(literal), ", "))
+}
+
+/// An object of the fields that have a value.
+pub fn object<const N: usize>(fields: [(&str, Option<Data>); N]) -> Data {
+    fields.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+}
+
+/// A call's flags, given by the names of the API's fields.
+pub struct Request {
+    pub command: Command,
+    /// At any depth.
+    fields: BTreeSet<String>,
+}
+
+impl Request {
+    pub fn new(command: Command) -> Self {
+        Self { command, fields: BTreeSet::new() }
+    }
+
+    pub fn with(mut self, field: &str, value: impl Into<Data>) -> Self {
+        let value = value.into();
+        // The keys of tags are the user's.
+        if field != "Tags" {
+            collect_fields(&value, &mut self.fields);
+        }
+        match value {
+            Data::Bool(is_on) => {
+                self.fields.insert(field.to_owned());
+                Self { command: self.command.toggle(&flag_name(field), Some(is_on)), ..self }
+            }
+            Data::String(text) => self.with_word(field, text.into()),
+            other => self.with_word(field, other.into()),
+        }
+    }
+
+    pub fn with_some(self, field: &str, value: Option<impl Into<Data>>) -> Self {
+        match value {
+            Some(value) => self.with(field, value),
+            None => self,
+        }
+    }
+
+    /// For a value that the script works out.
+    pub fn with_word(mut self, field: &str, value: Word) -> Self {
+        self.fields.insert(field.to_owned());
+        Self { command: self.command.flag(&flag_name(field), value), ..self }
+    }
+
+    /// The opening check that the installed `aws` can send it. `operation` is as in `lambda create-event-source-mapping`.
+    pub fn check_tool_knows(&self, operation: &str) -> Command {
+        Command::new(&format!("check_aws_knows {operation}")).args(&self.fields)
+    }
+}
+
+fn collect_fields(value: &Data, fields: &mut BTreeSet<String>) {
+    match value {
+        Data::Array(items) => {
+            for item in items {
+                collect_fields(item, fields);
+            }
+        }
+        Data::Object(inner) => {
+            for (name, value) in inner {
+                fields.insert(name.clone());
+                collect_fields(value, fields);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// `KMSKeyArn` as `kms-key-arn`.
+fn flag_name(field: &str) -> String {
+    let letters: Vec<char> = field.chars().collect();
+    let mut name = String::new();
+    for (position, letter) in letters.iter().enumerate() {
+        let follows_a_word = position > 0 && letters[position - 1].is_ascii_lowercase();
+        let leads_a_word = position > 0 && letters.get(position + 1).is_some_and(char::is_ascii_lowercase);
+        if letter.is_ascii_uppercase() && (follows_a_word || leads_a_word) {
+            name.push('-');
+        }
+        name.push(letter.to_ascii_lowercase());
+    }
+    name
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn flags_are_named_as_the_tool_names_them() {
+        let fields = ["KMSKeyArn", "BatchSize", "TargetBrokerEBSVolumeInfo", "Tags"];
+        assert_eq!(fields.map(flag_name), ["kms-key-arn", "batch-size", "target-broker-ebs-volume-info", "tags"]);
+    }
+}

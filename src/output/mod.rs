@@ -1,0 +1,4 @@
+//! Decisions in, bytes out.
+
+pub mod export;
+pub mod render;

@@ -1,0 +1,96 @@
+//! The mappings that fall behind, side by side, where there are too many to read a finding for each.
+
+use std::cmp::Reverse;
+
+use rust_decimal::Decimal;
+
+use super::figures::roughly;
+use crate::engine::plan::{EsmSnapshot, Plan};
+use crate::knowledge::capacity::pollers::Bottleneck;
+use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::Code;
+use crate::vocabulary::phrases::{counted, grouped};
+
+pub const HEADINGS: [&str; 6] = ["ESM", "MB/s produced", "MB/s read", "pollers needed", "usable", "limited by"];
+/// Fewer than this are left to their findings.
+const FEWEST_ROWS: usize = 4;
+const MOST_ROWS: usize = 50;
+
+/// Those that lose the most ground come first.
+pub struct FallingBehind<'a>(Vec<(&'a Address, &'a EsmSnapshot)>);
+
+impl<'a> FallingBehind<'a> {
+    pub fn of(plan: &'a Plan) -> Self {
+        let findings = plan
+            .diagnostics
+            .iter()
+            .filter(|finding| finding.code == Code::EsmUnderprovisioned && !finding.existing && !finding.allowed);
+        let mut esms: Vec<_> = findings
+            .filter_map(|finding| finding.address.as_ref())
+            .filter_map(|address| Some((address, plan.esms.get(address)?.after.as_ref()?)))
+            .collect();
+        esms.dedup_by_key(|(address, _)| *address);
+        if esms.len() < FEWEST_ROWS {
+            esms.clear();
+        }
+        esms.sort_by_key(|(_, esm)| Reverse(shortfall(esm)));
+        Self(esms)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn addresses(&self) -> impl Iterator<Item = &'a Address> {
+        self.0.iter().map(|&(address, _)| address)
+    }
+
+    pub fn title(&self) -> String {
+        format!("{} will fall behind", counted(self.0.len(), "ESM"))
+    }
+
+    /// A cell for each of [`HEADINGS`].
+    pub fn rows(&self, verbose: bool) -> Vec<[String; 6]> {
+        let shown = if verbose { self.0.len() } else { MOST_ROWS };
+        self.0.iter().take(shown).map(|&(address, esm)| row(address, esm)).collect()
+    }
+
+    /// What follows the rows, if they aren't all.
+    pub fn rest(&self, verbose: bool) -> Option<String> {
+        if verbose || self.0.len() <= MOST_ROWS {
+            return None;
+        }
+        Some(format!("and {} more, which `--verbose` lists", grouped(self.0.len() - MOST_ROWS)))
+    }
+}
+
+/// In MB/s. Without `duration` there is no figure for the capacity, so it goes by the pollers that are missing.
+fn shortfall(esm: &EsmSnapshot) -> Option<Decimal> {
+    let traffic = esm.traffic_mb_s?;
+    if let Some(capacity) = esm.capacity_mb_s {
+        return Some(traffic - capacity);
+    }
+    let share_read = Decimal::from(esm.usable_max_pollers?).checked_div(esm.pollers_needed?.into())?;
+    Some(traffic.saturating_mul(Decimal::ONE - share_read))
+}
+
+fn row(address: &Address, esm: &EsmSnapshot) -> [String; 6] {
+    [
+        address.to_string(),
+        esm.traffic_mb_s.map(roughly).unwrap_or_default(),
+        esm.capacity_mb_s.map_or("unknown".to_owned(), |capacity| format!("~{}", roughly(capacity))),
+        esm.pollers_needed.map(|needed| format!("~{}", grouped(needed))).unwrap_or_default(),
+        esm.usable_max_pollers.map(grouped).unwrap_or_default(),
+        limit(esm.bottleneck.unwrap_or(Bottleneck::Pollers)).to_owned(),
+    ]
+}
+
+/// It follows "limited by".
+pub fn limit(bottleneck: Bottleneck) -> &'static str {
+    match bottleneck {
+        Bottleneck::Pollers => "pollers",
+        Bottleneck::Partitions => "partitions",
+        Bottleneck::Concurrency => "concurrency",
+        Bottleneck::BatchSize => "the batch size",
+    }
+}

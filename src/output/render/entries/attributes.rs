@@ -1,0 +1,115 @@
+//! A row for each attribute that changes.
+
+use super::diff::diff_lines;
+use super::row::Row;
+use crate::engine::plan::ChangeReport;
+use crate::input::terraform;
+use crate::model::{Action, AttributeChange, Data, FrontEnd, Leads, attributes_of};
+use crate::output::render::figures::setting;
+use crate::vocabulary::address::Address;
+
+/// How we take a cluster to be rebalanced. Where Terraform has no argument for them, nobody chose them.
+const OURS_ALONE: [&str; 3] = ["rebalance", "balance_by", "rebalance_tolerance"];
+/// They say which resource is destroyed. Its other rows are figures.
+const NAMES: [&str; 3] = ["name", "cluster", "function"];
+
+pub fn rows(change: &ChangeReport, described: &[&str], verbose: bool) -> Vec<Row> {
+    let is_new = change.action == Action::Create;
+    let is_terraforms = FrontEnd::of(&change.address) == FrontEnd::Terraform;
+    let mut shown = Vec::new();
+    for attribute in &change.attributes {
+        let is_described = described.contains(&attribute.name.as_str());
+        let is_obvious = is_new && !verbose && goes_without_saying(change, attribute);
+        let is_foreign =
+            is_terraforms && attribute.terraform.is_none() && OURS_ALONE.contains(&attribute.name.as_str());
+        if attribute.forces_replacement || !(is_described || is_obvious || is_foreign) {
+            shown.push(attribute);
+        }
+    }
+    let known = attributes_of(change.kind);
+    shown.sort_by_cached_key(|attribute| known.rank(&attribute.name, Leads::InPlans));
+    shown.into_iter().map(|attribute| row(attribute, is_new, verbose)).collect()
+}
+
+/// For a resource of Terraform's, gives the rows that its entry wrote by itself the provider's names and units too.
+pub fn use_providers_words(rows: &mut [Row], address: &Address, change: Option<&ChangeReport>) {
+    if FrontEnd::of(address) != FrontEnd::Terraform {
+        return;
+    }
+    for row in rows.iter_mut().filter(|row| row.shown_as.is_none()) {
+        let edited = change.and_then(|change| {
+            let attribute = change.attributes.iter().find(|it| it.name == row.label && it.terraform.is_some())?;
+            Some(self::row(attribute, change.action == Action::Create, false))
+        });
+        let is_destroyed = change.is_some_and(|change| change.action == Action::Destroy);
+        match (edited, terraform::argument_name(address, &row.label)) {
+            (Some(edited), _) => (row.shown_as, row.value) = (edited.shown_as, edited.value),
+            (None, Some(name)) if is_destroyed && NAMES.contains(&row.label.as_str()) => {
+                row.shown_as = Some(name.to_owned());
+            }
+            // It is a figure that was worked out, so it must not look like an argument.
+            (None, _) => row.shown_as = Some(row.label.replace('_', " ")),
+        }
+    }
+}
+
+fn goes_without_saying(change: &ChangeReport, attribute: &AttributeChange) -> bool {
+    let AttributeChange { name, after, terraform, .. } = attribute;
+    match name.as_str() {
+        _ if terraform.as_ref().is_some_and(|theirs| theirs.written_on.is_some()) => true,
+        "kind" | "location" => true,
+        "name" => change.address.as_str().rsplit('.').next() == after.as_str(),
+        "enabled" => after == true,
+        "balance_by" => after == "count",
+        "rebalance_tolerance" => after.as_f64() == Some(10.0),
+        _ => false,
+    }
+}
+
+fn row(attribute: &AttributeChange, is_new: bool, verbose: bool) -> Row {
+    let AttributeChange { name, forces_replacement, before_withheld, after_withheld, terraform, .. } = attribute;
+    let mut row = Row { forces_replacement: *forces_replacement, ..Row::new(name, "") };
+    let (mut before, mut after) = (&attribute.before, &attribute.after);
+    if let Some(theirs) = terraform {
+        (before, after) = (&theirs.before, &theirs.after);
+        row.shown_as = Some(theirs.name.clone());
+        row.remark = theirs.written_on.as_ref().map(|resource| format!("of its {resource}")).unwrap_or_default();
+    }
+    let is_nested = |data: &Data| match data {
+        Data::Array(_) if name == "topic" => false,
+        Data::Array(items) => name == "filters" || items.iter().any(Data::is_object) || data.to_string().len() > 40,
+        other => other.is_object(),
+    };
+    if is_nested(before) || is_nested(after) {
+        // A filter's JSON is spread over lines only if there is an old and a new one to compare.
+        let unfolds = name == "filters" && !before.is_null() && !after.is_null();
+        Row { diff: diff_lines(&lines(before, unfolds), &lines(after, unfolds), verbose), ..row }
+    } else if is_new || before == after {
+        Row { value: setting(after, *after_withheld), ..row }
+    } else {
+        Row { value: format!("{} -> {}", setting(before, *before_withheld), setting(after, *after_withheld)), ..row }
+    }
+}
+
+/// One element to a line.
+fn lines(data: &Data, unfolds_json: bool) -> String {
+    let element = |item: &Data| match item {
+        Data::String(text) if unfolds_json && let Ok(pattern) = text.parse::<Data>() => format!("{pattern:#}\n"),
+        Data::String(text) => format!("{}\n", crate::output::render::plain(text)),
+        other => format!("{}\n", setting(other, false)),
+    };
+    match data {
+        Data::Null => String::new(),
+        Data::Array(items) => items.iter().map(element).collect(),
+        Data::Object(fields) => {
+            // Broker ids and partition numbers sort as numbers.
+            let mut fields: Vec<_> = fields.iter().collect();
+            fields.sort_by_key(|(key, _)| key.parse::<u64>().ok());
+            fields
+                .iter()
+                .map(|(key, value)| format!("{} = {}", crate::output::render::plain(key), element(value)))
+                .collect()
+        }
+        other => element(other),
+    }
+}

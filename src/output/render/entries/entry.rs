@@ -1,0 +1,143 @@
+//! One entry of a plan, and how it is laid out.
+
+use super::row::Row;
+use super::{attributes, rates};
+use crate::engine::plan::{ChangeReport, Sides};
+use crate::model::{Action, Kind, Ownership};
+use crate::output::render::page::{Cell, Columns, Line, Page, Tone};
+use crate::vocabulary::address::Address;
+use crate::vocabulary::phrases::{examples, joined};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum EntryKind {
+    Resource(Kind),
+    Group,
+    Output,
+}
+
+pub struct Entry {
+    pub kind: EntryKind,
+    /// `None` if the resource's own block is unchanged, and another change affects it.
+    pub action: Option<Action>,
+    pub title: String,
+    /// Such as a cluster's service and region. Unlike `remark`, they don't keep entries from being folded.
+    pub facts: Vec<String>,
+    pub remark: String,
+    pub place: String,
+    /// The titles of the entries that it stands for, if it is folded.
+    pub members: Vec<String>,
+    pub rows: Vec<Row>,
+    pub tables: Vec<Vec<Line>>,
+}
+
+impl Entry {
+    pub fn new(kind: EntryKind, action: Option<Action>, title: impl Into<String>) -> Self {
+        Self {
+            kind,
+            action,
+            title: title.into(),
+            facts: Vec::new(),
+            remark: String::new(),
+            place: String::new(),
+            members: Vec::new(),
+            rows: Vec::new(),
+            tables: Vec::new(),
+        }
+    }
+
+    /// An entry with a row for each changed attribute. The caller writes its own rows for those in `described`.
+    pub fn of_resource(
+        kind: Kind,
+        address: &Address,
+        change: Option<&ChangeReport>,
+        described: &[&str],
+        verbose: bool,
+    ) -> Self {
+        let mut entry = Self::new(EntryKind::Resource(kind), change.map(|change| change.action), address.as_str());
+        let Some(change) = change else { return entry };
+        if let Some(file) = &change.file
+            && let Some(line) = change.line
+        {
+            entry.place = format!("{file}:{line}");
+        }
+        entry.remark = match (change.action, &change.because_of) {
+            (Action::Replace, Some(cluster)) => format!("replaced along with {cluster}"),
+            (_, Some(cluster)) => format!("destroyed along with {cluster}"),
+            (Action::Replace, None) => "destroyed, then created".to_owned(),
+            (Action::Forget, None) => "forgotten, and not destroyed".to_owned(),
+            _ => match change.new_ownership() {
+                Some(Ownership::Managed) => "adopted by this block".to_owned(),
+                Some(Ownership::Observed) => "someone else's from now on".to_owned(),
+                None => String::new(),
+            },
+        };
+        if let Some(previous) = &change.previous_address {
+            entry.rows.push(Row::new("moved from", previous.as_str()));
+        }
+        entry.rows.extend(attributes::rows(change, described, verbose));
+        rates::reword(&mut entry.rows, change);
+        entry
+    }
+
+    /// How many resources, groups or outputs it stands for.
+    pub fn count(&self) -> usize {
+        self.members.len().max(1)
+    }
+
+    /// True if a resource or a poller group is destroyed or replaced.
+    pub fn is_destructive(&self) -> bool {
+        self.kind != EntryKind::Output && matches!(self.action, Some(Action::Destroy | Action::Replace))
+    }
+
+    /// How much it matters to a reviewer. 0 matters most.
+    pub fn rank(&self) -> u8 {
+        match (self.kind, self.action) {
+            (EntryKind::Output, _) => 6,
+            (_, Some(Action::Destroy | Action::Replace)) => 0,
+            (EntryKind::Resource(Kind::Cluster), _) => 1,
+            (_, Some(Action::Update)) => 2,
+            (_, Some(Action::Create)) => 3,
+            (_, Some(Action::Forget) | None) => 4,
+            (_, Some(Action::Move)) => 5,
+        }
+    }
+
+    pub fn write(&self, page: &mut Page) {
+        let sign = self.action.map_or(Cell::gap(1), Cell::sign);
+        let remarks = joined(self.facts.iter().chain([&self.remark]).filter(|remark| !remark.is_empty()), ", ");
+        let remark = if remarks.is_empty() { remarks } else { format!(" ({remarks})") };
+        page.justified(
+            vec![sign, Cell::gap(1), Tone::Strong.of(&self.title), remark.into()],
+            Tone::Faint.of(&self.place),
+        );
+        if !self.members.is_empty() {
+            let named = if self.is_destructive() { 20 } else { 3 };
+            page.paragraph(4, Tone::Faint.of(examples(&self.members, named)));
+        }
+        let cells: Vec<Line> = self.rows.iter().map(Row::cells).collect();
+        let columns = Columns::of(&cells);
+        for (row, cells) in self.rows.iter().zip(cells) {
+            page.row(4, &columns, cells);
+            for diff_line in &row.diff {
+                let mut line = vec![Cell::gap(6)];
+                line.extend_from_slice(diff_line);
+                page.line(line);
+            }
+        }
+        if self.action == Some(Action::Update) && self.rows.is_empty() && self.tables.is_empty() {
+            page.paragraph(4, Tone::Faint.of("only in settings that brokerplan doesn't read"));
+        }
+        for table in self.tables.iter().filter(|table| !table.is_empty()) {
+            page.space();
+            page.table(4, table.clone());
+        }
+    }
+}
+
+pub fn action_between<T>(sides: &Sides<T>) -> Action {
+    match (&sides.before, &sides.after) {
+        (None, _) => Action::Create,
+        (_, None) => Action::Destroy,
+        _ => Action::Update,
+    }
+}

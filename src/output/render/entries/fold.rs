@@ -1,0 +1,148 @@
+//! Turns many entries that are alike into one.
+
+use std::collections::HashSet;
+
+use super::entry::{Entry, EntryKind};
+use super::rates;
+use super::row::Row;
+use crate::model::Action;
+use crate::output::render::folding::gathered;
+use crate::output::render::page::{Line, Tone};
+use crate::vocabulary::phrases::{counted, examples, grouped};
+
+/// This many entries fold if they say the same.
+const SAME: usize = 3;
+/// This many fold if they only have the same attributes.
+const SIMILAR: usize = 11;
+/// These tell resources apart, so they differ even where the change is the same.
+const NAMING: [&str; 7] = ["name", "function", "consumer_group", "uuid", "moved from", "topic", "queue"];
+/// More different values than this say little without their resources' names, so they become a table's column.
+const MOST_VALUES: usize = 3;
+const MOST_COLUMNS: usize = 3;
+const MOST_TABLE_ROWS: usize = 8;
+
+pub fn fold(entries: Vec<Entry>) -> Vec<Entry> {
+    let mut folded = Vec::new();
+    for similar in gathered(entries, Outline::of) {
+        if similar.len() >= SIMILAR {
+            folded.extend(merged(similar));
+            continue;
+        }
+        for same in gathered(similar, |entry| (rows_without_names(entry), entry.tables.clone())) {
+            if same.len() < SAME || same.iter().any(Entry::is_destructive) {
+                folded.extend(same);
+            } else {
+                folded.extend(merged(same));
+            }
+        }
+    }
+    folded
+}
+
+/// An entry without its values. Only entries with the same outline can be folded.
+#[derive(PartialEq, Eq, Hash)]
+struct Outline {
+    kind: EntryKind,
+    action: Option<Action>,
+    remark: String,
+    /// Each row's label, and whether it forces replacement.
+    rows: Vec<(String, bool)>,
+}
+
+impl Outline {
+    fn of(entry: &Entry) -> Self {
+        Self {
+            kind: entry.kind,
+            action: entry.action,
+            remark: entry.remark.clone(),
+            rows: entry.rows.iter().map(|row| (row.heading().to_owned(), row.forces_replacement)).collect(),
+        }
+    }
+}
+
+fn is_naming(row: &Row) -> bool {
+    NAMING.contains(&row.label.as_str())
+}
+
+fn rows_without_names(entry: &Entry) -> Vec<Row> {
+    entry.rows.iter().filter(|row| !is_naming(row)).cloned().collect()
+}
+
+fn merged(entries: Vec<Entry>) -> Option<Entry> {
+    let first = entries.first()?;
+    let noun = match first.kind {
+        EntryKind::Resource(kind) => kind.noun(),
+        EntryKind::Group => "poller group",
+        EntryKind::Output => "output",
+    };
+    let mut rows = Vec::new();
+    let mut columns = Vec::new();
+    for (index, row) in first.rows.iter().enumerate() {
+        let counterparts: Vec<&Row> = entries.iter().filter_map(|entry| entry.rows.get(index)).collect();
+        let values = distinct_values(&counterparts);
+        if values.len() > 1
+            && let Some(total) = rates::total(&counterparts, noun)
+        {
+            rows.push(Row::new(&row.label, total));
+        } else if values.len() <= MOST_VALUES || is_naming(row) {
+            rows.push(merged_row(&counterparts, examples(values, MOST_VALUES), &first.title));
+        } else if columns.len() < MOST_COLUMNS && !row.forces_replacement {
+            columns.push(index);
+        } else {
+            rows.push(merged_row(&counterparts, counted(values.len(), "different value"), &first.title));
+        }
+    }
+
+    let mut merged = Entry::new(first.kind, first.action, counted(entries.len(), noun));
+    merged.remark = first.remark.clone();
+    merged.facts = first.facts.clone();
+    merged.facts.retain(|fact| entries.iter().all(|entry| entry.facts.contains(fact)));
+    merged.members = entries.iter().map(|entry| entry.title.clone()).collect();
+    merged.rows = rows;
+    if entries.iter().all(|entry| entry.place == first.place) {
+        merged.place = first.place.clone();
+    }
+    if !columns.is_empty() {
+        merged.tables.push(table_by_name(&entries, &columns, noun));
+    }
+    if entries.iter().all(|entry| entry.tables == first.tables) {
+        merged.tables.extend(first.tables.iter().cloned());
+    }
+    Some(merged)
+}
+
+fn distinct_values<'a>(rows: &[&'a Row]) -> Vec<&'a str> {
+    let mut seen = HashSet::new();
+    rows.iter().map(|row| row.value.as_str()).filter(|&value| seen.insert(value)).collect()
+}
+
+fn merged_row(rows: &[&Row], value: String, first_title: &str) -> Row {
+    let Some(&first) = rows.first() else { return Row::default() };
+    let remark = if rows.iter().any(|row| row.diff != first.diff) {
+        format!("they differ; this is {first_title}")
+    } else if rows.iter().all(|row| row.remark == first.remark) {
+        first.remark.clone()
+    } else {
+        String::new()
+    };
+    Row { value, remark, ..first.clone() }
+}
+
+/// A row for each of the first few entries, with the values of its rows at the positions in `columns`.
+fn table_by_name(entries: &[Entry], columns: &[usize], noun: &str) -> Vec<Line> {
+    let mut table = Vec::new();
+    for entry in entries.iter().take(MOST_TABLE_ROWS) {
+        let rows = columns.iter().filter_map(|&column| entry.rows.get(column));
+        if table.is_empty() {
+            let labels = rows.clone().map(Row::heading);
+            table.push([noun].into_iter().chain(labels).map(|heading| Tone::Faint.of(heading)).collect());
+        }
+        let values = rows.map(|row| row.value.as_str());
+        table.push([entry.title.as_str()].into_iter().chain(values).map(Into::into).collect());
+    }
+    if entries.len() > MOST_TABLE_ROWS {
+        let rest = grouped(entries.len() - MOST_TABLE_ROWS);
+        table.push(vec![Tone::Faint.of(format!("and {rest} more, which `--verbose` lists"))]);
+    }
+    table
+}

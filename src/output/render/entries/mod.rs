@@ -1,0 +1,81 @@
+//! What a plan says about each resource, poller group and output.
+
+mod attributes;
+mod brokers;
+mod cluster;
+mod diff;
+mod entry;
+mod esm;
+mod fold;
+mod groups;
+mod output;
+mod rates;
+mod row;
+mod survival;
+mod topic;
+
+use std::collections::BTreeSet;
+
+use super::behind::FallingBehind;
+use crate::engine::plan::{ChangeReport, Plan};
+use crate::model::Kind;
+use crate::vocabulary::address::Address;
+use crate::vocabulary::limits;
+
+pub use brokers::broker_table;
+pub use diff::diff_lines;
+pub use entry::Entry;
+
+/// What is destroyed, then clusters, topics, mappings, groups and outputs. Unless `verbose`, repeats are folded.
+pub fn entries(plan: &Plan, verbose: bool) -> Vec<Entry> {
+    let mut all = resource_entries(plan, verbose);
+    for (name, sides) in &plan.groups {
+        all.extend(groups::entry(name, sides));
+    }
+    for (name, sides) in &plan.outputs {
+        all.extend(output::entry(name, sides, verbose));
+    }
+    all.sort_by_key(|entry| (!entry.is_destructive(), entry.kind));
+    if verbose { all } else { fold::fold(all) }
+}
+
+fn resource_entries(plan: &Plan, verbose: bool) -> Vec<Entry> {
+    let changes = plan.actions();
+    let refused = plan.refused_resources();
+    let in_a_table: BTreeSet<&Address> = FallingBehind::of(plan).addresses().collect();
+    let mut addresses: Vec<&Address> = changes.keys().copied().chain(plan.clusters.keys()).collect();
+    addresses.extend(plan.esms.keys().filter(|address| !in_a_table.contains(address)));
+    addresses.sort_by_cached_key(|address| address.reading_order());
+    addresses.dedup();
+
+    let mut entries = Vec::new();
+    let mut room_for_moves = limits::LISTED_MOVES;
+    for address in addresses {
+        let Some(mut entry) = resource_entry(plan, address, changes.get(address).copied(), verbose) else { continue };
+        if verbose && let Some(report) = plan.clusters.get(address) {
+            entry.tables.push(cluster::move_table(&report.moves, room_for_moves));
+            room_for_moves = room_for_moves.saturating_sub(report.moves.len());
+        }
+        attributes::use_providers_words(&mut entry.rows, address, changes.get(address).copied());
+        if refused.contains(address) {
+            entry.remark = if entry.remark.is_empty() { "refused".to_owned() } else { entry.remark + ": refused" };
+        }
+        entries.push(entry);
+    }
+    entries
+}
+
+fn resource_entry(plan: &Plan, address: &Address, change: Option<&ChangeReport>, verbose: bool) -> Option<Entry> {
+    if let Some(report) = plan.clusters.get(address) {
+        return cluster::entry(address, change, report, verbose);
+    }
+    if let Some(sides) = plan.esms.get(address) {
+        return esm::entry(address, change, sides, verbose);
+    }
+    let change = change?;
+    Some(match change.kind {
+        Kind::Topic => topic::entry(plan, change, verbose),
+        // A refused value bears on it, so the plan has no figures for it.
+        Kind::Cluster | Kind::Esm => Entry::of_resource(change.kind, address, Some(change), &[], verbose),
+    })
+}

@@ -1,0 +1,58 @@
+//! The table of codes, as `explain` prints it and as the manual has it.
+
+use super::page::{Page, TextStyle, Tone};
+use crate::vocabulary::diagnostic::Code;
+use crate::vocabulary::keyword::Keyword;
+use crate::vocabulary::phrases::joined;
+
+fn properties(code: Code) -> [(&'static str, String); 4] {
+    let rule = code.explanation();
+    [
+        ("Severity", joined(rule.severities, " or ")),
+        ("Can be allowed", rule.allowance.describe().to_owned()),
+        ("Evidence", rule.evidence.describe().to_owned()),
+        ("Source", rule.source.to_owned()),
+    ]
+}
+
+pub fn one(code: Code, style: TextStyle) -> String {
+    let mut page = Page::new(style.width);
+    page.line([Tone::Strong.of(code.as_str())]);
+    page.space();
+    page.paragraph(2, code.explanation().reason);
+    page.space();
+    let rows = properties(code).map(|(title, value)| vec![Tone::Faint.of(title), value.into()]);
+    page.table(2, rows.into());
+    page.finish(style.color)
+}
+
+pub fn list(style: TextStyle) -> String {
+    let mut rows = Vec::new();
+    for code in Code::ALL {
+        let severities = joined(code.explanation().severities, " or ");
+        rows.push(vec![code.as_str().into(), Tone::Faint.of(severities)]);
+    }
+    let mut page = Page::new(style.width);
+    page.table(0, rows);
+    page.finish(style.color)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_explains_every_code() {
+        let section = |&code: &Code| {
+            let bullets = properties(code).map(|(title, value)| format!("- {title}: {value}\n")).concat();
+            format!("\n## {code}\n\n{}\n\n{bullets}", textwrap::fill(code.explanation().reason, 120))
+        };
+        let page = format!(
+            "# Rules\n\n<!-- Generated from src/vocabulary/diagnostic/catalog.rs. -->\n\n\
+             Every code that a finding can have; `brokerplan explain CODE` prints the same. No rule was tried against the\n\
+             live services. [Commands](commands.md#findings) says how to allow one.\n{}",
+            Code::ALL.iter().map(section).collect::<String>()
+        );
+        snapbox::assert_data_eq!(page, snapbox::file!["../../docs/reference/rules.md"].raw());
+    }
+}

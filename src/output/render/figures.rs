@@ -1,0 +1,105 @@
+//! Numbers, money and values as a plan writes them.
+
+use std::fmt::Display;
+
+use rust_decimal::prelude::ToPrimitive;
+use rust_decimal::{Decimal, RoundingStrategy};
+
+use crate::engine::plan::{EsmSnapshot, Sides};
+use crate::model::{Data, Text};
+use crate::vocabulary::diagnostic::estimates::rough;
+use crate::vocabulary::phrases::{clipped, grouped, joined};
+
+const LONGEST_VALUE: usize = 240;
+
+/// `$1,183`. It has cents only where the amount is small enough for them to matter.
+pub fn money(dollars: Decimal) -> String {
+    let has_cents = dollars.abs() < Decimal::TEN && !dollars.is_zero();
+    let places = if has_cents { 2 } else { 0 };
+    let amount = dollars.abs().round_dp_with_strategy(places, RoundingStrategy::MidpointAwayFromZero);
+    let sign = if dollars < Decimal::ZERO { "-" } else { "" };
+    format!("{sign}${}", grouped(format!("{amount:.0$}", places as usize)))
+}
+
+/// `~$2,480`, for a sentence. A table has `money`, so that its lines add up.
+pub fn about_money(dollars: Decimal) -> String {
+    const DIGITS: u32 = 3;
+    format!("~{}", money(dollars.round_sf(DIGITS).unwrap_or(dollars)))
+}
+
+/// `+$2,481`.
+pub fn money_change(dollars: Decimal) -> String {
+    let sign = if dollars < Decimal::ZERO { "" } else { "+" };
+    format!("{sign}{}", money(dollars))
+}
+
+/// After minus before. A missing side counts as zero.
+pub fn difference(sides: &Sides<Decimal>) -> Decimal {
+    sides.after.unwrap_or_default() - sides.before.unwrap_or_default()
+}
+
+pub fn rounded(number: Decimal) -> String {
+    grouped(number.round_dp(2).normalize())
+}
+
+/// For an estimate: only its leading digits.
+pub fn roughly(number: Decimal) -> String {
+    rough(number.to_f64().unwrap_or_default())
+}
+
+pub fn percent(fraction: Decimal) -> String {
+    format!("{}%", grouped(fraction.saturating_mul(Decimal::ONE_HUNDRED).round()))
+}
+
+/// With `~` before it if it is an estimate.
+pub fn about(is_estimate: bool, figure: impl Display) -> String {
+    format!("{}{figure}", if is_estimate { "~" } else { "" })
+}
+
+/// `a -> b`; only one of them if the other is absent or the same.
+pub fn transition(sides: &Sides<String>) -> String {
+    match sides.both() {
+        Some((before, after)) if before != after => format!("{before} -> {after}"),
+        _ => sides.latest().cloned().unwrap_or_default(),
+    }
+}
+
+/// A setting, in quotes only where it could be misread without them. Where it `is_withheld`, a placeholder has none.
+pub fn setting(data: &Data, is_withheld: bool) -> String {
+    let is_word = |text: &str| !text.is_empty() && !text.contains(|c: char| c.is_whitespace() || c == ',');
+    let is_placeholder = |text: &str| is_withheld && Text::from_placeholder(text).is_some();
+    match data {
+        Data::Null => "(unset)".to_owned(),
+        Data::String(text) if is_word(text) || is_placeholder(text) => clipped(text, LONGEST_VALUE),
+        Data::Array(items) => {
+            let items = joined(items.iter().map(|item| setting(item, is_withheld)), ", ");
+            clipped(&format!("[{items}]"), LONGEST_VALUE)
+        }
+        other => literal(other),
+    }
+}
+
+pub fn literal(data: &Data) -> String {
+    clipped(&data.to_string(), LONGEST_VALUE)
+}
+
+/// `2..10`, or `on-demand`.
+pub fn poller_range(esm: &EsmSnapshot) -> String {
+    match esm.pollers() {
+        Some((min, max, _)) => format!("{min}..{max}"),
+        None => "on-demand".to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn money_has_its_sign_first_and_cents_only_when_small() {
+        assert_eq!(money(Decimal::new(11826, 1)), "$1,183");
+        assert_eq!(money(Decimal::new(425, 3)), "$0.43");
+        assert_eq!(about_money(Decimal::new(2_481, 0)), "~$2,480");
+        assert_eq!(money_change(Decimal::new(-1_198_805, 3)), "-$1,199");
+    }
+}

@@ -1,0 +1,185 @@
+//! One finding with its lines of source, drawn by miette.
+//!
+//! miette scans whatever source it is given, and prints it as it is. So it gets only a window on each labelled line.
+
+use std::fmt::{self, Display};
+
+use miette::{
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan,
+    SpanContents,
+};
+
+use super::folding::{Folded, headline, severity_label};
+use super::page::{TextStyle, escape_ci_commands, plain};
+use super::wrapping;
+use crate::vocabulary::diagnostic::{Label, Severity};
+use crate::vocabulary::phrases::clipped;
+
+/// Characters shown on each side of the label, and of the label itself.
+const REACH: usize = 60;
+
+pub fn draw(finding: &Folded, style: TextStyle) -> String {
+    let theme = if style.color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+    let handler = GraphicalReportHandler::new_themed(theme)
+        .with_width(style.width)
+        .with_links(false)
+        .with_break_words(false)
+        .with_word_separator(wrapping::WORDS)
+        .with_word_splitter(textwrap::WordSplitter::NoHyphenation);
+    let mut drawn = String::new();
+    // Writing to a string can't fail, and every label lies in a window.
+    let _ = handler.render_report(&mut drawn, &Snippet::new(finding));
+    drawn.lines().filter(|line| !line.trim().is_empty()).map(|line| format!("{}\n", escape_ci_commands(line))).collect()
+}
+
+#[derive(Debug)]
+struct Snippet {
+    severity: Severity,
+    title: String,
+    message: String,
+    help: Option<String>,
+    windows: Vec<Window>,
+}
+
+/// Part of one line. The windows of a snippet lie end to end, as if in one file.
+#[derive(Debug)]
+struct Window {
+    file: String,
+    position: (u32, u32),
+    offset: usize,
+    text: String,
+    label: LabeledSpan,
+}
+
+impl Window {
+    fn new(Label { span, text: caption }: &Label, offset: usize) -> Self {
+        let range = span.range();
+        let source = &span.file.text;
+        let (_, line) = span.file.line_at(range.start);
+        let end = range.end.min(line.end).max(range.start);
+        let before = printable(&clipped_at_start(&source[line.start..range.start]));
+        let inside = printable(&clipped(&source[range.start..end], REACH));
+        let after = printable(&clipped(&source[end..line.end.max(end)], REACH));
+
+        let underlined = (offset + before.len(), inside.len());
+        let caption = caption.map(str::to_owned);
+        let label = if offset == 0 {
+            LabeledSpan::new_primary_with_span(caption, underlined)
+        } else {
+            LabeledSpan::new_with_span(caption, underlined)
+        };
+        Self {
+            file: plain(&span.file.name).into_owned(),
+            position: span.position(),
+            offset,
+            text: format!("{before}{inside}{after}\n"),
+            label,
+        }
+    }
+}
+
+fn clipped_at_start(text: &str) -> String {
+    match text.char_indices().nth_back(REACH) {
+        Some((cut, _)) => format!("…{}", &text[cut..]),
+        None => text.to_owned(),
+    }
+}
+
+fn printable(source: &str) -> String {
+    plain(&source.replace('\t', "  ")).into_owned()
+}
+
+impl Snippet {
+    fn new(folded: &Folded) -> Self {
+        let finding = folded.first;
+        let mut windows = Vec::new();
+        let mut offset = 0;
+        for label in &finding.labels {
+            let window = Window::new(label, offset);
+            offset += window.text.len() + 1;
+            windows.push(window);
+        }
+        let mut message = headline(finding);
+        if windows.is_empty()
+            && finding.line.is_some()
+            && let Some(place) = finding.place()
+        {
+            message += &format!(" ({place})");
+        }
+        let mut help = Vec::new();
+        if let Some(text) = &finding.help {
+            help.push(plain(&clipped(text, 1_000)).into_owned());
+        }
+        if let Some(others) = folded.likewise(|name| clipped(name, 200)) {
+            help.push(plain(&others).into_owned());
+        }
+        Self {
+            severity: finding.severity,
+            title: format!("{}: {}", severity_label(finding), finding.name()),
+            message: plain(&message).into_owned(),
+            help: (!help.is_empty()).then(|| help.join("\n")),
+            windows,
+        }
+    }
+}
+
+impl Display for Snippet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Snippet {}
+
+impl miette::Diagnostic for Snippet {
+    fn code<'a>(&'a self) -> Option<Box<dyn Display + 'a>> {
+        Some(Box::new(&self.title))
+    }
+
+    fn severity(&self) -> Option<miette::Severity> {
+        Some(match self.severity {
+            Severity::Error => miette::Severity::Error,
+            Severity::Warning => miette::Severity::Warning,
+            Severity::Note => miette::Severity::Advice,
+        })
+    }
+
+    fn help<'a>(&'a self) -> Option<Box<dyn Display + 'a>> {
+        Some(Box::new(self.help.as_ref()?))
+    }
+
+    fn source_code(&self) -> Option<&dyn SourceCode> {
+        Some(self)
+    }
+
+    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
+        Some(Box::new(self.windows.iter().map(|window| window.label.clone())))
+    }
+}
+
+impl SourceCode for Snippet {
+    /// A span across two windows is out of bounds, which keeps miette from drawing them as one.
+    fn read_span<'a>(
+        &'a self,
+        span: &SourceSpan,
+        _: usize,
+        _: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+        let holds = |window: &&Window| {
+            window.offset <= span.offset() && span.offset() + span.len() <= window.offset + window.text.len()
+        };
+        let Window { file, position: (line, column), offset, text, .. } =
+            self.windows.iter().find(holds).ok_or(MietteError::OutOfBounds)?;
+        // miette counts from 0.
+        let line = *line as usize - 1;
+        let column = *column as usize - 1;
+        Ok(Box::new(MietteSpanContents::new_named(
+            file.clone(),
+            text.as_bytes(),
+            (*offset, text.len()).into(),
+            line,
+            column,
+            1,
+        )))
+    }
+}

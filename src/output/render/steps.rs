@@ -1,0 +1,67 @@
+//! The steps of a plan, for a reader. They are shown only where their order matters.
+
+use crate::engine::plan::{Plan, StepKind, StepReport};
+use crate::model::Kind;
+use crate::vocabulary::keyword::Keyword;
+use crate::vocabulary::phrases::counted;
+
+pub const TITLE: &str = "Steps, in this order";
+/// More like steps than this in a row are folded.
+const MOST_ALIKE: usize = 3;
+
+pub struct StepLine {
+    /// Such as `3.` or `4-250.`
+    pub number: String,
+    pub text: String,
+    /// How many steps it stands for.
+    pub count: usize,
+}
+
+/// Empty if there is no order worth knowing.
+pub fn lines(plan: &Plan, verbose: bool) -> Vec<StepLine> {
+    // Terraform takes its own steps.
+    let is_ours = plan.steps.iter().all(|step| Kind::parse(step.address.block_type()).is_some());
+    if !is_ours || !(verbose || order_matters(&plan.steps)) {
+        return Vec::new();
+    }
+    let mut lines = Vec::new();
+    let mut number = 1;
+    for alike in plan.steps.chunk_by(|a, b| a.kind == b.kind) {
+        if alike.len() > MOST_ALIKE && !verbose {
+            let text = format!("{}, and {} like it", describe(&alike[0]), counted(alike.len() - 1, "more step"));
+            lines.push(StepLine {
+                number: format!("{number}-{}.", number + alike.len() - 1),
+                text,
+                count: alike.len(),
+            });
+        } else {
+            let numbered = (number..).zip(alike);
+            lines.extend(numbered.map(|(number, step)| StepLine {
+                number: format!("{number}."),
+                text: describe(step),
+                count: 1,
+            }));
+        }
+        number += alike.len();
+    }
+    lines
+}
+
+fn describe(step: &StepReport) -> String {
+    if step.kind == StepKind::Manual { format!("By hand: {}", step.summary) } else { step.summary.clone() }
+}
+
+/// It does if a step waits for moves or for a person, or if something is gone before its successor exists.
+fn order_matters(steps: &[StepReport]) -> bool {
+    let mut has_deleted = false;
+    for step in steps {
+        match step.kind {
+            StepKind::Manual | StepKind::RemoveBrokers => return true,
+            StepKind::Reassign if steps.len() > 1 => return true,
+            StepKind::DeleteCluster | StepKind::DeleteTopic => has_deleted = true,
+            StepKind::CreateCluster | StepKind::CreateTopic if has_deleted => return true,
+            _ => {}
+        }
+    }
+    false
+}

@@ -1,0 +1,4 @@
+//! The files that users commit. A released format is frozen, and is read through its migration.
+
+pub mod state;
+pub mod usage;

@@ -1,0 +1,86 @@
+//! Records that several kinds of resource have.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rust_decimal::Decimal;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::model::{self, Basis, Replicas, is_default};
+use crate::vocabulary::diagnostic::FindingName;
+use crate::vocabulary::units::{Bytes, Rate};
+
+#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Lifecycle {
+    #[serde(default, skip_serializing_if = "is_default")]
+    prevent_destroy: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    allow: BTreeSet<FindingName>,
+}
+
+impl From<model::Lifecycle> for Lifecycle {
+    fn from(value: model::Lifecycle) -> Self {
+        let model::Lifecycle { prevent_destroy, allow } = value;
+        Self { prevent_destroy, allow }
+    }
+}
+
+impl From<Lifecycle> for model::Lifecycle {
+    fn from(record: Lifecycle) -> Self {
+        Self { prevent_destroy: record.prevent_destroy, allow: record.allow }
+    }
+}
+
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Traffic {
+    produce: Rate,
+    consume: Rate,
+    record_size: Bytes,
+    /// Shares of the traffic, by partition. The other partitions split the rest.
+    #[serde(default, skip_serializing_if = "is_default")]
+    hot_partitions: BTreeMap<u32, Decimal>,
+}
+
+impl From<model::Traffic> for Traffic {
+    fn from(value: model::Traffic) -> Self {
+        let model::Traffic { produce, consume, record_size, hot_partitions, source: _ } = value;
+        Self { produce, consume, record_size, hot_partitions }
+    }
+}
+
+impl From<Traffic> for model::Traffic {
+    fn from(record: Traffic) -> Self {
+        Self {
+            produce: record.produce,
+            consume: record.consume,
+            record_size: record.record_size,
+            hot_partitions: record.hot_partitions,
+            source: model::TrafficSource::default(),
+        }
+    }
+}
+
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Partition {
+    replicas: Replicas,
+    known: Basis,
+    /// The size of its largest replica, as imported.
+    #[serde(skip_serializing_if = "is_default")]
+    bytes: Option<u64>,
+}
+
+impl From<model::Partition> for Partition {
+    fn from(value: model::Partition) -> Self {
+        let model::Partition { replicas, known, bytes } = value;
+        Self { replicas, known, bytes }
+    }
+}
+
+impl From<Partition> for model::Partition {
+    fn from(record: Partition) -> Self {
+        Self { replicas: record.replicas, known: record.known, bytes: record.bytes }
+    }
+}

@@ -1,0 +1,70 @@
+//! The state as it is written today. Each record is followed by its two conversions, which name every field.
+
+mod cluster;
+mod common;
+mod esm;
+mod imported;
+mod text;
+mod topic;
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::by_address::each_once;
+use crate::model::{Data, Estate};
+use crate::vocabulary::address::Address;
+
+/// What brokerplan has recorded.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(title = "State")]
+pub struct State {
+    format_version: u32,
+    #[serde(deserialize_with = "each_once")]
+    clusters: BTreeMap<Address, cluster::Cluster>,
+    #[serde(deserialize_with = "each_once")]
+    topics: BTreeMap<Address, topic::Topic>,
+    #[serde(deserialize_with = "each_once")]
+    esms: BTreeMap<Address, esm::Esm>,
+    outputs: BTreeMap<String, Data>,
+}
+
+impl State {
+    pub const FORMAT_VERSION: u32 = 2;
+
+    pub fn of(estate: &Estate) -> Self {
+        Self {
+            format_version: Self::FORMAT_VERSION,
+            clusters: estate.clusters.iter().map(|(address, it)| (address.clone(), it.clone().into())).collect(),
+            topics: estate.topics.iter().map(|(address, it)| (address.clone(), it.clone().into())).collect(),
+            esms: estate.esms.iter().map(|(address, it)| (address.clone(), it.clone().into())).collect(),
+            outputs: estate.outputs.clone(),
+        }
+    }
+
+    /// The error says what is wrong, and with which resource.
+    pub fn into_estate(self) -> Result<Estate, String> {
+        let mut esms = BTreeMap::new();
+        for (address, record) in self.esms {
+            let esm = record.try_into().map_err(|fault| format!("{address} {fault}"))?;
+            esms.insert(address, esm);
+        }
+        // `collect` would first copy them all into one list, and sort that.
+        let mut topics = BTreeMap::new();
+        for (address, record) in self.topics {
+            topics.insert(address, record.into());
+        }
+        Ok(Estate {
+            clusters: self
+                .clusters
+                .into_iter()
+                .map(|(address, it)| (address.clone(), it.into_model(&address)))
+                .collect(),
+            topics,
+            esms,
+            outputs: self.outputs,
+        })
+    }
+}

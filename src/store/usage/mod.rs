@@ -1,0 +1,238 @@
+//! The usage file. It is made to be committed: sorted, with one topic, queue or function to a line.
+
+mod names;
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use rust_decimal::Decimal;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::model::{MeasuredFunction, MeasuredTraffic, PeakAndMean, Period, Usage};
+use crate::store::state::{Unreadable, Versioned};
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::phrases::quoted;
+use crate::vocabulary::units::{Bytes, Duration, Rate, Timestamp};
+use crate::vocabulary::{json, limits, text};
+
+const FORMAT_VERSION: u32 = 1;
+const AFTER_DAMAGE: &str = "restore it from git, or delete it and import the metrics again";
+/// Of bytes or of records: 1 TB/s is the most that a rate can be.
+pub const MOST_PER_SECOND: u64 = 1_000_000_000_000;
+
+/// Measured traffic and durations, by the clouds' own names.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(title = "Usage")]
+pub struct UsageFile {
+    format_version: u32,
+    /// By cluster: `projects/PROJECT/locations/LOCATION/clusters/NAME`, `msk/REGION/NAME`, `msk/NAME` or `kafka/SERVERS`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub topics: BTreeMap<String, Vec<TrafficEntry>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub queues: Vec<TrafficEntry>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub functions: Vec<FunctionEntry>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TrafficEntry {
+    /// A queue's may have its region before it, as `us-east-1/jobs`.
+    pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub produce: Option<Figures<Rate>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub consume: Option<Figures<Rate>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub records_per_second: Option<Figures<Decimal>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub record_size: Option<Bytes>,
+    /// Shares of the records, by partition. The other partitions split the rest.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub hot_partitions: BTreeMap<u32, Decimal>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub period: Option<PeriodEntry>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct FunctionEntry {
+    /// It may have its region before it, as `us-east-1/billing`.
+    pub name: String,
+    pub duration: Figures<Duration>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub period: Option<PeriodEntry>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "{T}Figures")]
+pub struct Figures<T> {
+    pub peak: T,
+    pub mean: T,
+}
+
+/// The time that the metrics cover.
+#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Period")]
+pub struct PeriodEntry {
+    pub from: Timestamp,
+    pub to: Timestamp,
+}
+
+pub fn to_text(usage: &Usage) -> String {
+    json::to_string(&UsageFile::of(usage))
+}
+
+pub fn parse(bytes: &[u8], name: &str) -> Result<Usage, Diagnostic> {
+    let text = text::decode(bytes, name, Code::InvalidInput)?;
+    if json::values(&text) > limits::STATE_VALUES {
+        return Err(Diagnostic::error(Code::LimitExceeded, format!("{name} is larger than brokerplan reads")));
+    }
+    read(&text).map_err(|Unreadable { cause, help }| {
+        let invalid = |cause: &str| {
+            let error = Diagnostic::error(Code::InvalidInput, format!("{name} {cause}"));
+            error.in_file(name).help(help.unwrap_or(AFTER_DAMAGE))
+        };
+        match text.lines().position(|line| line.starts_with("<<<<<<<")) {
+            Some(line) => invalid("has an unresolved merge conflict").on_line(line + 1),
+            None => invalid(&cause),
+        }
+    })
+}
+
+fn read(text: &str) -> Result<Usage, Unreadable> {
+    let file: UsageFile = Versioned::open(text, "usage file", FORMAT_VERSION)?.read()?;
+    file.into_usage().map_err(|why| Unreadable::because(format!("is not a valid usage file: {why}")))
+}
+
+impl UsageFile {
+    pub fn of(usage: &Usage) -> Self {
+        Self {
+            format_version: FORMAT_VERSION,
+            topics: usage.topics.iter().map(|(cluster, topics)| (cluster.to_string(), entries(topics))).collect(),
+            queues: entries(&usage.queues),
+            functions: usage.functions.iter().map(|(name, function)| FunctionEntry::of(name, function)).collect(),
+        }
+    }
+
+    fn into_usage(self) -> Result<Usage, String> {
+        let mut usage = Usage::default();
+        for (key, entries) in self.topics {
+            let Some(cluster) = names::cluster(&key) else {
+                return Err(format!("{} is not a cluster's name, such as msk/us-east-1/events", quoted(&key)));
+            };
+            let topics = usage.topics.entry(cluster).or_default();
+            for entry in entries {
+                add(topics, entry.name.clone(), entry.into_traffic())?;
+            }
+        }
+        for entry in self.queues {
+            add(&mut usage.queues, names::regional(&entry.name), entry.into_traffic())?;
+        }
+        for entry in self.functions {
+            add(&mut usage.functions, names::regional(&entry.name), entry.into_function())?;
+        }
+        Ok(usage)
+    }
+}
+
+fn entries(traffic: &BTreeMap<impl Display, MeasuredTraffic>) -> Vec<TrafficEntry> {
+    traffic.iter().map(|(name, traffic)| TrafficEntry::of(name, traffic)).collect()
+}
+
+/// A fault in `entry` reads on from its name.
+fn add<N: Ord + Display, T>(entries: &mut BTreeMap<N, T>, name: N, entry: Result<T, &str>) -> Result<(), String> {
+    let shown = quoted(&name.to_string());
+    let entry = entry.map_err(|why| format!("{shown} {why}"))?;
+    match entries.insert(name, entry) {
+        Some(_) => Err(format!("{shown} is listed twice")),
+        None => Ok(()),
+    }
+}
+
+impl TrafficEntry {
+    fn of(name: &impl Display, traffic: &MeasuredTraffic) -> Self {
+        Self {
+            name: name.to_string(),
+            produce: traffic.produce.map(Figures::of),
+            consume: traffic.consume.map(Figures::of),
+            records_per_second: traffic.records_per_second.map(Figures::of),
+            record_size: traffic.record_size,
+            hot_partitions: traffic.hot_partitions.clone(),
+            period: traffic.period.map(PeriodEntry::of),
+        }
+    }
+
+    fn into_traffic(self) -> Result<MeasuredTraffic, &'static str> {
+        if self.record_size.is_some_and(|size| size.get() == 0) {
+            return Err("has a record_size of 0");
+        }
+        if let Some(records) = self.records_per_second
+            && (records.mean < Decimal::ZERO || records.peak > MOST_PER_SECOND.into())
+        {
+            return Err("has a records_per_second that is out of range");
+        }
+        let is_share = |share: &Decimal| (Decimal::ZERO..=Decimal::ONE).contains(share);
+        if !self.hot_partitions.values().all(is_share) || !is_share(&self.hot_partitions.values().sum()) {
+            return Err("has hot_partitions whose shares are negative, or add up to more than 1");
+        }
+        Ok(MeasuredTraffic {
+            produce: self.produce.map(Figures::checked).transpose()?,
+            consume: self.consume.map(Figures::checked).transpose()?,
+            records_per_second: self.records_per_second.map(Figures::checked).transpose()?,
+            record_size: self.record_size,
+            hot_partitions: self.hot_partitions,
+            period: self.period.map(PeriodEntry::checked).transpose()?,
+        })
+    }
+}
+
+impl FunctionEntry {
+    fn of(name: &impl Display, function: &MeasuredFunction) -> Self {
+        Self {
+            name: name.to_string(),
+            duration: Figures::of(function.duration),
+            period: function.period.map(PeriodEntry::of),
+        }
+    }
+
+    fn into_function(self) -> Result<MeasuredFunction, &'static str> {
+        if self.duration.mean.is_zero() {
+            return Err("has a duration of 0");
+        }
+        Ok(MeasuredFunction {
+            duration: self.duration.checked()?,
+            period: self.period.map(PeriodEntry::checked).transpose()?,
+        })
+    }
+}
+
+impl<T: Ord> Figures<T> {
+    fn of(PeakAndMean { peak, mean }: PeakAndMean<T>) -> Self {
+        Self { peak, mean }
+    }
+
+    fn checked(self) -> Result<PeakAndMean<T>, &'static str> {
+        if self.mean > self.peak {
+            return Err("has a mean above its peak");
+        }
+        Ok(PeakAndMean { peak: self.peak, mean: self.mean })
+    }
+}
+
+impl PeriodEntry {
+    fn of(Period { from, to }: Period) -> Self {
+        Self { from, to }
+    }
+
+    fn checked(self) -> Result<Period, &'static str> {
+        if self.from > self.to {
+            return Err("has a period that ends before it starts");
+        }
+        Ok(Period { from: self.from, to: self.to })
+    }
+}

@@ -1,0 +1,182 @@
+//! Findings: what is wrong, where, and what would work instead.
+
+mod catalog;
+mod code;
+mod data_sources;
+pub mod estimates;
+mod name;
+mod nearest;
+mod source;
+mod suggestion;
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use catalog::Allowance;
+pub use code::Code;
+pub use data_sources::DataSources;
+pub use name::FindingName;
+pub use nearest::{Speller, did_you_mean};
+pub use source::{SourceFile, Span};
+pub use suggestion::Suggestion;
+
+use crate::vocabulary::address::Address;
+use crate::vocabulary::keyword::keywords;
+
+keywords! {
+    /// An error is refused; a warning is accepted and may be regretted; a note needs no action.
+    pub enum Severity {
+        Error = "error",
+        Warning = "warning",
+        Note = "note",
+    }
+}
+
+/// A place in the source, and what a snippet says about it.
+#[derive(Clone, Debug)]
+pub struct Label {
+    pub span: Span,
+    pub text: Option<&'static str>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Diagnostic {
+    pub code: Code,
+    /// The name of the policy that failed, if the code is `policy`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub policy: Option<Arc<str>>,
+    pub severity: Severity,
+    pub address: Option<Address>,
+    pub message: String,
+    pub help: Option<String>,
+    /// Relative to the working directory, with `/` between folders.
+    pub file: Option<String>,
+    pub line: Option<u32>,
+    pub column: Option<u32>,
+    /// Values that clear the finding when they are all written.
+    pub suggestion: Option<Box<Suggestion>>,
+    /// It held before this change, and is no worse.
+    pub existing: bool,
+    /// It is a note because `allow` names it.
+    pub allowed: bool,
+    /// How bad it is, among findings of its code. A saved plan doesn't keep it.
+    #[serde(skip)]
+    pub magnitude: f64,
+    /// The first is the place at fault. A saved plan keeps its position and not its text.
+    #[serde(skip)]
+    pub labels: Vec<Label>,
+}
+
+impl Diagnostic {
+    pub fn new(severity: Severity, code: Code, message: impl Into<String>) -> Self {
+        Self {
+            code,
+            policy: None,
+            severity,
+            address: None,
+            message: message.into(),
+            help: None,
+            file: None,
+            line: None,
+            column: None,
+            suggestion: None,
+            existing: false,
+            allowed: false,
+            magnitude: 0.0,
+            labels: Vec::new(),
+        }
+    }
+
+    pub fn error(code: Code, message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, code, message)
+    }
+
+    pub fn warning(code: Code, message: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, code, message)
+    }
+
+    pub fn note(code: Code, message: impl Into<String>) -> Self {
+        Self::new(Severity::Note, code, message)
+    }
+
+    /// Names the resource, unless one is named already.
+    pub fn about(mut self, address: &Address) -> Self {
+        self.address.get_or_insert_with(|| address.clone());
+        self
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn help_if(mut self, help: Option<String>) -> Self {
+        self.help = help.or(self.help);
+        self
+    }
+
+    /// Points at the place at fault, unless there is one already.
+    pub fn at<'a>(mut self, span: impl Into<Option<&'a Span>>) -> Self {
+        if self.labels.is_empty()
+            && let Some(span) = span.into()
+        {
+            let (line, column) = span.position();
+            self.file = Some(span.file.name.clone());
+            self.line = Some(line);
+            self.column = Some(column);
+            self.labels.push(Label { span: span.clone(), text: None });
+        }
+        self
+    }
+
+    /// Points at a second place that explains the first.
+    pub fn also<'a>(mut self, span: impl Into<Option<&'a Span>>, text: &'static str) -> Self {
+        if !self.labels.is_empty()
+            && let Some(span) = span.into()
+        {
+            self.labels.push(Label { span: span.clone(), text: Some(text) });
+        }
+        self
+    }
+
+    pub fn in_file(mut self, name: &str) -> Self {
+        self.file.get_or_insert_with(|| name.to_owned());
+        self
+    }
+
+    pub fn on_line(mut self, line: usize) -> Self {
+        self.line = u32::try_from(line).ok();
+        self
+    }
+
+    pub fn name(&self) -> FindingName {
+        match &self.policy {
+            Some(policy) => FindingName::Policy(policy.clone()),
+            None => FindingName::Code(self.code),
+        }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// `main.hcl:3`, or as much of that as is known.
+    pub fn place(&self) -> Option<String> {
+        let file = self.file.as_ref()?;
+        match self.line {
+            Some(line) => Some(format!("{file}:{line}")),
+            None => Some(file.clone()),
+        }
+    }
+}
+
+/// Sorts new findings before existing ones, then by severity and resource, so that the order of files doesn't matter.
+pub fn sort(diagnostics: &mut [Diagnostic]) {
+    diagnostics.sort_by_cached_key(|finding| {
+        let Diagnostic { existing, severity, file, line, message, .. } = finding;
+        let address = finding.address.as_ref().map(Address::reading_order);
+        (*existing, *severity, address, finding.name(), file.clone(), *line, message.clone())
+    });
+}

@@ -1,0 +1,11 @@
+//! The words that every layer shares: addresses, quantities, findings and limits.
+
+pub mod address;
+pub mod cells;
+pub mod diagnostic;
+pub mod json;
+pub mod keyword;
+pub mod limits;
+pub mod phrases;
+pub mod text;
+pub mod units;
