@@ -8,9 +8,10 @@ use super::context::Context;
 use super::next_steps;
 use super::options::{FailOn, Locking, ReviewOutput};
 use super::outcome::{Exit, Outcome};
-use super::planning::{Planning, saved_plan};
+use super::planning::Planning;
 use super::reporter::Format;
 use crate::engine::plan::Planned;
+use crate::ops;
 use crate::store::state::Recorded;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 
@@ -46,7 +47,7 @@ impl Apply {
         let state = context.state_file().lock(self.locking.timeout())?;
         let Planned { plan, after, .. } = match &self.saved {
             Some(path) => fresh_saved_plan(path, &state.recorded)?,
-            None => self.planning.plan(&state.recorded.estate)?,
+            None => ops::plan::make(&self.planning.request(), &state.recorded.estate, Default::default())?,
         };
         if self.fail_on.rejects(&plan) {
             let mut sentences = vec!["Nothing was recorded.".to_owned()];
@@ -85,7 +86,7 @@ impl Apply {
 }
 
 fn fresh_saved_plan(path: &Path, recorded: &Recorded) -> Result<Planned, Diagnostic> {
-    let saved = saved_plan(path)?;
+    let saved = ops::plan::read_saved(path)?;
     if saved.was_made_from(recorded) {
         return Ok(saved.planned);
     }

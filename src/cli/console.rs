@@ -35,7 +35,7 @@ pub struct ConsoleCommand {
 
 impl ConsoleCommand {
     pub fn run(&self, context: &Context) -> Outcome {
-        let variables = self.variables.with_environment();
+        let variables = crate::ops::configuration::variables(&self.variables.0);
         let mut evaluator = Evaluator::new(&Disk, &variables).map_err(Failure)?;
         if context.console.has_typist() {
             answer_typist(&mut evaluator, context)

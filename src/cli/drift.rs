@@ -78,5 +78,5 @@ pub fn declared(configuration: &Configuration) -> Outcome<Estate> {
     if !config::has_configuration(&Disk) {
         return Ok(Estate::default());
     }
-    Ok(configuration.desired()?.estate)
+    Ok(crate::ops::configuration::desired(&configuration.variables.0)?.estate)
 }

@@ -8,12 +8,13 @@ use clap::{Args, Subcommand};
 use super::context::Context;
 use super::next_steps::for_shell;
 use super::outcome::{Exit, Failure, Outcome};
-use super::planning::{Planning, saved_plan};
+use super::planning::Planning;
 use super::reporter::Reporter;
 use crate::engine::plan::{Planned, StepKind};
 use crate::engine::steps::{self, Step};
 use crate::host;
 use crate::model::Index;
+use crate::ops;
 use crate::output::export::reassignment::{Overrides, Reassignment, reassignments};
 use crate::output::export::{self, SCRIPT, pasted, script};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
@@ -81,7 +82,7 @@ impl Export {
 
         let before = Index::new(&planned.before);
         for warning in moves.iter().filter_map(|moves| moves.warning(&before)) {
-            findings.push(options.planning.review_options().downgrade_if_allowed(warning, &planned.after));
+            findings.push(options.planning.request().options.downgrade_if_allowed(warning, &planned.after));
         }
         let reporter = Reporter::text(context);
         reporter.say(&lines)?;
@@ -93,13 +94,13 @@ impl Export {
 impl Options {
     fn planned(&self, context: &Context) -> Outcome<(Planned, Vec<Diagnostic>)> {
         let Some(path) = &self.plan else {
-            let planned = self.planning.plan(&context.state_file().load()?)?;
+            let planned = ops::plan::make(&self.planning.request(), &context.state_file().load()?, Default::default())?;
             if planned.plan.refused {
                 return Err(Failure(planned.plan.diagnostics));
             }
             return Ok((planned, Vec::new()));
         };
-        let saved = saved_plan(path)?;
+        let saved = ops::plan::read_saved(path)?;
         let mut findings = Vec::new();
         // A saved plan may be exported where there is no state.
         if let Ok(recorded) = context.state_file().read()

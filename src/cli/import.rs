@@ -156,7 +156,7 @@ impl Import {
         if !config::has_configuration(&Disk) {
             return Ok(Some(Desired::default()));
         }
-        match self.configuration.desired() {
+        match crate::ops::configuration::desired(&self.configuration.variables.0) {
             Ok(declared) => Ok(Some(declared)),
             Err(failure) if self.generate_config.is_some() => Err(failure),
             Err(_) => Ok(None),

@@ -9,7 +9,7 @@ use super::reporter::{Format, Reporter};
 use crate::engine::plan::Plan;
 use crate::engine::rules::Allow;
 use crate::host::UsageFile;
-use crate::input::config::{Assignment, Variables};
+use crate::input::config::Assignment;
 use crate::knowledge::capacity::traffic::LoadFactor;
 use crate::model::Usage;
 use crate::vocabulary::diagnostic::{Code, Diagnostic, FindingName, Severity, did_you_mean};
@@ -71,7 +71,7 @@ pub struct Load {
 pub struct Measurements {
     /// Measured traffic, from `import` [default: brokerplan.usage.json, if it exists]
     #[arg(long, value_name = "FILE")]
-    usage: Option<PathBuf>,
+    pub usage: Option<PathBuf>,
 }
 
 impl Measurements {
@@ -94,17 +94,10 @@ impl Locking {
 }
 
 /// `--var` and `--var-file`, in the order in which they were given.
-pub struct VariableFlags(Vec<Assignment>);
+pub struct VariableFlags(pub Vec<Assignment>);
 
 impl VariableFlags {
     pub const IDS: [&str; 2] = ["var", "var-file"];
-
-    pub fn with_environment(&self) -> Variables {
-        let ours = |(name, value): (std::ffi::OsString, std::ffi::OsString)| {
-            Some((name.to_str()?.strip_prefix("BROKERPLAN_VAR_")?.to_owned(), value.to_string_lossy().into_owned()))
-        };
-        Variables { environment: std::env::vars_os().filter_map(ours).collect(), assignments: self.0.clone() }
-    }
 }
 
 impl Args for VariableFlags {

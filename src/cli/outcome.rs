@@ -1,6 +1,6 @@
 //! How a command ends.
 
-use crate::vocabulary::diagnostic::Diagnostic;
+pub use crate::ops::Failure;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Exit {
@@ -23,15 +23,6 @@ impl Exit {
             Self::Changes | Self::CannotFormat => 2,
             Self::Unformatted => 3,
         }
-    }
-}
-
-/// Findings, of which at least one stopped the command.
-pub struct Failure(pub Vec<Diagnostic>);
-
-impl From<Diagnostic> for Failure {
-    fn from(diagnostic: Diagnostic) -> Self {
-        Self(vec![diagnostic])
     }
 }
 

@@ -12,6 +12,7 @@ use super::planning::Planning;
 use crate::engine::plan::{Plan, SavedPlan, WhatIf};
 use crate::host::git;
 use crate::model::Estate;
+use crate::ops;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::units::Rate;
 
@@ -58,8 +59,11 @@ impl PlanCommand {
             return Err(Diagnostic::error(Code::InvalidInput, message).help("leave out --out or --load").into());
         }
         let (recorded, note) = self.recorded(context)?;
-        let mut planned =
-            self.planning.plan_supposing(&recorded, WhatIf { load: self.load.factor, throttle: self.throttle })?;
+        let mut planned = ops::plan::make(
+            &self.planning.request(),
+            &recorded,
+            WhatIf { load: self.load.factor, throttle: self.throttle },
+        )?;
         planned.plan.add_diagnostics(note);
 
         let reporter = self.output.reporter(context);
@@ -102,7 +106,12 @@ impl PlanCommand {
                 format!("For what to change, run `brokerplan advise --load {factor}`."),
             ];
         }
-        next_steps::after_success(plan, self.out.as_deref(), &context.state, self.planning.is_terraform())
+        next_steps::after_success(
+            plan,
+            self.out.as_deref(),
+            &context.state,
+            matches!(self.planning.request().input, ops::Input::Terraform { .. }),
+        )
     }
 }
 

@@ -9,6 +9,7 @@ use super::planning::Planning;
 use super::reporter::{Format, Reporter};
 use crate::engine::plan::WhatIf;
 use crate::engine::report::report;
+use crate::ops;
 use crate::output::render;
 use crate::vocabulary::diagnostic::Diagnostic;
 use crate::vocabulary::json;
@@ -45,8 +46,11 @@ enum ReportFormat {
 impl Report {
     pub fn run(&self, context: &Context) -> Outcome {
         let recorded = context.state_file().load()?;
-        let planned =
-            self.planning.plan_supposing(&recorded, WhatIf { load: self.load.factor, ..WhatIf::default() })?;
+        let planned = ops::plan::make(
+            &self.planning.request(),
+            &recorded,
+            WhatIf { load: self.load.factor, ..WhatIf::default() },
+        )?;
         let report = report(&planned);
         let reporter = self.reporter(context);
         context.console.out(&match self.format {

@@ -8,11 +8,11 @@ use clap::Args;
 use super::context::Context;
 use super::options::ReviewOutput;
 use super::outcome::{Exit, Outcome};
-use super::planning::saved_plan;
 use super::reporter::{Format, Reporter};
 use crate::engine::plan::StateView;
 use crate::host::git;
 use crate::model::Estate;
+use crate::ops;
 use crate::output::render::{self, TextStyle};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic, did_you_mean};
@@ -48,7 +48,7 @@ impl Show {
     pub fn run(&self, context: &Context) -> Outcome {
         let reporter = self.reporter(context);
         match &self.subject {
-            Some(path) if is_file(path) => reporter.plan(&saved_plan(path)?.planned.plan, &[])?,
+            Some(path) if is_file(path) => reporter.plan(&ops::plan::read_saved(path)?.planned.plan, &[])?,
             Some(address) => {
                 let estate = context.state_file().load()?;
                 let view = StateView::of_resources(&estate, &recorded_at(&address.to_string_lossy(), &estate)?);

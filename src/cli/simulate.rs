@@ -63,7 +63,7 @@ pub struct Simulate {
 
 impl Simulate {
     pub fn run(&self, context: &Context) -> Outcome {
-        let mut desired = self.configuration.desired()?;
+        let mut desired = crate::ops::configuration::desired(&self.configuration.variables.0)?;
         measured::fill_in(&mut desired.estate, &self.measurements.load()?);
         let (bytes, name) = host::read_input(&self.traffic)?;
         let address = Address::typed("esm", &self.esm);

@@ -5,13 +5,9 @@ use clap::Args;
 use super::context::Context;
 use super::options::{FailOn, Measurements, ReviewOutput};
 use super::outcome::{Exit, Outcome};
-use super::planning::{Configuration, PolicyFlags, plan_loaded};
+use super::planning::{Configuration, InputFlags, PolicyFlags};
 use super::reporter::Format;
-use crate::engine::plan::Plan;
-use crate::engine::rules::ReviewOptions;
-use crate::host::Disk;
-use crate::input::matching;
-use crate::model::Estate;
+use crate::ops::{self, Request};
 use crate::vocabulary::phrases::counted;
 
 /// Run every check that needs no state
@@ -32,14 +28,8 @@ pub struct Validate {
 
 impl Validate {
     pub fn run(&self, context: &Context) -> Outcome {
-        let options = ReviewOptions { is_stateless: true, ..self.configuration.review_options() };
-        let usage = self.measurements.load()?;
-        let loaded = self.policies.add_to(self.configuration.load());
-        let (planned, review) = plan_loaded(loaded, &Estate::default(), &usage, &options, matching::compare)?;
-        let verdict = review.judge(&planned, &options, &Disk);
-        let estate = planned.after;
-        let mut findings = Plan::of_diagnostics(planned.plan.diagnostics);
-        verdict.add_to(&mut findings);
+        let request = InputFlags::default().request(&self.configuration, &self.measurements);
+        let (findings, estate) = ops::plan::validate(Request { policies: self.policies.policy.clone(), ..request })?;
         let reporter = self.output.reporter(context);
         if reporter.format == Format::Text && !findings.refused {
             let clusters = counted(estate.clusters.len(), "cluster");

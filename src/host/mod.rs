@@ -3,6 +3,7 @@
 mod exports;
 mod files;
 pub mod git;
+mod process;
 mod state_file;
 pub mod tools;
 mod usage_file;
@@ -12,5 +13,6 @@ pub use files::{
     Disk, append, enter, is_same_file, read_folder, read_input, read_input_up_to, relative_name, visible_paths, write,
     write_new, write_new_in, write_with,
 };
+pub use process::{environment, now};
 pub use state_file::{Locked, StateFile};
 pub use usage_file::UsageFile;

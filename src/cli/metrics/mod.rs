@@ -6,8 +6,6 @@ mod google;
 mod runner;
 mod targets;
 
-use std::time::SystemTime;
-
 use clap::Args;
 
 use self::curl::Server;
@@ -21,7 +19,6 @@ use crate::input::usage::queries::{Lookback, Window, prometheus};
 use crate::model::Estate;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
-use crate::vocabulary::units::Timestamp;
 
 #[derive(Args)]
 pub struct Metrics {
@@ -68,8 +65,8 @@ impl Metrics {
 }
 
 fn window(lookback: Lookback) -> Result<Window, Diagnostic> {
-    let now = SystemTime::UNIX_EPOCH.elapsed().ok().and_then(|now| Timestamp::from_second(now.as_secs() as i64));
-    now.and_then(|now| Window::before(now, lookback))
+    crate::host::now()
+        .and_then(|now| Window::before(now, lookback))
         .ok_or_else(|| Diagnostic::error(Code::Io, "the system's clock is not set, so no metrics can be asked for"))
 }
 

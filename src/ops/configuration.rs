@@ -1,0 +1,28 @@
+//! The HCL of the working directory. `assignments` are `--var` and `--var-file`, in the order in which they were given.
+
+use super::failure::{Failure, Outcome};
+use crate::engine::rules;
+use crate::host::{self, Disk};
+use crate::input::config::{self, Assignment, Loaded, Variables};
+use crate::model::Desired;
+use crate::vocabulary::diagnostic::Diagnostic;
+
+pub fn variables(assignments: &[Assignment]) -> Variables {
+    let ours = |(name, value): (String, String)| Some((name.strip_prefix("BROKERPLAN_VAR_")?.to_owned(), value));
+    Variables {
+        environment: host::environment().into_iter().filter_map(ours).collect(),
+        assignments: assignments.to_vec(),
+    }
+}
+
+pub(super) fn load(assignments: &[Assignment]) -> Loaded {
+    let Loaded { desired, policies, diagnostics } = config::load(&Disk, &variables(assignments));
+    let contradictions = rules::check_configuration(&desired.estate);
+    Loaded { desired, policies, diagnostics: rules::with_independent_findings(diagnostics, contradictions) }
+}
+
+/// For commands that go on whatever the services would say.
+pub fn desired(assignments: &[Assignment]) -> Outcome<Desired> {
+    let Loaded { desired, diagnostics, .. } = load(assignments);
+    if diagnostics.iter().any(Diagnostic::is_error) { Err(Failure(diagnostics)) } else { Ok(desired) }
+}

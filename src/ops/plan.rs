@@ -1,0 +1,59 @@
+//! Makes a plan, or reads one that was saved.
+
+use std::path::Path;
+
+use super::failure::{Failure, Outcome};
+use super::proposal::{Proposal, Request};
+use crate::engine::plan::{self, Plan, Planned, SavedPlan, WhatIf};
+use crate::engine::policy::Review;
+use crate::engine::{rules, steps};
+use crate::host::{self, Disk};
+use crate::model::Estate;
+use crate::vocabulary::diagnostic::Diagnostic;
+use crate::vocabulary::limits;
+
+pub fn make(request: &Request, recorded: &Estate, what_if: WhatIf) -> Outcome<Planned> {
+    let (mut planned, review) = work_out(request, recorded, what_if)?;
+    planned.plan.steps = steps::report(&planned);
+    review.judge(&planned, &request.options, &Disk).add_to(&mut planned.plan);
+    Ok(planned)
+}
+
+/// The findings that need no state, and the estate that they are about.
+pub fn validate(mut request: Request) -> Outcome<(Plan, Estate)> {
+    request.options.is_stateless = true;
+    let (planned, review) = work_out(&request, &Estate::default(), WhatIf::default())?;
+    let verdict = review.judge(&planned, &request.options, &Disk);
+    let mut findings = Plan::of_diagnostics(planned.plan.diagnostics);
+    verdict.add_to(&mut findings);
+    Ok((findings, planned.after))
+}
+
+/// The plan, and the policies that are yet to judge it.
+fn work_out(request: &Request, recorded: &Estate, what_if: WhatIf) -> Outcome<(Planned, Review)> {
+    let Proposal { changes, prices, policies, usage, mut diagnostics } = Proposal::read(request, recorded)?;
+    let review = Review::new(policies, &changes);
+    // What could be read is planned even after an error, so that one run shows every mistake.
+    let mut planned = match plan::plan(changes, recorded, &prices, &usage, &request.options, what_if) {
+        Ok(planned) => planned,
+        Err(error) => {
+            diagnostics.push(error);
+            return Err(Failure(diagnostics));
+        }
+    };
+    if diagnostics.iter().any(Diagnostic::is_error) {
+        return Err(Failure(rules::with_independent_findings(diagnostics, planned.plan.diagnostics)));
+    }
+    planned.plan.add_diagnostics(diagnostics);
+    Ok((planned, review))
+}
+
+pub fn read_saved(path: &Path) -> Result<SavedPlan, Diagnostic> {
+    let (bytes, name) = host::read_input_up_to(path, limits::SAVED_PLAN_BYTES)?;
+    let mut saved = SavedPlan::parse(bytes, &name)?;
+    // Plans of format 1 have no steps.
+    if saved.planned.plan.steps.is_empty() {
+        saved.planned.plan.steps = steps::report(&saved.planned);
+    }
+    Ok(saved)
+}

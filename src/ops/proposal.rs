@@ -1,0 +1,76 @@
+//! From any input to changes. This is the only place that tells one kind of input from another.
+
+use std::path::PathBuf;
+
+use super::configuration;
+use super::failure::{Failure, Outcome};
+use crate::engine::policy;
+use crate::engine::rules::ReviewOptions;
+use crate::host::{self, Disk, UsageFile};
+use crate::input::config::{self, Assignment, Loaded, Policy};
+use crate::input::{matching, terraform};
+use crate::model::{Changes, Estate, PriceOverrides, Usage};
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+
+/// What says how the estate is to be.
+pub enum Input {
+    /// The HCL of the working directory.
+    Configuration { assignments: Vec<Assignment>, destroy: bool },
+    /// `terraform show -json` of a saved plan.
+    Terraform { plan: PathBuf },
+}
+
+/// An input, and what is read beside every input.
+pub struct Request {
+    pub input: Input,
+    /// Files and folders of policies, besides the configuration's own.
+    pub policies: Vec<PathBuf>,
+    /// Without it, the usual usage file, if there is one.
+    pub usage: Option<PathBuf>,
+    pub options: ReviewOptions,
+}
+
+/// A change that is yet to be judged, with all that was read for it.
+#[derive(Default)]
+pub(super) struct Proposal {
+    pub changes: Changes,
+    pub prices: PriceOverrides,
+    pub policies: Vec<Policy>,
+    pub usage: Usage,
+    /// From reading. With an error among them, `changes` lacks the resources that it affects.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Proposal {
+    pub fn read(request: &Request, recorded: &Estate) -> Outcome<Self> {
+        let usage = UsageFile(request.usage.as_deref()).load()?;
+        match &request.input {
+            Input::Configuration { assignments, destroy } => {
+                let Loaded { desired, policies, mut diagnostics } = configuration::load(assignments);
+                let policies = request.all_policies(policies).unwrap_or_else(|Failure(mistakes)| {
+                    diagnostics.extend(mistakes);
+                    Vec::new()
+                });
+                if diagnostics.iter().any(|found| found.code == Code::LimitExceeded) {
+                    return Err(Failure(diagnostics));
+                }
+                let prices = desired.prices.clone();
+                let compare = if *destroy { matching::destroy } else { matching::compare };
+                Ok(Self { changes: compare(recorded.clone(), desired), prices, policies, usage, diagnostics })
+            }
+            Input::Terraform { plan } => {
+                let policies = request.all_policies(Vec::new())?;
+                let (bytes, name) = host::read_input(plan)?;
+                let changes = terraform::read(&bytes, &name, &Disk, recorded)?;
+                Ok(Self { changes, policies, usage, ..Self::default() })
+            }
+        }
+    }
+}
+
+impl Request {
+    fn all_policies(&self, own: Vec<Policy>) -> Outcome<Vec<Policy>> {
+        let paths: Vec<String> = self.policies.iter().map(|path| host::relative_name(path)).collect();
+        config::load_policies(&Disk, &paths).and_then(|given| policy::gather(given, own)).map_err(Failure)
+    }
+}
