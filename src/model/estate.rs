@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::esm::EsmSpec;
 use super::lifecycle::Lifecycle;
+use super::manager::Manager;
 use super::origin::Origin;
 use super::resource::{Cluster, Esm, Topic};
 use super::settings::Data;
@@ -32,6 +33,25 @@ impl Estate {
 
     pub fn origin(&self, address: &Address) -> Option<&Origin> {
         self.lifecycle_and_origin(address).map(|(_, origin)| origin)
+    }
+
+    pub fn manager(&self, address: &Address) -> Option<&Manager> {
+        let of_topic = self.topics.get(address).map(|topic| &topic.manager);
+        let of_esm = || self.esms.get(address).map(|esm| &esm.manager);
+        of_topic.or_else(of_esm).or_else(|| self.clusters.get(address).map(|cluster| &cluster.manager))
+    }
+
+    /// Every resource's: clusters, then topics, then mappings.
+    pub fn managers(&self) -> impl Iterator<Item = (&Address, &Manager)> {
+        let of_clusters = self.clusters.iter().map(|(address, cluster)| (address, &cluster.manager));
+        let of_topics = self.topics.iter().map(|(address, topic)| (address, &topic.manager));
+        of_clusters.chain(of_topics).chain(self.esms.iter().map(|(address, esm)| (address, &esm.manager)))
+    }
+
+    pub fn managers_mut(&mut self) -> impl Iterator<Item = (&Address, &mut Manager)> {
+        let of_clusters = self.clusters.iter_mut().map(|(address, cluster)| (address, &mut cluster.manager));
+        let of_topics = self.topics.iter_mut().map(|(address, topic)| (address, &mut topic.manager));
+        of_clusters.chain(of_topics).chain(self.esms.iter_mut().map(|(address, esm)| (address, &mut esm.manager)))
     }
 
     /// A topic's, or a mapping's own.

@@ -1,17 +1,13 @@
-//! Who manages a resource.
+//! What a plan has to do with a resource.
 
 use super::kind::Kind;
-use super::resource::Resource;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::keyword::{Keyword, keywords};
 
 keywords! {
-    #[derive(Default)]
+    /// Whether the one who plans is the manager of a resource.
     pub enum Ownership {
-        /// It has a block, or is meant to have one. Its address says whether that is brokerplan's or Terraform's.
-        #[default]
         Managed = "managed",
-        /// It is someone else's. It counts in every rule, layout and bill, but no plan changes or destroys it.
         Observed = "observed",
     }
 }
@@ -34,11 +30,6 @@ impl FrontEnd {
     pub fn of(address: &Address) -> Self {
         let is_ours = Kind::spellings().any(|kind| kind == address.block_type());
         if is_ours { Self::Hcl } else { Self::Terraform }
-    }
-
-    /// Whether a recorded resource is this front end's to change and destroy. If not, its plans only observe it.
-    pub fn manages(self, address: &Address, resource: &impl Resource) -> bool {
-        resource.ownership() == Ownership::Managed && Self::of(address) == self
     }
 }
 

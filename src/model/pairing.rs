@@ -9,7 +9,7 @@ use std::hash::Hash;
 use super::cloud_names::Locator;
 use super::esm::Source;
 use super::estate::{Estate, Table};
-use super::ownership::Ownership;
+use super::manager::Manager;
 use super::resource::{Cluster, Esm, Resource, Topic};
 use super::text::Text;
 use crate::vocabulary::address::Address;
@@ -75,7 +75,7 @@ impl Pairing {
             |old, new| old.spec.locator().is(&new.spec.locator()),
         );
         // A self-managed cluster stays itself when all of its servers change.
-        matcher.pair_by(|cluster, _| name_if_self_managed(cluster), |old, _| old.ownership == Ownership::Managed);
+        matcher.pair_by(|cluster, _| name_if_self_managed(cluster), |old, _| old.manager != Manager::Nobody);
         self.clusters = matcher.finish(fallback, &mut self.ambiguities);
 
         for address in recorded.keys().filter(|address| newer.contains_key(address)) {
@@ -204,7 +204,7 @@ impl<'a, R: Resource> Matcher<'a, R> {
         if fallback == Fallback::PairByAddress {
             for (address, old) in self.recorded {
                 let is_free = !self.pairs.contains_key(address) && !self.taken.contains(address);
-                if is_free && old.ownership() == Ownership::Managed && self.newer.contains_key(address) {
+                if is_free && *old.manager() != Manager::Nobody && self.newer.contains_key(address) {
                     self.pair(address, address);
                 }
             }

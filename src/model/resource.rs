@@ -9,8 +9,8 @@ use super::imported::{OtherSettings, Retention};
 use super::kind::Kind;
 use super::layout::Layout;
 use super::lifecycle::Lifecycle;
+use super::manager::Manager;
 use super::origin::Origin;
-use super::ownership::Ownership;
 use super::settings::{Data, Settings};
 use super::spec::Spec;
 use super::topic::TopicSpec;
@@ -22,7 +22,7 @@ pub struct Cluster {
     pub lifecycle: Lifecycle,
     pub fleet: Fleet,
     pub imported: ImportedCluster,
-    pub ownership: Ownership,
+    pub manager: Manager,
     pub origin: Origin,
 }
 
@@ -57,7 +57,7 @@ pub struct Topic {
     pub id: Option<String>,
     /// Its retention when the sizes in `layout` were imported.
     pub retention_when_sized: Option<Retention>,
-    pub ownership: Ownership,
+    pub manager: Manager,
     pub origin: Origin,
 }
 
@@ -66,7 +66,7 @@ pub struct Esm {
     pub spec: EsmSpec,
     pub lifecycle: Lifecycle,
     pub other_settings: OtherSettings,
-    pub ownership: Ownership,
+    pub manager: Manager,
     pub origin: Origin,
 }
 
@@ -85,9 +85,9 @@ pub trait Resource: Clone + PartialEq {
 
     fn origin(&self) -> &Origin;
 
-    fn ownership(&self) -> Ownership;
+    fn manager(&self) -> &Manager;
 
-    fn set_ownership(&mut self, ownership: Ownership);
+    fn set_manager(&mut self, manager: Manager);
 
     /// Takes what no settings can tell, such as brokers and layouts, from its `recorded` self.
     fn recall_history(&mut self, recorded: &Self);
@@ -134,12 +134,12 @@ macro_rules! accessors {
             &self.origin
         }
 
-        fn ownership(&self) -> Ownership {
-            self.ownership
+        fn manager(&self) -> &Manager {
+            &self.manager
         }
 
-        fn set_ownership(&mut self, ownership: Ownership) {
-            self.ownership = ownership;
+        fn set_manager(&mut self, manager: Manager) {
+            self.manager = manager;
         }
     };
 }
@@ -155,7 +155,7 @@ impl Resource for Cluster {
             lifecycle,
             fleet: Fleet::default(),
             imported: ImportedCluster::default(),
-            ownership: Ownership::Managed,
+            manager: Manager::Configuration,
             origin,
         }
     }
@@ -191,7 +191,7 @@ impl Resource for Topic {
             layout: Layout::new(),
             id: None,
             retention_when_sized: None,
-            ownership: Ownership::Managed,
+            manager: Manager::Configuration,
             origin,
         }
     }
@@ -209,7 +209,7 @@ impl Resource for Esm {
     accessors!();
 
     fn declared(spec: EsmSpec, lifecycle: Lifecycle, origin: Origin) -> Self {
-        Self { spec, lifecycle, other_settings: OtherSettings::new(), ownership: Ownership::Managed, origin }
+        Self { spec, lifecycle, other_settings: OtherSettings::new(), manager: Manager::Configuration, origin }
     }
 
     fn recall_history(&mut self, recorded: &Self) {

@@ -1,20 +1,75 @@
 //! The name of a resource in plans and in the state, spelled as Terraform spells it.
 
+use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
 use std::rc::Rc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+const MODULE: &str = "module";
 const EXTERNAL: &str = "external";
 const DEPARTING_SUFFIX: &str = " (old)";
 
-/// For example `module.team.topic.all["orders"]`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, JsonSchema)]
+/// `QUALIFIER/MODULES.KIND.LABEL[KEY]`, such as `module.team.topic.all["orders"]` or `shop/kafka_topic.orders`. Only the
+/// label is always there. Addresses compare as their text does.
+#[derive(Clone, JsonSchema)]
 #[schemars(with = "String")]
-pub struct Address {
-    written: Rc<str>,
+pub struct Address(Rc<Parsed>);
+
+/// The text, and where each piece is in it. A piece that is left out is empty.
+struct Parsed {
+    written: Box<str>,
     role: Role,
+    qualifier: Range<usize>,
+    modules: Range<usize>,
+    kind: Range<usize>,
+    label: Range<usize>,
+    key: Range<usize>,
+}
+
+impl Parsed {
+    fn new(written: &str) -> Self {
+        let own = written.strip_suffix(DEPARTING_SUFFIX).unwrap_or(written);
+        let first_word = own.split(['.', '[']).next().unwrap_or_default();
+        let (qualifier, path_start) = first_word.rfind('/').map_or((0..0, 0), |slash| (0..slash, slash + 1));
+
+        let parts = Address::parts(&own[path_start..]);
+        let mut block = &parts[..];
+        let mut kind_start = path_start;
+        while let [MODULE, call, inner @ ..] = block
+            && !inner.is_empty()
+        {
+            kind_start += MODULE.len() + call.len() + "..".len();
+            block = inner;
+        }
+        let (kind, label_start) = match block {
+            [kind, _, ..] => (kind_start..kind_start + kind.len(), kind_start + kind.len() + 1),
+            _ => (kind_start..kind_start, kind_start),
+        };
+        let key_start = match block.last().and_then(|last| last.find('[').map(|bracket| last.len() - bracket)) {
+            Some(key_length) => own.len() - key_length,
+            None => own.len(),
+        };
+        let role = if own.len() < written.len() {
+            Role::Departing
+        } else if kind_start == path_start && &own[kind.clone()] == EXTERNAL {
+            Role::External
+        } else {
+            Role::Resource
+        };
+        Self {
+            written: written.into(),
+            role,
+            qualifier,
+            modules: path_start..kind_start.saturating_sub(1).max(path_start),
+            kind,
+            label: label_start..key_start,
+            key: key_start..own.len(),
+        }
+    }
 }
 
 /// What an address stands for. Only this file knows how each is spelled.
@@ -39,14 +94,7 @@ pub enum InstanceKey {
 impl Address {
     /// Reads an address as it is written. No block's address can be spelled like those of the other roles.
     pub fn new(written: &str) -> Self {
-        let role = if written.ends_with(DEPARTING_SUFFIX) {
-            Role::Departing
-        } else if written.split_once('.').is_some_and(|(first, _)| first == EXTERNAL) {
-            Role::External
-        } else {
-            Role::Resource
-        };
-        Self { written: written.into(), role }
+        Self(Rc::new(Parsed::new(written)))
     }
 
     pub fn block(module: Option<&Address>, kind: &str, label: &str) -> Self {
@@ -95,7 +143,48 @@ impl Address {
     }
 
     pub fn role(&self) -> Role {
-        self.role
+        self.0.role
+    }
+
+    /// What tells it from the same address in another Terraform root.
+    pub fn qualifier(&self) -> Option<&str> {
+        Some(self.piece(&self.0.qualifier)).filter(|qualifier| !qualifier.is_empty())
+    }
+
+    /// The calls that lead to its block, such as `module.teams["a"].module.topics`. Empty in the root module.
+    pub fn modules(&self) -> &str {
+        self.piece(&self.0.modules)
+    }
+
+    /// The kind of its block, such as `topic` or `aws_msk_topic`. Empty if it is only a label.
+    pub fn block_type(&self) -> &str {
+        self.piece(&self.0.kind)
+    }
+
+    pub fn label(&self) -> &str {
+        self.piece(&self.0.label)
+    }
+
+    /// Its own key as it is written, in its brackets. Empty if it has none.
+    pub fn key(&self) -> &str {
+        self.piece(&self.0.key)
+    }
+
+    fn piece(&self, range: &Range<usize>) -> &str {
+        self.0.written.get(range.clone()).unwrap_or_default()
+    }
+
+    fn unqualified(&self) -> &str {
+        &self.0.written[self.0.modules.start..]
+    }
+
+    /// With `qualifier` in place of its own.
+    pub fn qualified_by(&self, qualifier: Option<&str>) -> Self {
+        match qualifier {
+            _ if qualifier == self.qualifier() => self.clone(),
+            Some(qualifier) => Self::new(&format!("{qualifier}/{}", self.unqualified())),
+            None => Self::new(self.unqualified()),
+        }
     }
 
     /// The address of this resource while another takes over its own.
@@ -105,19 +194,21 @@ impl Address {
 
     /// Undoes [`Self::departing`].
     pub fn before_departing(&self) -> Self {
-        match self.role {
-            Role::Departing => Self::new(self.written.trim_end_matches(DEPARTING_SUFFIX)),
+        match self.role() {
+            Role::Departing => Self::new(self.as_str().trim_end_matches(DEPARTING_SUFFIX)),
             Role::Resource | Role::External => self.clone(),
         }
     }
 
     /// Whether `other` is this resource, one of its instances, or inside this module.
     ///
-    /// A block or a module that is written without a key stands for all of its instances.
+    /// A block or a module that is written without a key stands for all of its instances, and `QUALIFIER/` for all that
+    /// has the qualifier.
     pub fn covers(&self, other: &Address) -> bool {
-        let own_parts = Self::parts(&self.written);
-        let other_parts = Self::parts(&other.written);
-        own_parts.len() <= other_parts.len()
+        let own_parts = Self::parts(self.unqualified());
+        let other_parts = Self::parts(other.unqualified());
+        self.qualifier() == other.qualifier()
+            && own_parts.len() <= other_parts.len()
             && own_parts.into_iter().zip(other_parts).all(|(own, other)| own == other || own == without_key(other))
     }
 
@@ -137,33 +228,26 @@ impl Address {
 
     /// The block that made this instance: every `[key]` is dropped.
     pub fn without_keys(&self) -> Self {
-        let parts: Vec<&str> = Self::parts(&self.written).into_iter().map(without_key).collect();
+        let parts: Vec<&str> = Self::parts(self.as_str()).into_iter().map(without_key).collect();
         Self::new(&parts.join("."))
     }
 
     /// Its block in this instance of its module.
     pub fn without_own_key(&self) -> Self {
-        let key_length = Self::parts(&self.written).last().map_or(0, |last| last.len() - without_key(last).len());
-        Self::new(self.written.get(..self.written.len() - key_length).unwrap_or_default())
-    }
-
-    /// The type of its block, such as `topic` or `aws_msk_topic`.
-    pub fn block_type(&self) -> &str {
-        let parts = Self::parts(&self.written);
-        let outside_modules = parts.chunks(2).find(|pair| pair[0] != "module");
-        outside_modules.map_or("module", |pair| pair[0])
+        if self.key().is_empty() { self.clone() } else { Self::new(self.piece(&(0..self.0.key.start))) }
     }
 
     /// The label of a block of this `kind` that is in the root module and has no instances.
     pub fn root_label(&self, kind: &str) -> Option<&str> {
-        self.written.strip_prefix(kind)?.strip_prefix('.').filter(|label| !label.contains(['.', '[']))
+        let is_plain = self.qualifier().is_none() && self.modules().is_empty() && self.key().is_empty();
+        (is_plain && self.block_type() == kind).then(|| self.label())
     }
 
     /// A key that sorts as people count: `t[2]` before `t[10]`.
     pub fn reading_order(&self) -> String {
         const WIDEST_INDEX: usize = 20;
         let mut key = String::new();
-        for piece in self.written.split_inclusive('[') {
+        for piece in self.as_str().split_inclusive('[') {
             let digits = piece.bytes().take_while(u8::is_ascii_digit).count();
             if digits > 0 {
                 key += &"0".repeat(WIDEST_INDEX.saturating_sub(digits));
@@ -174,7 +258,7 @@ impl Address {
     }
 
     pub fn as_str(&self) -> &str {
-        &self.written
+        &self.0.written
     }
 }
 
@@ -182,15 +266,47 @@ fn without_key(part: &str) -> &str {
     part.split_once('[').map_or(part, |(name, _)| name)
 }
 
+impl PartialEq for Address {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_str() == other.as_str()
+    }
+}
+
+impl Eq for Address {}
+
+impl Ord for Address {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.as_str().cmp(other.as_str())
+    }
+}
+
+impl PartialOrd for Address {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Address {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.as_str().hash(state);
+    }
+}
+
+impl fmt::Debug for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self.as_str(), f)
+    }
+}
+
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.written)
+        f.write_str(self.as_str())
     }
 }
 
 impl Serialize for Address {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.written)
+        serializer.serialize_str(self.as_str())
     }
 }
 
@@ -205,12 +321,45 @@ mod tests {
     use super::*;
 
     #[test]
+    fn an_address_falls_into_its_pieces() {
+        for (written, pieces) in [
+            ("topic.orders", ["", "", "topic", "orders", ""]),
+            ("topic.t[0] (old)", ["", "", "topic", "t", "[0]"]),
+            (
+                r#"module.a["x.y/z"].module.b.esm.e["[."]"#,
+                ["", r#"module.a["x.y/z"].module.b"#, "esm", "e", r#"["[."]"#],
+            ),
+            ("module.a.module.b[1]", ["", "module.a", "module", "b", "[1]"]),
+            ("envs/prod/module.m.kafka_topic.t", ["envs/prod", "module.m", "kafka_topic", "t", ""]),
+            ("shop/external.module.m.kafka", ["shop", "", "external", "module.m.kafka", ""]),
+            ("Shop/Mapping", ["Shop", "", "", "Mapping", ""]),
+            ("Mapping", ["", "", "", "Mapping", ""]),
+        ] {
+            let it = Address::new(written);
+            assert_eq!([it.qualifier().unwrap_or(""), it.modules(), it.block_type(), it.label(), it.key()], pieces);
+            assert_eq!(it.qualified_by(Some("other")).qualified_by(it.qualifier()), it);
+        }
+    }
+
+    #[test]
+    fn any_text_is_an_address() {
+        const PIECES: [&str; 8] = ["", "module", ".", "/", "[", "\"", "é", DEPARTING_SUFFIX];
+        for number in 0..8_usize.pow(5) {
+            let written: String = (0..5).map(|place| PIECES[number / 8_usize.pow(place) % 8]).collect();
+            let address = Address::new(&written);
+            assert!(address.covers(&address) && written.starts_with(address.without_own_key().as_str()), "{written}");
+        }
+    }
+
+    #[test]
     fn covers_instances_and_module_contents_but_not_longer_labels() {
         let covers = |outer, inner| Address::new(outer).covers(&Address::new(inner));
         assert!(covers("topic.t", r#"topic.t["a"]"#));
         assert!(covers("module.m", "module.m[0].topic.t"));
         assert!(covers("module.m.topic.t", r#"module.m["a\"]"].topic.t"#));
         assert!(covers("module.m.topic.t[1]", "module.m[0].topic.t[1]"));
+        assert!(covers("shop/", "shop/kafka_topic.t"));
+        assert!(!covers("kafka_topic.t", "shop/kafka_topic.t"));
         assert!(!covers("topic.t", "topic.two"));
         assert!(!covers("topic.t[0]", "topic.t[1]"));
     }

@@ -50,7 +50,7 @@ fn a_state_keeps_its_format_until_something_changes() {
     assert_eq!(repo.read(STATE), original);
 
     repo.apply(&next);
-    assert_eq!(repo.read_json(STATE)["format_version"], 2);
+    assert_eq!(repo.read_json(STATE)["format_version"], 3);
     assert_eq!(repo.json("plan")["format_version"], 1);
     repo.fails("apply saved.plan").says("error: stale-plan");
 }
@@ -62,7 +62,7 @@ fn a_saved_plan_knows_its_state_in_a_later_format() {
     repo.apply(&format!("{recorded}\noutput \"passing\" {{ value = 1 }}\n"));
     repo.fails("apply saved.plan").says("made from another state");
     repo.apply(&recorded);
-    assert_eq!(repo.read_json(STATE)["format_version"], 2);
+    assert_eq!(repo.read_json(STATE)["format_version"], 3);
     repo.ok("apply saved.plan");
 }
 

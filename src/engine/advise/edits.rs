@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::report::{Advice, Edit, Reach};
 use super::terraform;
 use crate::input::terraform::{Argument, arguments as providers_arguments};
-use crate::model::{Estate, FrontEnd, Origin};
+use crate::model::{Estate, Manager, Origin};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::Suggestion;
 use crate::vocabulary::phrases::joined;
@@ -49,7 +49,7 @@ pub fn add_to(advice: &mut [Advice], estate: &Estate) {
     for piece in advice {
         for address in &piece.addresses {
             let Some(origin) = origins.get(address) else { continue };
-            if FrontEnd::of(address) == FrontEnd::Terraform && !terraform::has_own_block(origin) {
+            if estate.manager(address).is_some_and(Manager::is_terraform) && !terraform::has_own_block(origin) {
                 piece.edits.push(terraform::edit_unseen(address, origin, &arguments(address, &piece.suggestion)));
                 continue;
             }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::knowledge::capacity::failure::Outage;
 use crate::knowledge::capacity::figures::{BrokerFigures, ClusterFigures, EstateFigures};
 use crate::knowledge::capacity::load::cluster_load;
-use crate::model::{Broker, BrokerId, ClusterKind, Index, Ownership, Rebalance, Service, is_default};
+use crate::model::{Broker, BrokerId, ClusterKind, Index, Manager, Rebalance, Service, is_default};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::units::{Bytes, Rate, figure};
 
@@ -136,7 +136,7 @@ impl ClusterSnapshot {
         Some(Self {
             kind: cluster.spec.kind(),
             name: cluster.spec.name.to_string(),
-            observed: cluster.ownership == Ownership::Observed,
+            observed: cluster.manager == Manager::Nobody,
             location: service.location().map(|location| location.to_string()),
             rebalance: cluster.spec.rebalance,
             instance_type,

@@ -40,7 +40,8 @@ struct Format1 {
 
 enum AnyFormat {
     One(Box<Format1>),
-    Two(Box<SavedPlanFile<'static>>),
+    /// Format 2 has the fields of today's, and states of its own format in them.
+    Later(Box<SavedPlanFile<'static>>),
 }
 
 impl AnyFormat {
@@ -48,7 +49,7 @@ impl AnyFormat {
         let document = Versioned::open(text, "saved plan", SavedPlan::FORMAT_VERSION)?;
         match document.version {
             1 => document.read().map(Self::One),
-            _ => document.read().map(Self::Two),
+            _ => document.read().map(Self::Later),
         }
     }
 }
@@ -61,6 +62,8 @@ pub struct SavedPlan {
 /// Names the state that a plan was made from.
 enum MadeFrom {
     Digest(String),
+    /// A digest of the state in format 2.
+    Format2Digest(String),
     /// A digest of the state in format 1. Where `before` is that very state, it is recognised in any format.
     Format1Digest {
         digest: String,
@@ -69,7 +72,7 @@ enum MadeFrom {
 }
 
 impl SavedPlan {
-    const FORMAT_VERSION: u32 = 2;
+    const FORMAT_VERSION: u32 = 3;
 
     /// Fails if `apply` couldn't read the file, or couldn't record its result.
     pub fn to_file<'a>(planned: &'a Planned, recorded: &Estate) -> Result<SavedPlanFile<'a>, Diagnostic> {
@@ -105,7 +108,7 @@ impl SavedPlan {
     fn from_file(file: AnyFormat) -> Result<Self, Unreadable> {
         let saved = match file {
             AnyFormat::One(file) => Self::from_format_1(*file),
-            AnyFormat::Two(file) => Self::from_format_2(*file),
+            AnyFormat::Later(file) => Self::from_later_format(*file),
         };
         let inconsistent = |cause| Unreadable::because(format!("is inconsistent: {cause}"));
         let saved = saved.map_err(inconsistent)?;
@@ -113,9 +116,13 @@ impl SavedPlan {
         Ok(saved)
     }
 
-    fn from_format_2(file: SavedPlanFile) -> Result<Self, String> {
+    fn from_later_format(file: SavedPlanFile) -> Result<Self, String> {
         let planned = Planned::new(file.plan.into_owned(), file.before.into_estate()?, file.after.into_estate()?);
-        Ok(Self { planned, made_from: MadeFrom::Digest(file.state_digest) })
+        let made_from = match file.format_version {
+            2 => MadeFrom::Format2Digest(file.state_digest),
+            _ => MadeFrom::Digest(file.state_digest),
+        };
+        Ok(Self { planned, made_from })
     }
 
     fn from_format_1(mut file: Format1) -> Result<Self, String> {
@@ -131,6 +138,7 @@ impl SavedPlan {
     pub fn was_made_from(&self, recorded: &Recorded) -> bool {
         match &self.made_from {
             MadeFrom::Digest(digest) => *digest == state::digest(&State::of(&recorded.estate)),
+            MadeFrom::Format2Digest(digest) => *digest == state::digest(&State::in_format_2(&recorded.estate)),
             MadeFrom::Format1Digest { is_before: true, .. } => self.planned.before == recorded.estate,
             MadeFrom::Format1Digest { digest, .. } => recorded.format_1_digest().as_ref() == Some(digest),
         }

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::knowledge::capacity::pollers::{Bottleneck, EsmCapacity};
-use crate::model::{Basis, Index, Ownership, Replicas, Source, Text, TrafficSource, is_default};
+use crate::model::{Basis, Index, Manager, Replicas, Source, Text, TrafficSource, is_default};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::keyword::keywords;
 use crate::vocabulary::units::Rate;
@@ -57,7 +57,7 @@ impl TopicSnapshot {
         Some(Self {
             name: topic.spec.name.to_string(),
             cluster: topic.spec.cluster.clone(),
-            observed: topic.ownership == Ownership::Observed,
+            observed: topic.manager == Manager::Nobody,
             partitions: topic.spec.partitions,
             replication_factor: topic.spec.replication_factor,
             configs: topic.spec.configs.shown(),
@@ -113,7 +113,7 @@ impl EsmSnapshot {
         let capacity = reader.capacity();
         Some(Self {
             function: spec.function.0.to_string(),
-            observed: esm.ownership == Ownership::Observed,
+            observed: esm.manager == Manager::Nobody,
             cluster: spec.kafka().map(|source| source.cluster.clone()),
             topic: spec.kafka().map(|source| source.topic.to_string()),
             queue: match &spec.source {

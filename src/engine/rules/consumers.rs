@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::resource::Location;
 use super::review::{Baseline, Review};
-use crate::model::{Action, Change, EsmSpec, FrontEnd, Kind, Origin};
+use crate::model::{Action, Change, EsmSpec, Kind, Manager, Origin};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::phrases::examples;
@@ -40,7 +40,7 @@ fn destroyed_sources<'a>(baseline: &Baseline<'a>) -> HashMap<&'a Address, &'a Ch
         let Some(from) = &change.from else { continue };
         // Deleting an `external` block deletes no cluster.
         let is_external = changes.before.clusters.get(from).is_some_and(|cluster| !cluster.spec.kind().is_ours());
-        if !is_external || FrontEnd::of(from) == FrontEnd::Terraform {
+        if !is_external || changes.before.manager(from).is_some_and(Manager::is_terraform) {
             destroyed.insert(from, change);
         }
     }

@@ -7,7 +7,7 @@ use super::resource::EsmRef;
 use super::review::Review;
 use super::topics::check_topic_name;
 use crate::knowledge::capacity::services::lambda;
-use crate::model::{ConsumptionMode, FrontEnd, KafkaSource, Service, StartingPosition};
+use crate::model::{ConsumptionMode, KafkaSource, Service, StartingPosition};
 use crate::vocabulary::diagnostic::{Code, did_you_mean};
 use crate::vocabulary::phrases::{listed, quoted};
 
@@ -37,7 +37,7 @@ fn check_source_topic_name(review: &mut Review, esm: EsmRef, source: &KafkaSourc
 
 /// The servers that Lambda is given. Under Terraform they are the mapping's own, and not its cluster's.
 fn bootstrap_servers<'a>(review: &Review<'a>, esm: EsmRef<'a>) -> Option<&'a BTreeSet<String>> {
-    if FrontEnd::of(esm.address) == FrontEnd::Terraform {
+    if esm.manager.is_terraform() {
         return None;
     }
     let service = &review.index.cluster_of(&esm.spec)?.spec.service;
@@ -182,7 +182,7 @@ fn check_window_is_not_unset(review: &mut Review, esm: EsmRef) {
     const SETTING: &str = "batching_window";
     let Some(earlier) = review.earlier_esm(esm.address) else { return };
     let is_unset = earlier.spec.batching_window.is_some() && esm.spec.batching_window.is_none();
-    let asks_for_zero = FrontEnd::of(esm.address) == FrontEnd::Terraform && esm.origin.wrote(SETTING);
+    let asks_for_zero = esm.manager.is_terraform() && esm.origin.wrote(SETTING);
     if is_unset && !asks_for_zero && !esm.origin.withholds(SETTING) {
         let message = "the batching window will become 0, since an update can't bring back Lambda's default of 500 ms";
         review

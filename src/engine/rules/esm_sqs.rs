@@ -7,7 +7,7 @@ use super::wording::in_seconds;
 use crate::knowledge::capacity::services::lambda::{
     ADVISED_TIMEOUTS_OF_VISIBILITY, MAX_VISIBILITY_TIMEOUT, SQS_CONCURRENCY, SQS_MAX_BATCH_WITHOUT_WINDOW,
 };
-use crate::model::{Arn, ConsumptionMode, FrontEnd, Source, Text};
+use crate::model::{Arn, ConsumptionMode, Source, Text};
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::phrases::quoted;
 use crate::vocabulary::units::Duration;
@@ -24,7 +24,7 @@ pub fn check(review: &mut Review) {
         check_visibility_timeout(review, esm);
         // Terraform's mappings have no attribute to which the other could be added.
         let has_one_timeout = esm.spec.function_timeout.is_some() != esm.spec.visibility_timeout.is_some();
-        if has_one_timeout && FrontEnd::of(esm.address) == FrontEnd::Hcl {
+        if has_one_timeout && !esm.manager.is_terraform() {
             with_one_timeout.push(esm.address);
         }
     }

@@ -6,7 +6,7 @@ use super::resource::ClusterRef;
 use super::review::Review;
 use crate::knowledge::capacity::figures::ClusterFigures;
 use crate::knowledge::capacity::services::msk;
-use crate::model::{Cluster, FrontEnd, Msk, Service};
+use crate::model::{Cluster, Msk, Service};
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::phrases::{grouped, joined};
 
@@ -139,7 +139,7 @@ fn check_configuration_change(
     };
     let Some(instance) = msk::instance_type_of(before) else { return };
     let held = fullest_broker(figures);
-    if old == new || FrontEnd::of(cluster.address) != FrontEnd::Terraform || held <= instance.most_replicas {
+    if old == new || !cluster.manager.is_terraform() || held <= instance.most_replicas {
         return;
     }
     let message = format!(

@@ -36,7 +36,7 @@ pub use self::place::Place;
 pub use self::report::{Changed, Report};
 pub use self::request::{Batch, File, Request, Selection, Subject, TopicSource};
 use crate::knowledge::placement;
-use crate::model::{Estate, Fallback, FrontEnd, Pairing, Resource, Table};
+use crate::model::{Estate, Fallback, Manager, Pairing};
 use crate::store::state;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{self, Code, Diagnostic};
@@ -159,10 +159,6 @@ fn without_block(estate: &Estate, declared: &Estate) -> Vec<Address> {
     let pairing = Pairing::new(estate, declared, Fallback::PairByAddress);
     let matched: BTreeSet<&Address> =
         [&pairing.clusters, &pairing.topics, &pairing.esms].into_iter().flat_map(|pairs| pairs.values()).collect();
-    let all = managed(&estate.clusters).chain(managed(&estate.topics)).chain(managed(&estate.esms));
-    all.filter(|address| !matched.contains(address)).cloned().collect()
-}
-
-fn managed<R: Resource>(table: &Table<R>) -> impl Iterator<Item = &Address> {
-    table.iter().filter(|(address, resource)| FrontEnd::Hcl.manages(address, *resource)).map(|(address, _)| address)
+    let managed = estate.managers().filter(|(_, manager)| **manager == Manager::Configuration);
+    managed.map(|(address, _)| address).filter(|address| !matched.contains(address)).cloned().collect()
 }

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::{Cluster, ClusterSpec, Estate, External, Ownership, Resource, Service, Spec};
+use crate::model::{Cluster, ClusterSpec, Estate, External, Manager, Resource, Service, Spec};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 
 /// A mapping outlives its cluster, and has to read from something in the state. Nothing identifies what stands in for
 /// the cluster, so no block is matched with it, and the next plan creates the cluster anew.
 pub fn is_stand_in(cluster: &Cluster) -> bool {
-    cluster.ownership == Ownership::Observed && cluster.spec.service == Service::External(External::default())
+    cluster.manager == Manager::Nobody && cluster.spec.service == Service::External(External::default())
 }
 
 pub fn remove(estate: &mut Estate, gone: &BTreeSet<Address>) -> Vec<Diagnostic> {
@@ -42,7 +42,7 @@ fn stand_in_for(estate: &mut Estate, address: &Address, cluster: Cluster) -> Opt
         return None;
     }
     let spec = ClusterSpec::new(name, Service::External(External::default()));
-    estate.clusters.insert(stand_in.clone(), Cluster { ownership: Ownership::Observed, ..Cluster::new(spec) });
+    estate.clusters.insert(stand_in.clone(), Cluster { manager: Manager::Nobody, ..Cluster::new(spec) });
     let message = format!("it is gone but its ESMs are not, so they are recorded as reading from {stand_in}");
     let help = "the next plan replaces those that have a block";
     Some(Diagnostic::note(Code::ImportNote, message).about(address).help(help))

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::differences::Difference;
 use super::removal::is_stand_in;
-use crate::model::{Estate, Ownership, Resource, Table};
+use crate::model::{Estate, Manager, Resource, Table};
 use crate::store::usage::UsageFile;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::Diagnostic;
@@ -85,7 +85,7 @@ impl Report {
             match recorded.get(address) {
                 None => {
                     self.added.push(address.clone());
-                    if resource.ownership() == Ownership::Observed {
+                    if *resource.manager() == Manager::Nobody {
                         self.observed.push(address.clone());
                     }
                 }

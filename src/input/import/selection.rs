@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::merge::Merge;
 use super::request::Selection;
-use crate::model::{Estate, Ownership, Resource, Spec, Table};
+use crate::model::{Estate, Manager, Resource, Spec, Table};
 use crate::vocabulary::address::Address;
 
 impl Merge<'_> {
@@ -55,7 +55,7 @@ fn restore<R: Resource>(merged: &mut Table<R>, recorded: &Table<R>, only: &Selec
 fn observe<R: Resource>(table: &mut Table<R>, is_new: impl Fn(&Address) -> bool) {
     for (address, resource) in table {
         if is_new(address) {
-            resource.set_ownership(Ownership::Observed);
+            resource.set_manager(Manager::Nobody);
         }
     }
 }

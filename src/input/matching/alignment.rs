@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::externals;
 use super::scope::Scope;
-use crate::model::{Estate, Fallback, FrontEnd, Ownership, Pairing, Pairs, Resource, Table};
+use crate::model::{Estate, Fallback, Manager, Pairing, Pairs, Resource, Table};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 
@@ -88,8 +88,8 @@ fn not_adopted<R: Resource>(recorded: &Table<R>, pairs: &Pairs, scope: &Scope) -
 fn keep_cluster(address: &Address, recorded: &Estate, desired: &mut Estate, pairing: &mut Pairing) {
     let Some(mut cluster) = recorded.clusters.get(address).cloned() else { return };
     // Its own block has become an `external` one, so it is someone else's from now on.
-    if FrontEnd::Hcl.manages(address, &cluster) {
-        cluster.ownership = Ownership::Observed;
+    if cluster.manager == Manager::Configuration {
+        cluster.manager = Manager::Nobody;
     }
     desired.clusters.insert(address.clone(), cluster);
     pairing.keep_cluster(address);

@@ -158,8 +158,8 @@ impl<'a> Comparison<'a> {
         }
         change.because_of = because_of;
 
-        let earlier_ownership = self.scope.ownership(old_address, old);
-        let ownership = self.scope.ownership(address, &*new);
+        let earlier_ownership = self.scope.ownership(old);
+        let ownership = self.scope.ownership(&*new);
         change.observed = ownership == Ownership::Observed;
         if ownership != earlier_ownership {
             change.change_ownership(earlier_ownership, ownership);

@@ -3,7 +3,7 @@
 //! Such a block doesn't adopt the cluster. It is only another name for it, so the topics and mappings that use the block
 //! are planned on the recorded cluster, with its brokers and its limits.
 
-use crate::model::{Cluster, Directory, FrontEnd, Pairs, Table};
+use crate::model::{Cluster, Directory, Manager, Pairs, Table};
 use crate::vocabulary::address::Role;
 
 /// Takes those blocks out of `blocks`, and gives the recorded cluster of each.
@@ -15,10 +15,10 @@ pub fn take_references(recorded: &Table<Cluster>, blocks: &mut Table<Cluster>) -
     let mut described = Table::new();
     let mut declared_external = Table::new();
     for (address, cluster) in recorded {
-        let is_terraforms = FrontEnd::of(address) == FrontEnd::Terraform && address.role() != Role::External;
+        let is_terraforms = cluster.manager.is_terraform() && address.role() != Role::External;
         if cluster.spec.kind().is_ours() || is_terraforms {
             described.insert(address.clone(), cluster.clone());
-        } else if FrontEnd::Hcl.manages(address, cluster) {
+        } else if cluster.manager == Manager::Configuration {
             declared_external.insert(address.clone(), cluster.clone());
         }
     }

@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use self::alignment::{Alignment, align};
 use self::comparison::Comparison;
 use self::scope::Scope;
-use crate::model::{Changes, Desired, Estate, Ownership};
+use crate::model::{Changes, Desired, Estate, Manager};
 use crate::vocabulary::address::Address;
 
 pub fn compare(recorded: Estate, desired: Desired) -> Changes {
@@ -26,10 +26,10 @@ pub fn destroy(recorded: Estate, desired: Desired) -> Changes {
     let mut ordinary = compare(recorded, desired);
     // A cluster whose block now says `external` is someone else's, even before that is recorded.
     for (address, cluster) in &ordinary.after.clusters {
-        if cluster.ownership == Ownership::Observed
+        if cluster.manager == Manager::Nobody
             && let Some(recorded) = ordinary.before.clusters.get_mut(address)
         {
-            recorded.ownership = Ownership::Observed;
+            recorded.manager = Manager::Nobody;
         }
     }
     let protected: BTreeSet<Address> =

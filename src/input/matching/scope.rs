@@ -1,6 +1,6 @@
 //! Which recorded resources a plan destroys when they have no block.
 
-use crate::model::{FrontEnd, Ownership, Resource};
+use crate::model::{Manager, Ownership, Resource};
 use crate::vocabulary::address::Address;
 
 pub struct Scope<'a> {
@@ -12,11 +12,11 @@ pub struct Scope<'a> {
 
 impl Scope<'_> {
     /// Whether the plan manages the resource, or only observes it.
-    pub fn ownership(&self, address: &Address, resource: &impl Resource) -> Ownership {
-        if self.covers_terraform || FrontEnd::of(address) == FrontEnd::Hcl {
-            resource.ownership()
-        } else {
-            Ownership::Observed
+    pub fn ownership(&self, resource: &impl Resource) -> Ownership {
+        match resource.manager() {
+            Manager::Configuration => Ownership::Managed,
+            Manager::Terraform { .. } if self.covers_terraform => Ownership::Managed,
+            Manager::Terraform { .. } | Manager::Nobody => Ownership::Observed,
         }
     }
 
@@ -26,6 +26,6 @@ impl Scope<'_> {
 
     /// Whether the resource stays in the state without a block.
     pub fn keeps(&self, address: &Address, resource: &impl Resource) -> bool {
-        self.ownership(address, resource) == Ownership::Observed && !self.forgets(address)
+        self.ownership(resource) == Ownership::Observed && !self.forgets(address)
     }
 }

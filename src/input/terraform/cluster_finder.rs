@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::instance::{BySide, Instance, Side};
 use super::references::Found;
-use crate::model::{Cluster, ClusterSpec, Directory, External, Kind, Locator, Resource, Service, Table, Text};
+use crate::model::{Cluster, ClusterSpec, Directory, External, Kind, Locator, Manager, Resource, Service, Table, Text};
 use crate::vocabulary::address::Address;
 
 /// The attributes of an MSK cluster that list its brokers start with this.
@@ -13,6 +13,8 @@ const BOOTSTRAP: &str = "bootstrap_brokers";
 const GOOGLE_PORTS: [u16; 2] = [9092, 9192];
 
 pub struct ClusterFinder {
+    /// The root whose plan this is. An external cluster is recorded with the first root that uses it.
+    manager: Manager,
     in_terraform: BySide<Directory>,
     /// The clusters that Terraform doesn't have: recorded ones, and external ones as they turn up.
     pub others: Table<Cluster>,
@@ -29,8 +31,9 @@ pub fn servers(list: &str) -> BTreeSet<String> {
 }
 
 impl ClusterFinder {
-    pub fn new(recorded_elsewhere: Table<Cluster>) -> Self {
+    pub fn new(recorded_elsewhere: Table<Cluster>, manager: Manager) -> Self {
         Self {
+            manager,
             in_terraform: BySide::default(),
             directory_of_others: Directory::of(&recorded_elsewhere),
             others: recorded_elsewhere,
@@ -87,16 +90,19 @@ impl ClusterFinder {
         }
         let address = Address::external_named(&locator.name().to_string(), |address| self.others.contains_key(address));
         self.directory_of_others.add(locator, &address);
-        self.others.insert(address.clone(), Cluster::new(ClusterSpec::external(locator)));
+        self.add_external(&address, ClusterSpec::external(locator));
         address
     }
 
     /// A cluster of which nothing is known but who uses it. Two users may be on different ones, so each has its own.
     pub fn add_unknown(&mut self, user: &str) -> Address {
         let address = Address::external_used_by(user);
-        let unknown = || Cluster::new(ClusterSpec::new(Text::UNKNOWN, Service::External(External::default())));
-        self.others.entry(address.clone()).or_insert_with(unknown);
+        self.add_external(&address, ClusterSpec::new(Text::UNKNOWN, Service::External(External::default())));
         address
+    }
+
+    fn add_external(&mut self, address: &Address, spec: ClusterSpec) {
+        self.others.entry(address.clone()).or_insert(Cluster { manager: self.manager.clone(), ..Cluster::new(spec) });
     }
 
     /// The cluster that references lead to, directly or through a topic, if they all lead to the same.

@@ -114,6 +114,6 @@ fn take_recorded<R: Resource>(after: &mut Table<R>, recorded: &Table<R>) {
     for (new, old) in after.values_mut().zip(recorded.values()) {
         *new = R::declared(old.spec().clone(), old.lifecycle().clone(), new.origin().clone());
         new.recall_history(old);
-        new.set_ownership(old.ownership());
+        new.set_manager(old.manager().clone());
     }
 }

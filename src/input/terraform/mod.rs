@@ -46,14 +46,15 @@ pub use wording::{
 use self::instance::{BySide, Instance, Side};
 use self::translation::Translation;
 use crate::language::Files;
-use crate::model::{Changes, Estate, FrontEnd};
+use crate::model::{Changes, Estate, FrontEnd, Manager, RootName};
 use crate::vocabulary::diagnostic::Diagnostic;
 
 /// `files` are those of the working directory, which may hold the plan's `.tf` files.
 pub fn read(bytes: &[u8], name: &str, files: &dyn Files, recorded: &Estate) -> Result<Changes, Diagnostic> {
     let mut document = document::parse(bytes, name)?;
     sources::attach(&mut document.configuration.root_module, files);
-    let Translation { mut estates, notes } = translation::translate(&document, recorded);
+    let Translation { mut estates, notes } =
+        translation::translate(&document, recorded, &Manager::Terraform { root: RootName::default() });
     for side in Side::BOTH {
         // Terraform's outputs may hold anything, so they are not read.
         estates[side].outputs.clone_from(&recorded.outputs);

@@ -9,7 +9,7 @@ use super::reader::{Notes, Reader};
 use super::references::References;
 use super::topics::{self, DefaultFactors};
 use super::{clusters, mappings};
-use crate::model::{Cluster, Estate, Fallback, Kind, Pairing, Spec, Table};
+use crate::model::{Cluster, Estate, Fallback, Kind, Manager, Pairing, Spec, Table};
 use crate::vocabulary::address::Address;
 
 pub struct Translation {
@@ -17,7 +17,7 @@ pub struct Translation {
     pub notes: Notes,
 }
 
-pub fn translate(document: &Document, recorded: &Estate) -> Translation {
+pub fn translate(document: &Document, recorded: &Estate, manager: &Manager) -> Translation {
     let references = References::new(&document.configuration, &document.instances);
     let readers = |kind| {
         let instances = document.instances.iter().filter(move |instance| instance.planned_as() == Some(kind));
@@ -40,7 +40,7 @@ pub fn translate(document: &Document, recorded: &Estate) -> Translation {
         estates[side].clusters.insert(instance.address_on(side).clone(), reader.into_resource(spec, &mut notes));
     }
 
-    let mut finder = ClusterFinder::new(unknown_to_terraform(recorded, &estates));
+    let mut finder = ClusterFinder::new(unknown_to_terraform(recorded, &estates), manager.clone());
     for Reader { instance, side, .. } in readers(Kind::Cluster) {
         if let Some(cluster) = estates[side].clusters.get(instance.address_on(side)) {
             finder.add_cluster(instance, side, &cluster.spec);
@@ -58,6 +58,9 @@ pub fn translate(document: &Document, recorded: &Estate) -> Translation {
         }
     }
     for side in Side::BOTH {
+        for (_, of_resource) in estates[side].managers_mut() {
+            of_resource.clone_from(manager);
+        }
         add_used_clusters(&mut estates[side], &finder.others);
     }
     add_lasting_clusters(&mut estates, &finder.others, recorded);

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use super::query::{self, OnGoogle, OnMsk, Query, Question, When};
 use crate::input::import::{Place, Selection};
-use crate::model::{Arn, Cluster, Estate, Index, Locator, Ownership, Service};
+use crate::model::{Arn, Cluster, Estate, Index, Locator, Manager, Service};
 use crate::output::export::reassignment::known_servers;
 use crate::output::export::variables::VariableNames;
 use crate::vocabulary::address::Address;
@@ -157,7 +157,7 @@ fn of_cluster(address: &Address, cluster: &Cluster, has_topics: bool, names: &Va
     let service = &cluster.spec.service;
     let is_external = matches!(service, Service::External(_));
     // A cluster that only someone else's mapping points at is likely to be out of reach.
-    let is_of_interest = !is_external || has_topics || cluster.ownership == Ownership::Managed;
+    let is_of_interest = !is_external || has_topics || cluster.manager != Manager::Nobody;
     let recorded = if is_of_interest { known_servers(cluster) } else { None };
     let servers = Servers {
         variable: format!("BOOTSTRAP_{}", names.of(address)),

@@ -4,7 +4,7 @@ use super::entries::broker_table;
 use super::page::{Line, Page, TextStyle, Tone};
 use super::state::describe_cluster;
 use crate::engine::plan::{Sides, StateView};
-use crate::model::{Data, Estate, Leads, Ownership, Partition, Resource, Spec, Topic};
+use crate::model::{Data, Estate, Leads, Manager, Partition, Resource, Spec, Topic};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::phrases::{counted, joined};
 use crate::vocabulary::units::Bytes;
@@ -45,7 +45,7 @@ pub fn text(view: &StateView, estate: &Estate, style: TextStyle) -> String {
 }
 
 fn remark_if_observed(resource: &impl Resource) -> Option<String> {
-    (resource.ownership() == Ownership::Observed).then(|| "observed".to_owned())
+    (*resource.manager() == Manager::Nobody).then(|| "observed".to_owned())
 }
 
 fn write_settings(page: &mut Page, address: &Address, resource: &impl Resource, remark: Option<String>) {

@@ -5,15 +5,15 @@
 
 mod by_address;
 mod check;
+mod current;
 pub mod format_1;
-pub mod format_2;
 mod version;
 
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 pub use self::check::check;
-pub use self::format_2::State;
+pub use self::current::State;
 pub use self::version::{Unreadable, Versioned};
 use crate::model::Estate;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
@@ -64,7 +64,7 @@ pub fn parse(bytes: &[u8], name: &str) -> Result<Estate, Diagnostic> {
     let document = Versioned::open(&text, "state", State::FORMAT_VERSION).map_err(unreadable)?;
     let estate = match document.version {
         1 => document.read::<format_1::State>().map_err(unreadable)?.migrate(),
-        _ => document.read::<format_2::State>().map_err(unreadable)?.into_estate(),
+        _ => document.read::<State>().map_err(unreadable)?.into_estate(),
     };
     let estate = estate.map_err(|cause| inconsistent(name, &cause))?;
     check(&estate).map_err(|cause| inconsistent(name, &cause))?;

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Cluster, Esm, Fleet, Lifecycle, Partition, Service, State, Topic, Traffic};
-use crate::model::{self, Estate, Filter, Function, GoogleName, Kind, Origin, Ownership, Text, TextMap};
+use crate::model::{self, Estate, Filter, Function, GoogleName, Kind, Manager, Origin, RootName, Text, TextMap};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::FindingName;
 use crate::vocabulary::keyword::Keyword;
@@ -27,7 +27,18 @@ impl State {
             let migrated = esm(record, Author::of(&address)).map_err(|fault| format!("{address} {fault}"))?;
             estate.esms.insert(address, migrated);
         }
+        for (address, manager) in estate.managers_mut() {
+            *manager = implied_manager(address);
+        }
         Ok(estate)
+    }
+}
+
+/// Formats 1 and 2 leave it to an address to say whether a resource is the configuration's or Terraform's.
+pub fn implied_manager(address: &Address) -> Manager {
+    match Kind::parse(address.block_type()) {
+        Some(_) => Manager::Configuration,
+        None => Manager::Terraform { root: RootName::default() },
     }
 }
 
@@ -39,7 +50,7 @@ enum Author {
 
 impl Author {
     fn of(address: &Address) -> Self {
-        if Kind::parse(address.block_type()).is_some() { Self::User } else { Self::Terraform }
+        if implied_manager(address).is_terraform() { Self::Terraform } else { Self::User }
     }
 
     fn free_text(self, written: String) -> Text {
@@ -86,7 +97,7 @@ fn cluster(record: Cluster, author: Author) -> Result<model::Cluster, &'static s
         lifecycle: lifecycle(record.lifecycle),
         fleet,
         imported: model::ImportedCluster::default(),
-        ownership: Ownership::Managed,
+        manager: Manager::default(),
         origin: Origin::default(),
     })
 }
@@ -177,7 +188,7 @@ fn topic(record: Topic, author: Author) -> model::Topic {
         layout,
         id: None,
         retention_when_sized: None,
-        ownership: Ownership::Managed,
+        manager: Manager::default(),
         origin: Origin::default(),
     }
 }
@@ -248,7 +259,7 @@ fn esm(record: Esm, author: Author) -> Result<model::Esm, &'static str> {
         spec,
         lifecycle: lifecycle(record.lifecycle),
         other_settings: BTreeMap::new(),
-        ownership: Ownership::Managed,
+        manager: Manager::default(),
         origin: Origin::default(),
     })
 }

@@ -5,6 +5,8 @@
 
 mod migration;
 
+pub(super) use migration::implied_manager;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use rust_decimal::Decimal;

@@ -5,16 +5,16 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::common::{Lifecycle, Partition, Traffic};
+use super::common::{Lifecycle, Ownership, Partition, Traffic};
 use super::text::{Text, TextMap};
-use crate::model::{self, Origin, Ownership, Replicas, Retention, is_default};
+use crate::model::{self, Origin, Replicas, Retention, is_default};
 use crate::vocabulary::address::Address;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Topic {
     #[serde(default, skip_serializing_if = "is_default")]
-    ownership: Ownership,
+    pub(super) ownership: Ownership,
     settings: TopicSettings,
     #[serde(default, skip_serializing_if = "is_default")]
     lifecycle: Lifecycle,
@@ -30,9 +30,9 @@ pub struct Topic {
 
 impl From<model::Topic> for Topic {
     fn from(value: model::Topic) -> Self {
-        let model::Topic { spec, lifecycle, layout, id, retention_when_sized, ownership, origin: _ } = value;
+        let model::Topic { spec, lifecycle, layout, id, retention_when_sized, manager, origin: _ } = value;
         Self {
-            ownership,
+            ownership: manager.into(),
             settings: spec.into(),
             lifecycle: lifecycle.into(),
             id,
@@ -52,7 +52,7 @@ impl From<Topic> for model::Topic {
             layout: record.layout.into_iter().map(Into::into).collect(),
             id: record.id,
             retention_when_sized: record.retention_when_sized.map(Retention::from_config),
-            ownership: record.ownership,
+            manager: record.ownership.into(),
             origin: Origin::default(),
         }
     }

@@ -1,8 +1,12 @@
 //! The state as it is written today. Each record is followed by its two conversions, which name every field.
+//!
+//! These records also read format 2, so whatever they gain needs a default, and nothing may leave them. `format_2` holds
+//! all that differs.
 
 mod cluster;
 mod common;
 mod esm;
+mod format_2;
 mod imported;
 mod text;
 mod topic;
@@ -32,7 +36,7 @@ pub struct State {
 }
 
 impl State {
-    pub const FORMAT_VERSION: u32 = 2;
+    pub const FORMAT_VERSION: u32 = 3;
 
     pub fn of(estate: &Estate) -> Self {
         Self {
@@ -45,7 +49,10 @@ impl State {
     }
 
     /// The error says what is wrong, and with which resource.
-    pub fn into_estate(self) -> Result<Estate, String> {
+    pub fn into_estate(mut self) -> Result<Estate, String> {
+        if self.format_version == format_2::VERSION {
+            self.upgrade_format_2();
+        }
         let mut esms = BTreeMap::new();
         for (address, record) in self.esms {
             let esm = record.try_into().map_err(|fault| format!("{address} {fault}"))?;

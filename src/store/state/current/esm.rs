@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::common::{Lifecycle, Traffic};
+use super::common::{Lifecycle, Ownership, Traffic};
 use super::text::Text;
 use crate::model::{
-    self, ConsumptionMode, Data, Filter, Function, KafkaSource, Origin, Ownership, QueueSource, RecordFormat, Source,
+    self, ConsumptionMode, Data, Filter, Function, KafkaSource, Origin, QueueSource, RecordFormat, Source,
     StartingPosition, Validated, is_default,
 };
 use crate::vocabulary::address::Address;
@@ -18,7 +18,7 @@ use crate::vocabulary::units::{Duration, Timestamp};
 #[serde(deny_unknown_fields)]
 pub struct Esm {
     #[serde(default, skip_serializing_if = "is_default")]
-    ownership: Ownership,
+    pub(super) ownership: Ownership,
     settings: EsmSettings,
     #[serde(default, skip_serializing_if = "is_default")]
     lifecycle: Lifecycle,
@@ -29,8 +29,8 @@ pub struct Esm {
 
 impl From<model::Esm> for Esm {
     fn from(value: model::Esm) -> Self {
-        let model::Esm { spec, lifecycle, other_settings, ownership, origin: _ } = value;
-        Self { ownership, settings: spec.into(), lifecycle: lifecycle.into(), other_settings }
+        let model::Esm { spec, lifecycle, other_settings, manager, origin: _ } = value;
+        Self { ownership: manager.into(), settings: spec.into(), lifecycle: lifecycle.into(), other_settings }
     }
 }
 
@@ -42,7 +42,7 @@ impl TryFrom<Esm> for model::Esm {
             spec: record.settings.try_into()?,
             lifecycle: record.lifecycle.into(),
             other_settings: record.other_settings,
-            ownership: record.ownership,
+            manager: record.ownership.into(),
             origin: Origin::default(),
         })
     }

@@ -6,10 +6,10 @@ use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::common::Lifecycle;
+use super::common::{Lifecycle, Ownership};
 use super::imported::Imported;
 use super::text::{Text, TextMap, TextSet};
-use crate::model::{self, BalanceBy, BrokerId, Origin, Ownership, Rebalance, is_default};
+use crate::model::{self, BalanceBy, BrokerId, Origin, Rebalance, is_default};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::units::{Bytes, Rate};
 
@@ -17,7 +17,7 @@ use crate::vocabulary::units::{Bytes, Rate};
 #[serde(deny_unknown_fields)]
 pub struct Cluster {
     #[serde(default, skip_serializing_if = "is_default")]
-    ownership: Ownership,
+    pub(super) ownership: Ownership,
     settings: ClusterSettings,
     #[serde(default, skip_serializing_if = "is_default")]
     lifecycle: Lifecycle,
@@ -30,9 +30,15 @@ pub struct Cluster {
 
 impl From<model::Cluster> for Cluster {
     fn from(value: model::Cluster) -> Self {
-        let model::Cluster { spec, lifecycle, fleet, imported, ownership, origin: _ } = value;
+        let model::Cluster { spec, lifecycle, fleet, imported, manager, origin: _ } = value;
         let fleet = if spec.kind().has_declared_brokers() { Fleet::default() } else { fleet.into() };
-        Self { ownership, settings: spec.into(), lifecycle: lifecycle.into(), fleet, imported: imported.into() }
+        Self {
+            ownership: manager.into(),
+            settings: spec.into(),
+            lifecycle: lifecycle.into(),
+            fleet,
+            imported: imported.into(),
+        }
     }
 }
 
@@ -47,7 +53,7 @@ impl Cluster {
             lifecycle: self.lifecycle.into(),
             fleet,
             imported: self.imported.into_model(address),
-            ownership: self.ownership,
+            manager: self.ownership.into(),
             origin: Origin::default(),
         }
     }

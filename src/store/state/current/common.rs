@@ -6,9 +6,42 @@ use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{self, Basis, Replicas, is_default};
+use crate::model::{self, Basis, Manager, Replicas, RootName, is_default};
 use crate::vocabulary::diagnostic::FindingName;
 use crate::vocabulary::units::{Bytes, Rate};
+
+/// Who manages the resource.
+#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Ownership {
+    /// The configuration beside this state.
+    #[default]
+    Managed,
+    /// Nobody who records in this state.
+    Observed,
+    /// The Terraform root of this name.
+    Terraform(RootName),
+}
+
+impl From<Manager> for Ownership {
+    fn from(value: Manager) -> Self {
+        match value {
+            Manager::Configuration => Self::Managed,
+            Manager::Nobody => Self::Observed,
+            Manager::Terraform { root } => Self::Terraform(root),
+        }
+    }
+}
+
+impl From<Ownership> for Manager {
+    fn from(record: Ownership) -> Self {
+        match record {
+            Ownership::Managed => Self::Configuration,
+            Ownership::Observed => Self::Nobody,
+            Ownership::Terraform(root) => Self::Terraform { root },
+        }
+    }
+}
 
 #[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -1,0 +1,88 @@
+//! Who manages a resource.
+
+use std::fmt;
+use std::rc::Rc;
+use std::str::FromStr;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Only its manager's plans change or destroy a resource. To every other plan it is observed: it counts in every rule,
+/// layout and bill, and stays as it is.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Manager {
+    /// It has a block of ours, or is meant to have one.
+    #[default]
+    Configuration,
+    Terraform {
+        root: RootName,
+    },
+    /// Nobody who records in this state.
+    Nobody,
+}
+
+impl Manager {
+    pub fn is_terraform(&self) -> bool {
+        matches!(self, Self::Terraform { .. })
+    }
+
+    /// The name that tells its addresses from those of its like, if it can have any like it.
+    pub fn root(&self) -> Option<&RootName> {
+        match self {
+            Self::Terraform { root } => Some(root),
+            Self::Configuration | Self::Nobody => None,
+        }
+    }
+}
+
+/// What the user calls one of the Terraform roots that share a state.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "String", into = "String")]
+#[schemars(with = "String")]
+pub struct RootName(Rc<str>);
+
+impl RootName {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Default for RootName {
+    fn default() -> Self {
+        Self("default".into())
+    }
+}
+
+impl FromStr for RootName {
+    type Err = &'static str;
+
+    /// A name goes in front of addresses, so it has nothing that an address gives a meaning to.
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        let is_word = |word: &str| !word.is_empty() && word.chars().all(|it| it.is_alphanumeric() || "-_".contains(it));
+        if name.split('/').all(is_word) {
+            Ok(Self(name.into()))
+        } else {
+            Err("a root's name has letters, digits, - and _, and may have / between them, as in envs/prod")
+        }
+    }
+}
+
+impl TryFrom<String> for RootName {
+    type Error = &'static str;
+
+    fn try_from(name: String) -> Result<Self, Self::Error> {
+        name.parse()
+    }
+}
+
+impl From<RootName> for String {
+    fn from(name: RootName) -> Self {
+        name.to_string()
+    }
+}
+
+impl fmt::Display for RootName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
