@@ -1,38 +1,41 @@
-//! Advice, for a terminal. Pieces that say the same about several resources are shown once, unless `--verbose`.
+//! Advice as a document. Pieces that say the same about several resources are shown once, unless `--verbose`.
 
 use std::cmp::Ordering;
 
 use rust_decimal::Decimal;
 
+use super::document::{Block, Card, Cell, Section, Table, Tone};
 use super::entries::diff_lines;
 use super::figures::about_money;
 use super::folding::gathered;
-use super::page::{Cell, Page, TextStyle, Tone};
-use super::text::caveats;
+use super::terminal::{self, TextStyle};
 use crate::engine::advise::{Advice, AdviceKind, Edit, Peak, Reach, Report};
 use crate::vocabulary::phrases::{counted, examples, grouped, joined};
 
 const MAX_ADDRESSES_LISTED: usize = 5;
 
 pub fn text(report: &Report, style: TextStyle) -> String {
-    let mut page = Page::new(style.width);
-    page.paragraph(0, headline(report));
-    if let Some(peak) = &report.peak {
-        page.paragraph(0, daily_cost(peak));
-    }
-    write_irreversible(&mut page, &report.advice, style);
-    if style.verbose {
-        for piece in &report.advice {
-            write_advice(&mut page, &[piece], style);
-        }
+    terminal::write(&document(report, style.verbose), style)
+}
+
+fn document(report: &Report, verbose: bool) -> Vec<Block<'static>> {
+    let groups = if verbose {
+        report.advice.iter().map(|piece| vec![piece]).collect()
     } else {
-        let wording = |piece: &&Advice| (piece.kind, piece.suggestion.to_string(), piece.reason.clone());
-        for alike in gathered(report.advice.iter(), wording) {
-            write_advice(&mut page, &alike, style);
-        }
-    }
-    caveats(&mut page, &report.caveats);
-    page.finish(style.color)
+        gathered(&report.advice, |piece| (piece.kind, piece.suggestion.to_string(), reason(piece)))
+    };
+    let mut document = vec![Block::Heading(vec![headline(report)])];
+    document.extend(report.peak.as_ref().map(daily_cost).map(Block::paragraph));
+    document.extend([
+        Block::Section(irreversible(&report.advice, verbose)),
+        Block::Cards(groups.iter().filter_map(|alike| card(alike, verbose)).collect()),
+        Block::caveats(&report.caveats),
+    ]);
+    document
+}
+
+fn reason(advice: &Advice) -> String {
+    advice.reason.to_string()
 }
 
 fn headline(report: &Report) -> Cell {
@@ -73,19 +76,15 @@ fn daily_cost(peak: &Peak) -> String {
     sentences
 }
 
-fn write_irreversible(page: &mut Page, advice: &[Advice], style: TextStyle) {
+fn irreversible(advice: &[Advice], verbose: bool) -> Section<'static> {
     let lasting = advice.iter().filter_map(|piece| Some((piece.irreversible.as_ref()?, &piece.addresses)));
-    let most_listed = if style.verbose { usize::MAX } else { 2 };
+    let most_listed = if verbose { usize::MAX } else { 2 };
     let mut rows = Vec::new();
     for alike in gathered(lasting, |&(what_stays, _)| what_stays) {
         let addresses = examples(alike.iter().flat_map(|&(_, addresses)| addresses), most_listed);
         rows.push(vec![addresses.into(), alike[0].0.into()]);
     }
-    if !rows.is_empty() {
-        page.space();
-        page.line([Tone::Warning.of("Cannot be undone")]);
-        page.table(2, rows);
-    }
+    Section::new(Tone::Warning.of("Cannot be undone"), Block::Table(Table::list(rows)))
 }
 
 fn effect_on_cost(alike: &[&Advice]) -> Cell {
@@ -103,28 +102,16 @@ fn effect_on_cost(alike: &[&Advice]) -> Cell {
 }
 
 /// `alike` are pieces with the same suggestion and reason.
-fn write_advice(page: &mut Page, alike: &[&Advice], style: TextStyle) {
-    let Some(advice) = alike.first() else { return };
+fn card(alike: &[&Advice], verbose: bool) -> Option<Card> {
+    let advice = alike.first()?;
     let edits: Vec<&Edit> = alike.iter().flat_map(|piece| &piece.edits).collect();
-    page.space();
-    page.justified(vec![Tone::Strong.of(title(advice.kind, &edits))], effect_on_cost(alike));
-    page.paragraph(2, &advice.reason);
-    if style.verbose {
-        for edit in edits {
-            write_edit(page, edit, advice);
-        }
-        return;
-    }
+    let title = vec![Tone::Strong.of(title(advice.kind, &edits))];
     // An edit that picks instances by key is no pattern for any other block.
     let pattern = |edit: &&Edit| (edit.reach, (edit.reach == Reach::ByKey).then(|| edit.place.clone()));
-    for similar in gathered(edits, pattern) {
-        let Some((first, others)) = similar.split_first() else { continue };
-        write_edit(page, first, advice);
-        if !others.is_empty() {
-            let others = examples(others.iter().map(|edit| &edit.address), MAX_ADDRESSES_LISTED);
-            page.paragraph(4, Tone::Faint.of(format!("and likewise in {others}")));
-        }
-    }
+    let groups = if verbose { edits.into_iter().map(|edit| vec![edit]).collect() } else { gathered(edits, pattern) };
+    let edits = groups.iter().flat_map(|similar| edit_blocks(similar, advice)).collect();
+    let blocks = vec![Block::paragraph(Cell::sentence(reason(advice))), Block::Indented(2, edits)];
+    Some(Card { title, aside: effect_on_cost(alike), blocks, count: alike.len(), rank: 0 })
 }
 
 fn title(kind: AdviceKind, edits: &[&Edit]) -> String {
@@ -141,7 +128,9 @@ fn title(kind: AdviceKind, edits: &[&Edit]) -> String {
     }
 }
 
-fn write_edit(page: &mut Page, edit: &Edit, advice: &Advice) {
+/// Shows the first of the edits, and names the others.
+fn edit_blocks(similar: &[&Edit], advice: &Advice) -> Vec<Block<'static>> {
+    let Some((edit, others)) = similar.split_first() else { return Vec::new() };
     let place = edit.place.as_ref().map(|place| format!("{place}, ")).unwrap_or_default();
     let instances = grouped(edit.instances);
     let sharing = match edit.reach {
@@ -149,14 +138,18 @@ fn write_edit(page: &mut Page, edit: &Edit, advice: &Advice) {
         Reach::All => String::new(),
         Reach::ByKey | Reach::ByHand => format!(" (one of the block's {instances} instances)"),
     };
-    page.space();
-    page.paragraph(4, Tone::Faint.of(format!("{place}in {}{sharing}", edit.address)));
+    let whereabouts = Tone::Faint.of(format!("{place}in {}{sharing}", edit.address));
+    let mut blocks = vec![Block::Gap, Block::paragraph(whereabouts)];
     if edit.reach == Reach::ByHand {
         let values = advice.suggestion.assignments().into_iter().map(|(name, value)| format!("{name} to {value}"));
         let values = joined(values, " and ");
-        page.paragraph(4, format!("An edit here would change the others too. Set {values} in this one's own inputs."));
+        let warning = format!("An edit here would change the others too. Set {values} in this one's own inputs.");
+        blocks.push(Block::paragraph(warning));
     }
-    for line in diff_lines(&edit.before, &edit.after, true) {
-        page.line([Cell::gap(4)].into_iter().chain(line));
+    blocks.push(Block::Preformatted(diff_lines(&edit.before, &edit.after, true)));
+    if !others.is_empty() {
+        let others = examples(others.iter().map(|edit| &edit.address), MAX_ADDRESSES_LISTED);
+        blocks.push(Block::paragraph(Tone::Faint.of(format!("and likewise in {others}"))));
     }
+    blocks
 }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use rust_decimal::Decimal;
 
+use super::document::{Block, Cell, Column, Line, Section, Table, Tone};
 use super::figures::roughly;
 use crate::engine::plan::{EsmSnapshot, Plan};
 use crate::knowledge::capacity::pollers::Bottleneck;
@@ -11,7 +12,6 @@ use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::phrases::{counted, grouped};
 
-pub const HEADINGS: [&str; 6] = ["ESM", "MB/s produced", "MB/s read", "pollers needed", "usable", "limited by"];
 /// Fewer than this are left to their findings.
 const FEWEST_ROWS: usize = 4;
 const MOST_ROWS: usize = 50;
@@ -37,30 +37,20 @@ impl<'a> FallingBehind<'a> {
         Self(esms)
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     pub fn addresses(&self) -> impl Iterator<Item = &'a Address> {
         self.0.iter().map(|&(address, _)| address)
     }
 
-    pub fn title(&self) -> String {
-        format!("{} will fall behind", counted(self.0.len(), "ESM"))
-    }
-
-    /// A cell for each of [`HEADINGS`].
-    pub fn rows(&self, verbose: bool) -> Vec<[String; 6]> {
-        let shown = if verbose { self.0.len() } else { MOST_ROWS };
-        self.0.iter().take(shown).map(|&(address, esm)| row(address, esm)).collect()
-    }
-
-    /// What follows the rows, if they aren't all.
-    pub fn rest(&self, verbose: bool) -> Option<String> {
-        if verbose || self.0.len() <= MOST_ROWS {
-            return None;
+    pub fn section(&self, verbose: bool) -> Section<'static> {
+        let (shown, others) = self.0.split_at(if verbose { self.0.len() } else { self.0.len().min(MOST_ROWS) });
+        let figures = ["MB/s produced", "MB/s read", "pollers needed", "usable"].map(Column::figures);
+        let columns = ["ESM".into()].into_iter().chain(figures).chain(["limited by".into()]);
+        let mut table = Table::new(columns, shown.iter().map(|&(address, esm)| row(address, esm)));
+        if !others.is_empty() {
+            table.rest = Some(Cell::sentence(format!("and {} more, which `--verbose` lists", grouped(others.len()))));
         }
-        Some(format!("and {} more, which `--verbose` lists", grouped(self.0.len() - MOST_ROWS)))
+        let title = Tone::Warning.of(format!("{} will fall behind", counted(self.0.len(), "ESM")));
+        Section { is_estimated: true, ..Section::new(title, Block::Table(table)) }
     }
 }
 
@@ -74,14 +64,14 @@ fn shortfall(esm: &EsmSnapshot) -> Option<Decimal> {
     Some(traffic.saturating_mul(Decimal::ONE - share_read))
 }
 
-fn row(address: &Address, esm: &EsmSnapshot) -> [String; 6] {
-    [
-        address.to_string(),
-        esm.traffic_mb_s.map(roughly).unwrap_or_default(),
-        esm.capacity_mb_s.map_or("unknown".to_owned(), |capacity| format!("~{}", roughly(capacity))),
-        esm.pollers_needed.map(|needed| format!("~{}", grouped(needed))).unwrap_or_default(),
-        esm.usable_max_pollers.map(grouped).unwrap_or_default(),
-        limit(esm.bottleneck.unwrap_or(Bottleneck::Pollers)).to_owned(),
+fn row(address: &Address, esm: &EsmSnapshot) -> Line {
+    vec![
+        Cell::name(address),
+        esm.traffic_mb_s.map(roughly).unwrap_or_default().into(),
+        esm.capacity_mb_s.map_or("unknown".to_owned(), |capacity| format!("~{}", roughly(capacity))).into(),
+        esm.pollers_needed.map(|needed| format!("~{}", grouped(needed))).unwrap_or_default().into(),
+        esm.usable_max_pollers.map(grouped).unwrap_or_default().into(),
+        limit(esm.bottleneck.unwrap_or(Bottleneck::Pollers)).into(),
     ]
 }
 

@@ -1,6 +1,7 @@
 //! The table of codes, as `explain` prints it and as the manual has it.
 
-use super::page::{Page, TextStyle, Tone};
+use super::document::{Block, Table, Tone};
+use super::terminal::{self, TextStyle};
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::keyword::Keyword;
 use crate::vocabulary::phrases::joined;
@@ -16,25 +17,15 @@ fn properties(code: Code) -> [(&'static str, String); 4] {
 }
 
 pub fn one(code: Code, style: TextStyle) -> String {
-    let mut page = Page::new(style.width);
-    page.line([Tone::Strong.of(code.as_str())]);
-    page.space();
-    page.paragraph(2, code.explanation().reason);
-    page.space();
     let rows = properties(code).map(|(title, value)| vec![Tone::Faint.of(title), value.into()]);
-    page.table(2, rows.into());
-    page.finish(style.color)
+    let body =
+        vec![Block::Gap, Block::paragraph(code.explanation().reason), Block::Gap, Block::Table(Table::list(rows))];
+    terminal::write(&[Block::Heading(vec![Tone::Strong.of(code.as_str())]), Block::Indented(2, body)], style)
 }
 
 pub fn list(style: TextStyle) -> String {
-    let mut rows = Vec::new();
-    for code in Code::ALL {
-        let severities = joined(code.explanation().severities, " or ");
-        rows.push(vec![code.as_str().into(), Tone::Faint.of(severities)]);
-    }
-    let mut page = Page::new(style.width);
-    page.table(0, rows);
-    page.finish(style.color)
+    let row = |code: &Code| vec![code.as_str().into(), Tone::Faint.of(joined(code.explanation().severities, " or "))];
+    terminal::write(&[Block::Table(Table::list(Code::ALL.iter().map(row)))], style)
 }
 
 #[cfg(test)]

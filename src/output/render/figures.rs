@@ -83,6 +83,21 @@ pub fn literal(data: &Data) -> String {
     clipped(&data.to_string(), LONGEST_VALUE)
 }
 
+/// The first `most` of `items`, and a line that counts any others.
+pub fn first_few<I: IntoIterator<IntoIter: ExactSizeIterator>>(
+    items: I,
+    most: usize,
+) -> (impl Iterator<Item = I::Item>, Option<String>) {
+    let items = items.into_iter();
+    let others = items.len().saturating_sub(most);
+    (items.take(most), (others > 0).then(|| format!("and {} more; --verbose lists them", grouped(others))))
+}
+
+/// What a cost rests on.
+pub fn cost_basis(prices: &str, left_out: impl IntoIterator<Item = impl Display>) -> String {
+    format!("At {prices}. Left out: {}.", joined(left_out, ", "))
+}
+
 /// `2..10`, or `on-demand`.
 pub fn poller_range(esm: &EsmSnapshot) -> String {
     match esm.pollers() {

@@ -1,8 +1,8 @@
 //! Findings as GitHub Actions annotations.
 
+use super::escape::plain;
 use super::folding::{Findings, Folded, gathered, headline};
-use super::page::plain;
-use super::summary;
+use super::plan::summary;
 use crate::engine::plan::Plan;
 use crate::vocabulary::diagnostic::{Diagnostic, Severity};
 use crate::vocabulary::phrases::{counted, examples, joined};
@@ -56,7 +56,7 @@ fn annotation(folded: &Folded, folder: &str) -> String {
     let line = finding.line.map(|line| format!("line={line}"));
     let column = finding.column.map(|column| format!("col={column}"));
     let properties = [file, line, column, Some(format!("title={}", finding.name()))].into_iter().flatten();
-    let message = [Some(headline(finding)), finding.help.clone(), folded.likewise(str::to_owned)].into_iter().flatten();
+    let message = [Some(headline(finding)), folded.help(), folded.likewise(str::to_owned)].into_iter().flatten();
     format!("::{level} {}::{}", joined(properties, ","), joined(message.map(|line| data(&line)), "%0A"))
 }
 

@@ -1,33 +1,37 @@
 //! Results as people read them: in a terminal, in a pull request's comment, and as annotations.
 //!
-//! `summary`, `entries`, `cost` and `folding` decide what is said; `text`, `markdown` and `github` only lay it out. All
-//! of it goes through `page`, which is what keeps users' text from acting as anything but text.
+//! `plan`, `report`, `advice` and their like decide what is said, and build it as a tree of the blocks in `document`.
+//! `terminal` and `markdown` each write that tree, and each keeps users' text from acting as anything but text.
 
 pub mod advice;
 mod behind;
-mod cost;
+mod document;
 pub mod drift;
 mod entries;
+mod escape;
 pub mod explain;
 mod figures;
-pub mod findings;
 mod folding;
 pub mod github;
-pub mod import;
 pub mod markdown;
-mod page;
+pub mod plan;
 pub mod replay;
 pub mod report;
 pub mod resources;
-mod snippet;
 pub mod state;
-mod steps;
-mod summary;
-pub mod text;
-mod usage;
-mod verbatim;
-mod verdict;
-mod wrapping;
+mod terminal;
 
-pub use page::{TextStyle, plain};
-pub use verbatim::verbatim;
+pub use escape::{lines, plain, verbatim};
+pub use terminal::TextStyle;
+
+// The paths by which the command line calls these.
+pub mod text {
+    pub use super::lines;
+    pub use super::plan::{ending, text as plan};
+}
+pub mod import {
+    pub use super::drift::text;
+}
+pub mod findings {
+    pub use super::terminal::findings as text;
+}

@@ -1,70 +1,72 @@
-//! Recorded resources in full, for a terminal.
+//! Recorded resources in full, as a document.
 
+use super::document::{Block, Line, Table, Tone};
 use super::entries::broker_table;
-use super::page::{Line, Page, TextStyle, Tone};
 use super::state::describe_cluster;
+use super::terminal::{self, TextStyle};
 use crate::engine::plan::{Sides, StateView};
 use crate::model::{Data, Estate, Leads, Manager, Partition, Resource, Spec, Topic};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::phrases::{counted, joined};
 use crate::vocabulary::units::Bytes;
 
-const INDENT: usize = 4;
-
 /// Each resource that `view` has. Among several, a topic's partitions are listed only with `--verbose`.
 pub fn text(view: &StateView, estate: &Estate, style: TextStyle) -> String {
-    let mut page = Page::new(style.width);
+    let mut document = Vec::new();
     let in_full = style.verbose || view.clusters.len() + view.topics.len() + view.esms.len() == 1;
     for (address, snapshot) in &view.clusters {
         let Some(cluster) = estate.clusters.get(address) else { continue };
-        write_settings(&mut page, address, cluster, Some(describe_cluster(snapshot)));
-        write_other_settings(&mut page, cluster.imported.other_settings.iter().flatten());
-        page.space();
-        page.table(INDENT, broker_table(&Sides { before: Some(snapshot), after: Some(snapshot) }, in_full));
+        let mut details = other_settings(cluster.imported.other_settings.iter().flatten());
+        let brokers = broker_table(&Sides { before: Some(snapshot), after: Some(snapshot) }, in_full);
+        details.extend([Block::Gap, Block::Table(brokers)]);
+        document.extend(in_detail(address, cluster, Some(describe_cluster(snapshot)), details));
     }
     for (address, topic) in estate.topics.iter().filter(|(address, _)| view.topics.contains_key(address)) {
-        write_settings(&mut page, address, topic, remark_if_observed(topic));
+        let mut details = Vec::new();
         if let Some(id) = &topic.id {
-            page.paragraph(INDENT, Tone::Faint.of(format!("Kafka's id for it is {id}.")));
+            details.push(Block::paragraph(Tone::Faint.of(format!("Kafka's id for it is {id}."))));
         }
         if in_full && !topic.layout.is_empty() {
-            page.space();
-            page.table(INDENT, partition_table(topic));
+            details.extend([Block::Gap, Block::Table(partition_table(topic))]);
         }
+        document.extend(in_detail(address, topic, remark_if_observed(topic), details));
     }
     for (address, esm) in estate.esms.iter().filter(|(address, _)| view.esms.contains_key(address)) {
-        write_settings(&mut page, address, esm, remark_if_observed(esm));
-        write_other_settings(&mut page, &esm.other_settings);
+        document.extend(in_detail(address, esm, remark_if_observed(esm), other_settings(&esm.other_settings)));
     }
     if !in_full && !view.topics.is_empty() {
-        page.space();
-        let topics = counted(view.topics.len(), "topic");
-        page.paragraph(0, Tone::Faint.of(format!("--verbose lists the partitions of {topics}.")));
+        let hint = format!("--verbose lists the partitions of {}.", counted(view.topics.len(), "topic"));
+        document.extend([Block::Gap, Block::paragraph(Tone::Faint.of(hint))]);
     }
-    page.finish(style.color).trim_end().to_owned() + "\n"
+    terminal::write(&document, style).trim_end().to_owned() + "\n"
 }
 
 fn remark_if_observed(resource: &impl Resource) -> Option<String> {
     (*resource.manager() == Manager::Nobody).then(|| "observed".to_owned())
 }
 
-fn write_settings(page: &mut Page, address: &Address, resource: &impl Resource, remark: Option<String>) {
-    page.space();
+/// Its address and its settings, and then `details`.
+fn in_detail<'a>(
+    address: &Address,
+    resource: &impl Resource,
+    remark: Option<String>,
+    details: Vec<Block<'a>>,
+) -> [Block<'a>; 4] {
     let remark = remark.map(|remark| format!("({remark})")).unwrap_or_default();
-    page.hanging(vec![Tone::Strong.of(format!("{address} "))], remark.into());
+    let title = Block::Paragraph(vec![Tone::Strong.of(format!("{address} ")), remark.into()]);
     let attributes = resource.spec().attributes();
     let mut settings: Vec<(String, Data)> = resource.settings().0.into_iter().collect();
     settings.sort_by_key(|(name, _)| attributes.rank(name, Leads::InConfiguration));
-    page.table(INDENT, settings.iter().flat_map(|(name, value)| rows(name, value)).collect());
+    let settings = Table::list(settings.iter().flat_map(|(name, value)| rows(name, value)));
+    [Block::Gap, title, Block::Table(settings).indented(4), Block::Indented(4, details)]
 }
 
-fn write_other_settings<'a>(page: &mut Page, settings: impl IntoIterator<Item = (&'a String, &'a Data)>) {
-    let rows: Vec<Line> = settings.into_iter().flat_map(|(name, value)| rows(name, value)).collect();
-    if !rows.is_empty() {
-        page.space();
-        page.paragraph(INDENT, Tone::Faint.of("Imported, and not modelled:"));
-        page.table(INDENT, rows);
+fn other_settings<'a>(settings: impl IntoIterator<Item = (&'a String, &'a Data)>) -> Vec<Block<'static>> {
+    let list = Table::list(settings.into_iter().flat_map(|(name, value)| rows(name, value)));
+    if list.is_empty() {
+        return Vec::new();
     }
+    vec![Block::Gap, Block::paragraph(Tone::Faint.of("Imported, and not modelled:")), Block::Table(list)]
 }
 
 /// Each entry of a map or a list has a row of its own, so that nothing is cut short.
@@ -87,13 +89,12 @@ fn whole(value: &Data) -> String {
     }
 }
 
-fn partition_table(topic: &Topic) -> Vec<Line> {
+fn partition_table(topic: &Topic) -> Table {
     let has_sizes = topic.layout.iter().any(|partition| partition.bytes.is_some());
     let titles = ["partition", "replicas", "layout", if has_sizes { "size" } else { "" }];
     let row = |(number, Partition { replicas, known, bytes }): (usize, &Partition)| {
         let size = bytes.map(|bytes| Bytes::rounded(bytes).to_string()).unwrap_or_default();
         [number.to_string(), joined(replicas, ", "), known.to_string(), size].map(Into::into).to_vec()
     };
-    let titles = titles.map(|title| Tone::Faint.of(title)).to_vec();
-    std::iter::once(titles).chain(topic.layout.iter().enumerate().map(row)).collect()
+    Table::new(titles, topic.layout.iter().enumerate().map(row))
 }

@@ -1,44 +1,58 @@
-//! The recorded state, for a terminal.
+//! The recorded state as a document.
 
+use super::document::{Block, Cell, Column, Frame, Line, Section, Table, Tone};
 use super::entries::broker_table;
-use super::figures::{literal, poller_range, rounded};
-use super::page::{Cell, Line, Page, TextStyle, Tone};
+use super::figures::{first_few, literal, poller_range, rounded};
+use super::markdown::{Comment, MOST_BYTES};
+use super::terminal::{self, TextStyle};
 use crate::engine::plan::{ClusterSnapshot, EsmSnapshot, Sides, StateView, TopicSnapshot};
-use crate::vocabulary::phrases::{counted, grouped, joined};
+use crate::vocabulary::phrases::{counted, joined};
 
 const MOST_LISTED: usize = 50;
 
 pub fn text(view: &StateView, style: TextStyle) -> String {
-    let mut page = Page::new(style.width);
     if view.clusters.is_empty() && view.esms.is_empty() && view.outputs.is_empty() {
-        page.line([Tone::Strong.of("Nothing is recorded yet.")]);
-        page.paragraph(0, "`brokerplan apply` records the configuration, and `brokerplan import` what exists already.");
-        return page.finish(style.color);
+        let hint = "`brokerplan apply` records the configuration, and `brokerplan import` what exists already.";
+        let heading = Block::Heading(vec![Tone::Strong.of("Nothing is recorded yet.")]);
+        return terminal::write(&[heading, Block::paragraph(hint)], style);
     }
     let clusters = counted(view.clusters.len(), "cluster");
     let topics = counted(view.topics.len(), "topic");
     let esms = counted(view.esms.len(), "ESM");
-    page.line([Tone::Strong.of(format!("Recorded: {clusters}, {topics}, {esms}."))]);
+    let mut document = vec![Block::Heading(vec![Tone::Strong.of(format!("Recorded: {clusters}, {topics}, {esms}."))])];
     let observed = view.clusters.values().filter(|cluster| cluster.observed).count()
         + view.topics.values().filter(|topic| topic.observed).count()
         + view.esms.values().filter(|esm| esm.observed).count();
     if observed > 0 {
-        page.line([
-            Tone::Plain.of(format!("No plan changes the {} marked as observed.", counted(observed, "resource")))
-        ]);
+        let observed = counted(observed, "resource");
+        document.push(Block::paragraph(format!("No plan changes the {observed} marked as observed.")));
     }
     for (address, cluster) in &view.clusters {
-        page.space();
-        page.hanging(vec![Tone::Strong.of(format!("{address} "))], format!("({})", describe_cluster(cluster)).into());
-        page.table(4, broker_table(&Sides { before: Some(cluster), after: Some(cluster) }, style.verbose));
+        let title = vec![Tone::Strong.of(format!("{address} ")), format!("({})", describe_cluster(cluster)).into()];
+        let brokers = broker_table(&Sides { before: Some(cluster), after: Some(cluster) }, style.verbose);
+        document.extend([Block::Gap, Block::Paragraph(title), Block::Table(brokers).indented(4)]);
     }
     let topics = view.topics.iter().flat_map(|(address, topic)| topic_lines(address.as_str(), topic, style.verbose));
-    section(&mut page, &["topic", "cluster", "partitions", "replication", "layout"], topics.collect(), style);
     let esms = view.esms.iter().map(|(address, esm)| esm_line(address.as_str(), esm));
-    section(&mut page, &["ESM", "reads", "pollers", "usable max", "group"], esms.collect(), style);
     let outputs = view.outputs.iter().map(|(name, value)| vec![name.into(), literal(value).into()]);
-    section(&mut page, &["output", "value"], outputs.collect(), style);
-    page.finish(style.color)
+    let tables: [(&[&str], Vec<Line>); 3] = [
+        (&["topic", "cluster", "partitions", "replication", "layout"], topics.collect()),
+        (&["ESM", "reads", "pollers", "usable max", "group"], esms.collect()),
+        (&["output", "value"], outputs.collect()),
+    ];
+    for (headings, rows) in tables.into_iter().filter(|(_, rows)| !rows.is_empty()) {
+        let (rows, rest) = first_few(rows, if style.verbose { usize::MAX } else { MOST_LISTED });
+        let table = Table::new(headings.iter().copied().map(Column::strong), rows);
+        document.extend([Block::Gap, Block::Table(table.with_rest(rest))]);
+    }
+    terminal::write(&document, style)
+}
+
+/// The state at the path `state`, or some of its resources, from their `text` for a terminal.
+pub fn markdown(text: &str, state: &str) -> String {
+    let lines = Block::Preformatted(text.lines().map(|line| vec![line.into()]).collect());
+    let section = Section::titled("Recorded state", lines).framed(Frame::Expanded).allowed(1, MOST_BYTES, "line");
+    Comment { subject: "state", state, see_also: None }.write(&[section])
 }
 
 pub(super) fn describe_cluster(cluster: &ClusterSnapshot) -> String {
@@ -92,19 +106,4 @@ fn address_cell(address: &str, is_observed: bool) -> Cell {
 
 fn optional_cell(value: Option<impl ToString>) -> Cell {
     value.map(|value| value.to_string()).unwrap_or_default().into()
-}
-
-fn section(page: &mut Page, titles: &[&str], mut rows: Vec<Line>, style: TextStyle) {
-    if rows.is_empty() {
-        return;
-    }
-    let shown = if style.verbose { rows.len() } else { rows.len().min(MOST_LISTED) };
-    let rest = rows.len() - shown;
-    rows.truncate(shown);
-    rows.insert(0, titles.iter().map(|title| Tone::Strong.of(title)).collect());
-    page.space();
-    page.table(0, rows);
-    if rest > 0 {
-        page.line([Tone::Faint.of(format!("and {} more; --verbose lists them", grouped(rest)))]);
-    }
 }

@@ -7,16 +7,16 @@ use rust_decimal::Decimal;
 use super::entry::action_between;
 use crate::engine::plan::{BrokerSnapshot, ClusterSnapshot, Sides};
 use crate::model::BrokerId;
+use crate::output::render::document::{Cell, Line, Table, Tone};
 use crate::output::render::figures::{about, percent, roughly, rounded, transition};
 use crate::output::render::folding::gathered;
-use crate::output::render::page::{Cell, Line, Tone};
 use crate::vocabulary::phrases::counted;
 
 /// With more brokers than this, those in one zone that are all kept, all added or all removed share a line.
 const MOST_LISTED: usize = 12;
 const MOST_LINES: usize = 24;
 
-type Broker<'a> = Sides<&'a BrokerSnapshot>;
+type BrokerSides<'a> = Sides<&'a BrokerSnapshot>;
 
 /// Brokers with the same key share a line.
 #[derive(PartialEq, Eq, Hash)]
@@ -29,7 +29,7 @@ struct LineKey<'a> {
 }
 
 impl<'a> LineKey<'a> {
-    fn of(broker: &Broker<'a>, is_listed: bool) -> Self {
+    fn of(broker: &BrokerSides<'a>, is_listed: bool) -> Self {
         let latest = broker.latest().copied();
         Self {
             id: if is_listed { latest.map(|side| side.id) } else { None },
@@ -40,8 +40,8 @@ impl<'a> LineKey<'a> {
     }
 }
 
-pub fn broker_table(cluster: &Sides<&ClusterSnapshot>, verbose: bool) -> Vec<Line> {
-    let mut brokers: BTreeMap<BrokerId, Broker> = BTreeMap::new();
+pub fn broker_table(cluster: &Sides<&ClusterSnapshot>, verbose: bool) -> Table {
+    let mut brokers: BTreeMap<BrokerId, BrokerSides> = BTreeMap::new();
     if let Some(before) = cluster.before {
         for broker in &before.brokers {
             brokers.entry(broker.id).or_default().before = Some(broker);
@@ -52,10 +52,7 @@ pub fn broker_table(cluster: &Sides<&ClusterSnapshot>, verbose: bool) -> Vec<Lin
             brokers.entry(broker.id).or_default().after = Some(broker);
         }
     }
-    let Some(latest) = cluster.latest() else { return Vec::new() };
-    if brokers.is_empty() {
-        return Vec::new();
-    }
+    let Some(latest) = cluster.latest() else { return Table::default() };
 
     let is_listed = verbose || brokers.len() <= MOST_LISTED;
     let groups = gathered(brokers.into_values(), |broker| LineKey::of(broker, is_listed));
@@ -71,12 +68,11 @@ pub fn broker_table(cluster: &Sides<&ClusterSnapshot>, verbose: bool) -> Vec<Lin
     let held = if columns.now { "GiB" } else { "" };
     let settled = if columns.settled { "GiB settled" } else { "" };
     let titles = ["", "broker", "zone", vcpu, "replicas", "leaders", load, held, settled];
-    let mut table = vec![titles.map(|title| Tone::Faint.of(title)).to_vec()];
     let shown = if is_listed { groups.len() } else { MOST_LINES };
-    table.extend(groups.iter().take(shown).map(|alike| line(cluster, alike, columns)));
+    let mut table = Table::new(titles, groups.iter().take(shown).map(|alike| line(cluster, alike, columns)));
     let rest: usize = groups.iter().skip(shown).map(Vec::len).sum();
     if rest > 0 {
-        table.push(vec![Cell::default(), Tone::Faint.of(format!("and {}", counted(rest, "more broker")))]);
+        table.footer.push(vec![Cell::default(), Tone::Faint.of(format!("and {}", counted(rest, "more broker")))]);
     }
     table
 }
@@ -98,7 +94,7 @@ impl DiskColumns {
     }
 }
 
-fn line(cluster: &Sides<&ClusterSnapshot>, alike: &[Broker], columns: DiskColumns) -> Line {
+fn line(cluster: &Sides<&ClusterSnapshot>, alike: &[BrokerSides], columns: DiskColumns) -> Line {
     let Some(first) = alike.first() else { return Line::new() };
     let Some(broker) = first.latest() else { return Line::new() };
     let groups = Sides {
@@ -182,7 +178,7 @@ fn range(figures: impl Iterator<Item = Decimal> + Clone, write: fn(Decimal) -> S
     Some(if least == most { least } else { format!("{least}..{most}") })
 }
 
-fn remark(cluster: &Sides<&ClusterSnapshot>, broker: &Broker) -> &'static str {
+fn remark(cluster: &Sides<&ClusterSnapshot>, broker: &BrokerSides) -> &'static str {
     let all = cluster.after.map_or(&[][..], |side| &side.brokers);
     let Some(this) = broker.after else { return "drained, then removed" };
     let is_alone = all.iter().filter(|other| other.zone == this.zone).count() == 1;

@@ -10,8 +10,8 @@ use super::survival::{disk_rows, disks_change, load_row, zone_loss_row};
 use crate::engine::plan::{ChangeReport, ClusterReport, ClusterSnapshot, Move, Sides};
 use crate::knowledge::placement::Cause;
 use crate::model::{Action, Kind, Rebalance};
+use crate::output::render::document::{Line, Table, Tone};
 use crate::output::render::figures::{about, about_money, rounded, transition};
-use crate::output::render::page::{Line, Tone};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::estimates::{about_size, about_time};
 use crate::vocabulary::phrases::{clipped, counted, grouped, joined};
@@ -195,13 +195,13 @@ fn move_rows(report: &ClusterReport, cluster: &ClusterSnapshot) -> Vec<Row> {
 }
 
 /// A line for each of the first `most`.
-pub fn move_table(moves: &[Move], most: usize) -> Vec<Line> {
-    let mut lines: Vec<Line> = moves.iter().take(most).map(move_line).collect();
+pub fn move_table(moves: &[Move], most: usize) -> Table {
+    let mut table = Table::list(moves.iter().take(most).map(move_line));
     if moves.len() > most {
         let rest = counted(moves.len() - most, "more move");
-        lines.push(vec![Tone::Faint.of(format!("and {rest}; `--format json` lists them all"))]);
+        table.footer.push(vec![Tone::Faint.of(format!("and {rest}; `--format json` lists them all"))]);
     }
-    lines
+    table
 }
 
 fn move_line(Move { topic, partition, from, to, automatic }: &Move) -> Line {

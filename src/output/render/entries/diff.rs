@@ -3,7 +3,7 @@
 use similar::{ChangeTag, TextDiff};
 
 use crate::model::Action;
-use crate::output::render::page::{Cell, Line, Tone};
+use crate::output::render::document::{Cell, Line, Tone};
 use crate::vocabulary::phrases::{clipped, counted};
 
 /// The input is bounded, because a time limit would make the output depend on the machine.

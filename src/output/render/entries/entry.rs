@@ -1,10 +1,11 @@
-//! One entry of a plan, and how it is laid out.
+//! One entry of a plan, and the card that shows it.
 
+use super::attributes;
+use super::rates::RateChange;
 use super::row::Row;
-use super::{attributes, rates};
 use crate::engine::plan::{ChangeReport, Sides};
 use crate::model::{Action, Kind, Ownership};
-use crate::output::render::page::{Cell, Columns, Line, Page, Tone};
+use crate::output::render::document::{Block, Card, Cell, Table, Tone};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::phrases::{examples, joined};
 
@@ -20,14 +21,14 @@ pub struct Entry {
     /// `None` if the resource's own block is unchanged, and another change affects it.
     pub action: Option<Action>,
     pub title: String,
-    /// Such as a cluster's service and region. Unlike `remark`, they don't keep entries from being folded.
+    /// Such as a cluster's service and region. Unlike `remark`, they don't keep entries from being merged.
     pub facts: Vec<String>,
     pub remark: String,
     pub place: String,
-    /// The titles of the entries that it stands for, if it is folded.
+    /// The titles of the entries that it stands for, if they were merged.
     pub members: Vec<String>,
     pub rows: Vec<Row>,
-    pub tables: Vec<Vec<Line>>,
+    pub tables: Vec<Table>,
 }
 
 impl Entry {
@@ -75,13 +76,8 @@ impl Entry {
             entry.rows.push(Row::new("moved from", previous.as_str()));
         }
         entry.rows.extend(attributes::rows(change, described, verbose));
-        rates::reword(&mut entry.rows, change);
+        reword_rates(&mut entry.rows, change);
         entry
-    }
-
-    /// How many resources, groups or outputs it stands for.
-    pub fn count(&self) -> usize {
-        self.members.len().max(1)
     }
 
     /// True if a resource or a poller group is destroyed or replaced.
@@ -90,7 +86,7 @@ impl Entry {
     }
 
     /// How much it matters to a reviewer. 0 matters most.
-    pub fn rank(&self) -> u8 {
+    fn rank(&self) -> u8 {
         match (self.kind, self.action) {
             (EntryKind::Output, _) => 6,
             (_, Some(Action::Destroy | Action::Replace)) => 0,
@@ -102,35 +98,49 @@ impl Entry {
         }
     }
 
-    pub fn write(&self, page: &mut Page) {
+    pub fn into_card(self) -> Card {
+        let rank = self.rank();
         let sign = self.action.map_or(Cell::gap(1), Cell::sign);
         let remarks = joined(self.facts.iter().chain([&self.remark]).filter(|remark| !remark.is_empty()), ", ");
         let remark = if remarks.is_empty() { remarks } else { format!(" ({remarks})") };
-        page.justified(
-            vec![sign, Cell::gap(1), Tone::Strong.of(&self.title), remark.into()],
-            Tone::Faint.of(&self.place),
-        );
+        let mut blocks = Vec::new();
         if !self.members.is_empty() {
             let named = if self.is_destructive() { 20 } else { 3 };
-            page.paragraph(4, Tone::Faint.of(examples(&self.members, named)));
-        }
-        let cells: Vec<Line> = self.rows.iter().map(Row::cells).collect();
-        let columns = Columns::of(&cells);
-        for (row, cells) in self.rows.iter().zip(cells) {
-            page.row(4, &columns, cells);
-            for diff_line in &row.diff {
-                let mut line = vec![Cell::gap(6)];
-                line.extend_from_slice(diff_line);
-                page.line(line);
-            }
+            blocks.push(Block::paragraph(Tone::Faint.of(examples(&self.members, named))));
         }
         if self.action == Some(Action::Update) && self.rows.is_empty() && self.tables.is_empty() {
-            page.paragraph(4, Tone::Faint.of("only in settings that brokerplan doesn't read"));
+            blocks.push(Block::paragraph(Tone::Faint.of("only in settings that brokerplan doesn't read")));
         }
-        for table in self.tables.iter().filter(|table| !table.is_empty()) {
-            page.space();
-            page.table(4, table.clone());
+        blocks.push(Block::Table(Table::list(self.rows.into_iter().map(Row::into_item))));
+        for table in self.tables.into_iter().filter(|table| !table.is_empty()) {
+            blocks.extend([Block::Gap, Block::Table(table)]);
         }
+        Card {
+            title: vec![sign, Cell::gap(1), Tone::Strong.of(self.title), remark.into()],
+            aside: Tone::Faint.of(self.place),
+            blocks: vec![Block::Indented(2, blocks)],
+            count: self.members.len().max(1),
+            rank,
+        }
+    }
+}
+
+/// Gives each row that is about a rate of traffic a reader's units.
+fn reword_rates(rows: &mut Vec<Row>, change: &ChangeReport) {
+    for attribute in &change.attributes {
+        if let Some(rate) = RateChange::of(attribute)
+            && let Some(row) = rows.iter_mut().find(|row| row.label == attribute.name)
+        {
+            row.rate = Some(rate);
+            if rate.survives_rounding() {
+                row.value = rate.describe();
+            }
+        }
+    }
+    // Unless it is written, what is consumed follows what is produced.
+    let produced = rows.iter().find(|row| row.label == "traffic.produce").and_then(|row| row.rate);
+    if produced.is_some() {
+        rows.retain(|row| row.label != "traffic.consume" || row.rate != produced);
     }
 }
 

@@ -6,8 +6,8 @@ mod cluster;
 mod diff;
 mod entry;
 mod esm;
-mod fold;
 mod groups;
+mod merging;
 mod output;
 mod rates;
 mod row;
@@ -16,7 +16,9 @@ mod topic;
 
 use std::collections::BTreeSet;
 
+use self::entry::Entry;
 use super::behind::FallingBehind;
+use super::document::Card;
 use crate::engine::plan::{ChangeReport, Plan};
 use crate::model::Kind;
 use crate::vocabulary::address::Address;
@@ -24,10 +26,9 @@ use crate::vocabulary::limits;
 
 pub use brokers::broker_table;
 pub use diff::diff_lines;
-pub use entry::Entry;
 
-/// What is destroyed, then clusters, topics, mappings, groups and outputs. Unless `verbose`, repeats are folded.
-pub fn entries(plan: &Plan, verbose: bool) -> Vec<Entry> {
+/// What is destroyed, then clusters, topics, mappings, groups and outputs. Unless `verbose`, repeats are merged.
+pub fn cards(plan: &Plan, verbose: bool) -> Vec<Card> {
     let mut all = resource_entries(plan, verbose);
     for (name, sides) in &plan.groups {
         all.extend(groups::entry(name, sides));
@@ -36,7 +37,8 @@ pub fn entries(plan: &Plan, verbose: bool) -> Vec<Entry> {
         all.extend(output::entry(name, sides, verbose));
     }
     all.sort_by_key(|entry| (!entry.is_destructive(), entry.kind));
-    if verbose { all } else { fold::fold(all) }
+    let shown = if verbose { all } else { merging::merge_alike(all) };
+    shown.into_iter().map(Entry::into_card).collect()
 }
 
 fn resource_entries(plan: &Plan, verbose: bool) -> Vec<Entry> {

@@ -1,7 +1,7 @@
 //! One line of an entry: an attribute or a figure, and how it changes.
 
 use super::rates::RateChange;
-use crate::output::render::page::{Line, Tone};
+use crate::output::render::document::{Item, Line, Tone};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Row {
@@ -13,7 +13,7 @@ pub struct Row {
     pub remark: String,
     pub forces_replacement: bool,
     pub diff: Vec<Line>,
-    /// Set for a rate of traffic, so that folded rows can be added up.
+    /// Set for a rate of traffic, so that merged rows can be added up.
     pub rate: Option<RateChange>,
 }
 
@@ -30,9 +30,10 @@ impl Row {
         self.shown_as.as_deref().unwrap_or(&self.label)
     }
 
-    pub fn cells(&self) -> Line {
+    pub fn into_item(self) -> Item {
         let remark =
             if self.forces_replacement { Tone::Danger.of("forces replacement") } else { Tone::Faint.of(&self.remark) };
-        vec![self.heading().into(), self.value.as_str().into(), remark]
+        let cells = vec![self.heading().into(), self.value.as_str().into(), remark];
+        Item { diff: self.diff, ..cells.into() }
     }
 }

@@ -1,11 +1,23 @@
 //! Keeps users' text from being read as Markdown, HTML, a mention or a link.
 
-use crate::output::render::plain;
-use crate::vocabulary::phrases::clipped;
+use crate::output::render::document::{Cell, Span};
+use crate::output::render::escape::plain;
+use crate::vocabulary::phrases::{clipped, examples};
 
 /// Breaks up a mention, an issue number or a URL, which a backslash doesn't.
 const ZERO_WIDTH_SPACE: &str = "&#8203;";
 const LONGEST_NAME: usize = 300;
+
+/// With its names written by `code`.
+pub fn inline(cell: &Cell, code: fn(&str) -> String) -> String {
+    let write = |span: &Span| match span {
+        Span::Words(_) | Span::Bar(_) => text(&span.text()),
+        Span::Name(name) => code(name),
+        Span::Examples(names, most) => examples(names.iter().map(|name| code(name)), *most),
+        Span::Sentence(words) => sentence(words, code),
+    };
+    cell.spans.iter().map(write).collect()
+}
 
 pub fn text(text: &str) -> String {
     let mut escaped = String::new();
@@ -39,8 +51,13 @@ pub fn code(text: &str) -> String {
     format!("{ticks}{pad}{text}{pad}{ticks}")
 }
 
+/// In a table, a `|` ends the cell even inside code.
+pub fn code_in_table(text: &str) -> String {
+    code(text).replace('|', "\\|")
+}
+
 /// A sentence of ours, in which backticks mark code.
-pub fn sentence(sentence: &str) -> String {
+pub fn sentence(sentence: &str, code: fn(&str) -> String) -> String {
     let sentence = clipped(sentence, 1_000);
     let parts: Vec<&str> = sentence.split('`').collect();
     let has_unpaired_backtick = parts.len().is_multiple_of(2);
@@ -56,8 +73,8 @@ mod tests {
 
     #[test]
     fn nothing_but_our_own_code_spans_survives() {
-        assert_eq!(sentence("`vcpu` <b> @team *x*"), "`vcpu` &lt;b&gt; @&#8203;team \\*x\\*");
-        assert_eq!(sentence("one ` tick"), "one \\` tick");
+        assert_eq!(sentence("`vcpu` <b> @team *x*", code), "`vcpu` &lt;b&gt; @&#8203;team \\*x\\*");
+        assert_eq!(sentence("one ` tick", code), "one \\` tick");
         assert_eq!(code("a`b\n"), "`` a`b\\n ``");
     }
 }

@@ -3,7 +3,7 @@
 use super::elapsed::elapsed;
 use super::samples::{Samples, peak};
 use crate::engine::simulate::{Curve, Replay};
-use crate::output::render::page::{Cell, Page, Tone};
+use crate::output::render::document::{Cell, Line, Tone};
 use crate::vocabulary::phrases::grouped;
 
 /// A character that is filled from 0 to 8 eighths.
@@ -13,34 +13,36 @@ const LABEL_WIDTH: usize = 14;
 const PEAK_WIDTH: usize = 14;
 const BORDERS_WIDTH: usize = 2;
 
-pub fn write_chart(page: &mut Page, replay: &Replay, curve: &Curve) {
-    let columns = page.width.clamp(40, 100) - LABEL_WIDTH - PEAK_WIDTH - BORDERS_WIDTH;
+pub fn chart(replay: &Replay, curve: &Curve, width: usize) -> Vec<Line> {
+    let columns = width.clamp(40, 100) - LABEL_WIDTH - PEAK_WIDTH - BORDERS_WIDTH;
     let samples = Samples::new(replay, curve, columns);
-    write_bars(page, ["traffic", "  records/s"], &samples.traffic, samples.peak_traffic(), Tone::Plain);
+    let mut lines = bars(["traffic", "  records/s"], &samples.traffic, samples.peak_traffic(), Tone::Plain);
     for (name, mode, tone) in
         [("on-demand", &samples.on_demand, Tone::Warning), ("provisioned", &samples.provisioned, Tone::Good)]
     {
-        write_bars(page, [name, "  pollers"], &mode.pollers, samples.peak_pollers(), tone);
-        write_bars(page, ["", "  lag"], &mode.lag, samples.peak_lag(), Tone::Danger);
+        lines.extend(bars([name, "  pollers"], &mode.pollers, samples.peak_pollers(), tone));
+        lines.extend(bars(["", "  lag"], &mode.lag, samples.peak_lag(), Tone::Danger));
     }
     let time_axis = format!("0{:>width$} peak", elapsed(replay.duration_seconds), width = columns + 1);
-    page.line([Cell::gap(LABEL_WIDTH), Tone::Faint.of(time_axis)]);
+    lines.push(vec![Cell::gap(LABEL_WIDTH), Tone::Faint.of(time_axis)]);
+    lines
 }
 
 /// `labels` has one for each row, from the top. A value of `full_scale` fills all the rows.
-fn write_bars(page: &mut Page, labels: [&str; ROWS], values: &[f64], full_scale: f64, tone: Tone) {
-    for (row, label) in labels.into_iter().enumerate() {
+fn bars(labels: [&str; ROWS], values: &[f64], full_scale: f64, tone: Tone) -> Vec<Line> {
+    let line = |(row, label): (usize, &str)| {
         let rows_below = ROWS - 1 - row;
         let bars: String = values.iter().map(|&value| bar(value, full_scale, rows_below)).collect();
         let peak = if rows_below == 0 { format!(" {}", grouped(peak(values).round())) } else { String::new() };
-        page.line([
+        vec![
             format!("{label:LABEL_WIDTH$}").into(),
             Tone::Faint.of("│"),
             tone.of(bars),
             Tone::Faint.of("│"),
             Tone::Faint.of(peak),
-        ]);
-    }
+        ]
+    };
+    labels.into_iter().enumerate().map(line).collect()
 }
 
 /// The part of a value's bar that is in one row.

@@ -3,7 +3,7 @@
 use super::elapsed::elapsed;
 use super::samples::Samples;
 use crate::engine::simulate::{Curve, Outcome, Replay};
-use crate::output::render::page::plain;
+use crate::output::render::escape::plain;
 use crate::vocabulary::phrases::{clipped, grouped, joined};
 
 const WIDTH: usize = 900;

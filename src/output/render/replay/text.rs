@@ -1,11 +1,11 @@
 //! A replay for a terminal: the two modes side by side, the least `min_pollers`, a chart, and the assumptions.
 
-use super::chart::write_chart;
+use super::chart::chart;
 use super::elapsed::elapsed;
 use crate::engine::simulate::{Curve, Outcome, Replay};
+use crate::output::render::document::{Block, Cell, Column, Table, Tone};
 use crate::output::render::figures::about_money;
-use crate::output::render::page::{Cell, Line, Page, TextStyle, Tone};
-use crate::output::render::text::list;
+use crate::output::render::terminal::{self, TextStyle};
 use crate::vocabulary::phrases::{counted, grouped};
 
 pub fn text(replay: &Replay, curve: &Curve, style: TextStyle) -> String {
@@ -13,31 +13,32 @@ pub fn text(replay: &Replay, curve: &Curve, style: TextStyle) -> String {
     let duration = elapsed(replay.duration_seconds);
     let headline = format!("{}: {arrived} in {duration}, replayed. Every figure is an estimate.", replay.address);
 
-    let mut page = Page::new(style.width);
-    page.paragraph(0, Tone::Strong.of(headline));
-    page.space();
-    page.table(2, comparison(replay));
-    page.space();
-    page.paragraph(0, least_min_pollers(replay));
-    page.space();
-    write_chart(&mut page, replay, curve);
-    list(&mut page, "Assumed", &replay.assumptions);
-    page.finish(style.color)
+    let document = [
+        Block::Heading(vec![Tone::Strong.of(headline)]),
+        Block::Gap,
+        Block::Table(comparison(replay)).indented(2),
+        Block::Gap,
+        Block::paragraph(least_min_pollers(replay)),
+        Block::Gap,
+        Block::Preformatted(chart(replay, curve, style.width)),
+        Block::Notes(vec![("Assumed", replay.assumptions.iter().map(Cell::sentence).collect())]),
+    ];
+    terminal::write(&document, style)
 }
 
-fn comparison(replay: &Replay) -> Vec<Line> {
+fn comparison(replay: &Replay) -> Table {
     let row = |label: &str, figure: fn(&Outcome) -> String| {
         vec![label.into(), figure(&replay.on_demand).into(), figure(&replay.provisioned).into()]
     };
-    vec![
-        vec![Cell::gap(1), Tone::Strong.of("on-demand"), Tone::Strong.of("provisioned")],
+    let rows = [
         row("most pollers", |outcome| format!("~{}", outcome.peak_pollers)),
         row("peak lag", |outcome| format!("~{}", counted(outcome.peak_lag_records, "record"))),
         row("time to catch up", time_to_catch_up),
         row("throttled", time_throttled),
         row("EPU-hours", epu_hours),
         row("cost of pollers", cost_of_pollers),
-    ]
+    ];
+    Table::new([Column::default(), Column::strong("on-demand"), Column::strong("provisioned")], rows)
 }
 
 fn time_to_catch_up(outcome: &Outcome) -> String {

@@ -2,49 +2,38 @@
 
 use crate::engine::plan::{Plan, StepKind, StepReport};
 use crate::model::Kind;
+use crate::output::render::document::{Block, Item, Section, Table};
 use crate::vocabulary::keyword::Keyword;
 use crate::vocabulary::phrases::counted;
 
-pub const TITLE: &str = "Steps, in this order";
 /// More like steps than this in a row are folded.
 const MOST_ALIKE: usize = 3;
 
-pub struct StepLine {
-    /// Such as `3.` or `4-250.`
-    pub number: String,
-    pub text: String,
-    /// How many steps it stands for.
-    pub count: usize,
+/// Empty if there is no order worth knowing.
+pub fn section(plan: &Plan, verbose: bool) -> Section<'static> {
+    Section::titled("Steps, in this order", Block::Table(Table::list(items(plan, verbose))))
 }
 
-/// Empty if there is no order worth knowing.
-pub fn lines(plan: &Plan, verbose: bool) -> Vec<StepLine> {
+fn items(plan: &Plan, verbose: bool) -> Vec<Item> {
     // Terraform takes its own steps.
     let is_ours = plan.steps.iter().all(|step| Kind::parse(step.address.block_type()).is_some());
     if !is_ours || !(verbose || order_matters(&plan.steps)) {
         return Vec::new();
     }
-    let mut lines = Vec::new();
+    let item =
+        |number: String, text: String, count| Item { count, joint: " ", ..vec![number.into(), text.into()].into() };
+    let mut items = Vec::new();
     let mut number = 1;
     for alike in plan.steps.chunk_by(|a, b| a.kind == b.kind) {
         if alike.len() > MOST_ALIKE && !verbose {
             let text = format!("{}, and {} like it", describe(&alike[0]), counted(alike.len() - 1, "more step"));
-            lines.push(StepLine {
-                number: format!("{number}-{}.", number + alike.len() - 1),
-                text,
-                count: alike.len(),
-            });
+            items.push(item(format!("{number}-{}.", number + alike.len() - 1), text, alike.len()));
         } else {
-            let numbered = (number..).zip(alike);
-            lines.extend(numbered.map(|(number, step)| StepLine {
-                number: format!("{number}."),
-                text: describe(step),
-                count: 1,
-            }));
+            items.extend((number..).zip(alike).map(|(number, step)| item(format!("{number}."), describe(step), 1)));
         }
         number += alike.len();
     }
-    lines
+    items
 }
 
 fn describe(step: &StepReport) -> String {

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::figures::setting;
 use crate::input::import::{Changed, Difference, Report};
 use crate::model::{Basis, Cluster, Data, Esm, Estate, Text, Topic};
+use crate::output::render::figures::setting;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::phrases::{counted, examples, grouped, joined};
 
@@ -19,7 +19,7 @@ pub struct Drift<'a> {
     pub closing: Closing<'a>,
 }
 
-/// What became of the findings.
+/// What became of the drift.
 #[derive(Clone, Copy)]
 pub enum Closing<'a> {
     DryRun,
@@ -54,8 +54,7 @@ impl Written<'_> {
     }
 }
 
-/// One value that has drifted.
-pub struct Value {
+pub struct DriftedValue {
     pub name: String,
     pub before: String,
     pub after: String,
@@ -105,22 +104,22 @@ impl Drift<'_> {
     }
 }
 
-pub fn values(changed: &Changed, verbose: bool) -> Vec<Value> {
+pub fn drifted_values(changed: &Changed, verbose: bool) -> Vec<DriftedValue> {
     let is_move = |difference: &&Difference| difference.name.starts_with("assignment.");
     let moves = changed.values.iter().filter(is_move).count();
     if verbose || moves <= MOST_MOVES {
         return changed.values.iter().map(value).collect();
     }
-    let mut values: Vec<Value> = changed.values.iter().filter(|it| !is_move(it)).map(value).collect();
+    let mut values: Vec<DriftedValue> = changed.values.iter().filter(|it| !is_move(it)).map(value).collect();
     let after = format!("{} moved", counted(moves, "partition"));
-    values.push(Value { name: "assignment".to_owned(), before: "as recorded".to_owned(), after });
+    values.push(DriftedValue { name: "assignment".to_owned(), before: "as recorded".to_owned(), after });
     values
 }
 
-fn value(Difference { name, before, after }: &Difference) -> Value {
+fn value(Difference { name, before, after }: &Difference) -> DriftedValue {
     let shown = |data: &Data| setting(data, data.as_str().and_then(Text::from_placeholder).is_some());
     let name = if name == "id" { "id (deleted and made again)" } else { name };
-    Value { name: name.to_owned(), before: shown(before), after: shown(after) }
+    DriftedValue { name: name.to_owned(), before: shown(before), after: shown(after) }
 }
 
 fn describe(address: &Address, estate: &Estate) -> String {

@@ -4,22 +4,27 @@ use std::cmp::Reverse;
 
 use rust_decimal::Decimal;
 
-use super::page::{Line, Page, Tone};
+use crate::output::render::document::{Block, Line, Section, Table, Tone};
+use crate::output::render::figures::first_few;
 use crate::store::usage::{Figures, FunctionEntry, TrafficEntry, UsageFile};
 use crate::vocabulary::phrases::{counted, grouped, joined};
 use crate::vocabulary::units::{Duration, Rate};
 
 const MOST_LISTED: usize = 15;
 
-pub fn write(page: &mut Page, measured: &UsageFile, verbose: bool) {
+pub fn blocks(measured: &UsageFile, verbose: bool) -> Vec<Block<'static>> {
     let most = if verbose { usize::MAX } else { MOST_LISTED };
-    page.paragraph(0, Tone::Strong.of(headline(measured)));
-    for (cluster, topics) in &measured.topics {
-        write_table(page, cluster, busiest_first(topics), most);
+    let topics = measured.topics.iter().map(|(cluster, topics)| (cluster.as_str(), busiest_first(topics)));
+    let functions = measured.functions.iter().map(function_line).collect();
+    let lists = topics.chain([("queues", busiest_first(&measured.queues)), ("functions", functions)]);
+    let mut blocks = vec![Block::Gap, Block::paragraph(Tone::Strong.of(headline(measured)))];
+    for (title, lines) in lists {
+        let (lines, rest) = first_few(lines, most);
+        let section = Section::new(title.into(), Block::Table(Table::list(lines).with_rest(rest)));
+        blocks.push(Block::Section(section).indented(2));
     }
-    write_table(page, "queues", busiest_first(&measured.queues), most);
-    write_table(page, "functions", measured.functions.iter().map(function_line).collect(), most);
-    page.space();
+    blocks.push(Block::Gap);
+    blocks
 }
 
 pub fn headline(measured: &UsageFile) -> String {
@@ -38,20 +43,6 @@ pub fn headline(measured: &UsageFile) -> String {
     match from.zip(to) {
         Some((from, to)) => format!("Measured {counts}, from {from} to {to}."),
         None => format!("Measured {counts}."),
-    }
-}
-
-fn write_table(page: &mut Page, title: &str, mut lines: Vec<Line>, most: usize) {
-    if lines.is_empty() {
-        return;
-    }
-    let rest = lines.len().saturating_sub(most);
-    lines.truncate(most);
-    page.space();
-    page.paragraph(2, title);
-    page.table(4, lines);
-    if rest > 0 {
-        page.paragraph(4, Tone::Faint.of(format!("and {} more; --verbose lists them", grouped(rest))));
     }
 }
 

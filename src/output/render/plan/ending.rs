@@ -1,7 +1,7 @@
 //! The sentences that close a plan, so that its verdict is on the screen however long it was.
 
-use super::page::{Cell, Tone};
 use crate::engine::plan::{Plan, Summary};
+use crate::output::render::document::{Cell, Tone};
 use crate::vocabulary::diagnostic::Severity;
 use crate::vocabulary::phrases::{counted, grouped, listed};
 

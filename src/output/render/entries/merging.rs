@@ -6,13 +6,13 @@ use super::entry::{Entry, EntryKind};
 use super::rates;
 use super::row::Row;
 use crate::model::Action;
+use crate::output::render::document::{Cell, Table, Tone};
 use crate::output::render::folding::gathered;
-use crate::output::render::page::{Line, Tone};
 use crate::vocabulary::phrases::{counted, examples, grouped};
 
-/// This many entries fold if they say the same.
+/// This many entries merge if they say the same.
 const SAME: usize = 3;
-/// This many fold if they only have the same attributes.
+/// This many merge if they only have the same attributes.
 const SIMILAR: usize = 11;
 /// These tell resources apart, so they differ even where the change is the same.
 const NAMING: [&str; 7] = ["name", "function", "consumer_group", "uuid", "moved from", "topic", "queue"];
@@ -21,25 +21,25 @@ const MOST_VALUES: usize = 3;
 const MOST_COLUMNS: usize = 3;
 const MOST_TABLE_ROWS: usize = 8;
 
-pub fn fold(entries: Vec<Entry>) -> Vec<Entry> {
-    let mut folded = Vec::new();
+pub fn merge_alike(entries: Vec<Entry>) -> Vec<Entry> {
+    let mut shown = Vec::new();
     for similar in gathered(entries, Outline::of) {
         if similar.len() >= SIMILAR {
-            folded.extend(merged(similar));
+            shown.extend(merged(similar));
             continue;
         }
         for same in gathered(similar, |entry| (rows_without_names(entry), entry.tables.clone())) {
             if same.len() < SAME || same.iter().any(Entry::is_destructive) {
-                folded.extend(same);
+                shown.extend(same);
             } else {
-                folded.extend(merged(same));
+                shown.extend(merged(same));
             }
         }
     }
-    folded
+    shown
 }
 
-/// An entry without its values. Only entries with the same outline can be folded.
+/// An entry without its values. Only entries with the same outline can be merged.
 #[derive(PartialEq, Eq, Hash)]
 struct Outline {
     kind: EntryKind,
@@ -81,9 +81,9 @@ fn merged(entries: Vec<Entry>) -> Option<Entry> {
         let counterparts: Vec<&Row> = entries.iter().filter_map(|entry| entry.rows.get(index)).collect();
         let values = distinct_values(&counterparts);
         if values.len() > 1
-            && let Some(total) = rates::total(&counterparts, noun)
+            && let Some(rates) = counterparts.iter().map(|row| row.rate).collect::<Option<Vec<_>>>()
         {
-            rows.push(Row::new(&row.label, total));
+            rows.push(Row::new(&row.label, rates::total(&rates, noun)));
         } else if values.len() <= MOST_VALUES || is_naming(row) {
             rows.push(merged_row(&counterparts, examples(values, MOST_VALUES), &first.title));
         } else if columns.len() < MOST_COLUMNS && !row.forces_replacement {
@@ -103,7 +103,7 @@ fn merged(entries: Vec<Entry>) -> Option<Entry> {
         merged.place = first.place.clone();
     }
     if !columns.is_empty() {
-        merged.tables.push(table_by_name(&entries, &columns, noun));
+        merged.tables.push(table_by_name(first, &entries, &columns, noun));
     }
     if entries.iter().all(|entry| entry.tables == first.tables) {
         merged.tables.extend(first.tables.iter().cloned());
@@ -129,20 +129,16 @@ fn merged_row(rows: &[&Row], value: String, first_title: &str) -> Row {
 }
 
 /// A row for each of the first few entries, with the values of its rows at the positions in `columns`.
-fn table_by_name(entries: &[Entry], columns: &[usize], noun: &str) -> Vec<Line> {
-    let mut table = Vec::new();
-    for entry in entries.iter().take(MOST_TABLE_ROWS) {
-        let rows = columns.iter().filter_map(|&column| entry.rows.get(column));
-        if table.is_empty() {
-            let labels = rows.clone().map(Row::heading);
-            table.push([noun].into_iter().chain(labels).map(|heading| Tone::Faint.of(heading)).collect());
-        }
-        let values = rows.map(|row| row.value.as_str());
-        table.push([entry.title.as_str()].into_iter().chain(values).map(Into::into).collect());
-    }
+fn table_by_name(first: &Entry, entries: &[Entry], columns: &[usize], noun: &str) -> Table {
+    let headings = columns.iter().filter_map(|&column| first.rows.get(column)).map(Row::heading);
+    let line = |entry: &Entry| {
+        let values = columns.iter().filter_map(|&column| entry.rows.get(column)).map(|row| &row.value);
+        [&entry.title].into_iter().chain(values).map(Cell::from).collect::<Vec<_>>()
+    };
+    let mut table = Table::new([noun].into_iter().chain(headings), entries.iter().take(MOST_TABLE_ROWS).map(line));
     if entries.len() > MOST_TABLE_ROWS {
         let rest = grouped(entries.len() - MOST_TABLE_ROWS);
-        table.push(vec![Tone::Faint.of(format!("and {rest} more, which `--verbose` lists"))]);
+        table.footer.push(vec![Tone::Faint.of(format!("and {rest} more, which `--verbose` lists"))]);
     }
     table
 }

@@ -4,15 +4,12 @@ use std::collections::BTreeSet;
 
 use rust_decimal::prelude::ToPrimitive;
 
-use super::figures::{about, about_money, difference};
-use crate::engine::plan::{ClusterReport, ClusterSnapshot, Irreversible, Loss, Plan, Summary};
+use crate::engine::plan::{ClusterReport, ClusterSnapshot, Plan, Summary};
 use crate::model::{Action, BrokerId, Kind};
+use crate::output::render::figures::{about, about_money, difference};
 use crate::vocabulary::diagnostic::estimates::{about_size, about_time};
 use crate::vocabulary::diagnostic::{Diagnostic, Severity};
 use crate::vocabulary::phrases::{counted, examples, grouped, joined};
-
-/// If more resources than this suffer the same kind of loss, they share one line.
-const LISTED_LOSSES: usize = 5;
 
 /// `0 to add, 3 to change, 0 to replace, 0 to destroy`, or `None` if no resource changes.
 pub fn actions(plan: &Plan) -> Option<String> {
@@ -144,33 +141,4 @@ pub fn cautions(plan: &Plan) -> Vec<String> {
     let allowed = tally(plan, "allowed finding", |finding| finding.allowed && !finding.existing);
     let existing = tally(plan, "existing finding", |finding| finding.existing);
     [warnings, allowed, existing].into_iter().flatten().collect()
-}
-
-/// One loss, or many that are alike. Never empty.
-pub type Losses<'a> = &'a [Irreversible];
-
-pub fn losses(plan: &Plan, verbose: bool) -> Vec<Losses<'_>> {
-    let mut lines = Vec::new();
-    for alike in plan.irreversible.chunk_by(|a, b| a.kind == b.kind) {
-        if verbose || alike.len() <= LISTED_LOSSES {
-            lines.extend(alike.chunks(1));
-        } else {
-            lines.push(alike);
-        }
-    }
-    lines
-}
-
-/// `120 topics`, and what they all lose.
-pub fn describe_many(losses: Losses) -> (String, &'static str) {
-    let (kind, loss) = match losses.first().map_or(Loss::RecordsLost, |first| first.kind) {
-        Loss::ClusterDestroyed => (Kind::Cluster, "destroyed, with everything on them"),
-        Loss::RecordsLost => (Kind::Topic, "all their records are lost"),
-        Loss::RecordsDeleted => (Kind::Topic, "they keep less, so records are deleted"),
-        Loss::OffsetsLost => (Kind::Esm, "their consumer offsets are lost"),
-        Loss::BrokersAdded => (Kind::Cluster, "brokers are added, and are never removed"),
-        Loss::DisksGrown => (Kind::Cluster, "disks grow, and never shrink"),
-        Loss::PartitionsAdded => (Kind::Topic, "partitions never decrease, and keys will map to other partitions"),
-    };
-    (counted(losses.len(), kind.noun()), loss)
 }

@@ -9,19 +9,19 @@ use miette::{
     SpanContents,
 };
 
-use super::folding::{Folded, headline, severity_label};
-use super::page::{TextStyle, escape_ci_commands, plain};
 use super::wrapping;
+use crate::output::render::escape::{escape_ci_commands, plain};
+use crate::output::render::folding::{Folded, headline};
 use crate::vocabulary::diagnostic::{Label, Severity};
 use crate::vocabulary::phrases::clipped;
 
 /// Characters shown on each side of the label, and of the label itself.
 const REACH: usize = 60;
 
-pub fn draw(finding: &Folded, style: TextStyle) -> String {
-    let theme = if style.color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+pub fn draw(finding: &Folded, width: usize, color: bool) -> String {
+    let theme = if color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
     let handler = GraphicalReportHandler::new_themed(theme)
-        .with_width(style.width)
+        .with_width(width)
         .with_links(false)
         .with_break_words(false)
         .with_word_separator(wrapping::WORDS)
@@ -107,15 +107,15 @@ impl Snippet {
             message += &format!(" ({place})");
         }
         let mut help = Vec::new();
-        if let Some(text) = &finding.help {
-            help.push(plain(&clipped(text, 1_000)).into_owned());
+        if let Some(text) = folded.help() {
+            help.push(plain(&clipped(&text, 1_000)).into_owned());
         }
         if let Some(others) = folded.likewise(|name| clipped(name, 200)) {
             help.push(plain(&others).into_owned());
         }
         Self {
             severity: finding.severity,
-            title: format!("{}: {}", severity_label(finding), finding.name()),
+            title: folded.title(),
             message: plain(&message).into_owned(),
             help: (!help.is_empty()).then(|| help.join("\n")),
             windows,

@@ -1,0 +1,175 @@
+//! Writes a document for a terminal.
+
+mod brief;
+mod page;
+mod snippet;
+mod wrapping;
+
+use self::page::{Columns, Ink, Page, Piece};
+use super::document::{Block, Card, Cell, Column, Table, Tone};
+use super::folding::Findings;
+use crate::vocabulary::diagnostic::Diagnostic;
+
+/// After this many, a finding gets a line and no source.
+const MOST_DRAWN: usize = 20;
+
+#[derive(Clone, Copy, Debug)]
+pub struct TextStyle {
+    pub width: usize,
+    pub color: bool,
+    pub verbose: bool,
+}
+
+pub fn write(document: &[Block], style: TextStyle) -> String {
+    let mut writer = Writer { page: Page::new(style.width, if style.color { Ink::Color } else { Ink::Plain }), style };
+    writer.blocks(0, document);
+    writer.page.finish()
+}
+
+/// For a document that follows other output, from which a blank line parts it.
+pub fn write_sequel(document: &[Block], style: TextStyle) -> String {
+    let text = write(document, style);
+    if text.is_empty() { text } else { format!("\n{text}") }
+}
+
+/// For a fenced block of the language `diff`. A blank line follows the card.
+pub fn write_as_diff(card: &Card, width: usize) -> String {
+    let style = TextStyle { width, color: false, verbose: false };
+    let mut writer = Writer { page: Page::new(width, Ink::Diff), style };
+    writer.card(0, card);
+    writer.page.space();
+    writer.page.finish()
+}
+
+/// Findings by themselves, as they go to the standard error.
+pub fn findings<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>, style: TextStyle) -> String {
+    write_sequel(&[Block::Findings(Findings::of(diagnostics, style.verbose))], style)
+}
+
+struct Writer {
+    page: Page,
+    style: TextStyle,
+}
+
+impl Writer {
+    fn blocks(&mut self, indent: usize, blocks: &[Block]) {
+        for block in blocks {
+            self.block(indent, block);
+        }
+    }
+
+    fn block(&mut self, indent: usize, block: &Block) {
+        match block {
+            Block::Heading(line) | Block::Paragraph(line) => self.page.hanging(pieces(indent, line)),
+            Block::Phrases(phrases) => self.page.phrases(indent, phrases.iter().map(Piece::of)),
+            Block::SmallPrint(sentences) => {
+                for sentence in sentences {
+                    self.page.paragraph(indent, Piece::of(sentence));
+                }
+            }
+            Block::Notes(lists) => {
+                for (label, sentences) in lists.iter().filter(|(_, sentences)| !sentences.is_empty()) {
+                    self.title(indent, &[Tone::Strong.of(label)]);
+                    for sentence in sentences {
+                        self.page
+                            .hanging(pieces(indent + 2, &[Tone::Faint.of("* "), Tone::Faint.of(sentence.clone())]));
+                    }
+                }
+            }
+            Block::Table(table) => self.table(indent, table),
+            Block::Preformatted(lines) => {
+                for line in lines {
+                    self.page.line(&pieces(indent, line));
+                }
+            }
+            Block::Findings(found) => {
+                let (drawn, listed) = found.new.split_at(found.new.len().min(MOST_DRAWN));
+                for finding in drawn {
+                    self.page.drawing(&snippet::draw(finding, self.style.width, self.style.color));
+                }
+                self.blocks(indent, &brief::findings(listed, &found.existing, self.style.verbose));
+            }
+            Block::Cards(cards) => {
+                for card in cards {
+                    self.card(indent, card);
+                }
+            }
+            Block::Section(section) if section.blocks.iter().all(is_empty) => {}
+            Block::Section(section) => {
+                let remark = if section.is_estimated { " (estimated)" } else { "" };
+                self.title(indent, &[section.title.clone(), remark.into()]);
+                self.blocks(indent + 2, &section.blocks);
+            }
+            Block::Indented(further, blocks) => self.blocks(indent + further, blocks),
+            Block::Gap => self.page.space(),
+        }
+    }
+
+    fn title(&mut self, indent: usize, title: &[Cell]) {
+        self.page.space();
+        self.page.line(&pieces(indent, title));
+    }
+
+    fn card(&mut self, indent: usize, card: &Card) {
+        self.page.space();
+        self.page.justified(pieces(indent, &card.title), Piece::of(&card.aside));
+        self.blocks(indent + 2, &card.blocks);
+    }
+
+    fn table(&mut self, indent: usize, table: &Table) {
+        if table.is_empty() {
+            return;
+        }
+        let row = |cells: &[Cell]| cells.iter().map(Piece::of).collect::<Vec<_>>();
+        let mut rows = vec![(table.columns.iter().map(heading).collect(), &[][..])];
+        rows.extend(table.items.iter().map(|item| (row(&item.cells), item.diff.as_slice())));
+        rows.extend(table.footer.iter().map(|line| (row(line), &[][..])));
+        let columns = Columns::of(rows.iter().map(|(row, _)| row));
+        for (row, diff) in rows {
+            self.page.row(indent, &columns, row);
+            for line in diff {
+                self.page.line(&pieces(indent + 2, line));
+            }
+        }
+        if let Some(rest) = &table.rest {
+            self.page.paragraph(indent, Piece::of(&Tone::Faint.of(rest.clone())));
+        }
+    }
+}
+
+fn is_empty(block: &Block) -> bool {
+    match block {
+        Block::Table(table) => table.is_empty(),
+        Block::Indented(_, blocks) => blocks.iter().all(is_empty),
+        _ => false,
+    }
+}
+
+fn heading(column: &Column) -> Piece {
+    if column.is_obvious { Piece::of(&column.heading.tone.of("")) } else { Piece::of(&column.heading) }
+}
+
+fn pieces(indent: usize, cells: &[Cell]) -> Vec<Piece> {
+    std::iter::once(Piece::gap(indent)).chain(cells.iter().map(Piece::of)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn written(block: Block, width: usize) -> String {
+        write(&[block], TextStyle { width, color: false, verbose: false })
+    }
+
+    #[test]
+    fn wrapping_never_starts_a_command() {
+        let text = written(Block::paragraph(format!("{} ::error::boom ##[error]\x1b[31m", "x".repeat(28))), 30);
+        assert_eq!(text.lines().skip(1).collect::<Vec<_>>(), ["\\::error::boom", "##\\[error]\\u{1b}[31m"]);
+    }
+
+    #[test]
+    fn columns_line_up_by_the_width_on_screen() {
+        let list = Table::list([vec!["注文".into(), "1".into()], vec!["ab".into(), "2".into()]]);
+        assert_eq!(written(Block::Table(list), 80), "注文  1\nab    2\n");
+    }
+}
