@@ -47,7 +47,6 @@ pub enum Span {
 }
 
 impl Span {
-    /// With no markup, and not escaped.
     pub fn text(&self) -> Cow<'_, str> {
         match self {
             Self::Words(text) | Self::Name(text) | Self::Sentence(text) => text.into(),
@@ -89,6 +88,11 @@ impl Cell {
 
     pub fn gap(width: usize) -> Self {
         " ".repeat(width).into()
+    }
+
+    /// With no markup, and not escaped.
+    pub fn text(&self) -> String {
+        self.spans.iter().map(Span::text).collect()
     }
 
     pub fn then(mut self, span: Span) -> Self {

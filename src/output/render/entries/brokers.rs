@@ -42,15 +42,11 @@ impl<'a> LineKey<'a> {
 
 pub fn broker_table(cluster: &Sides<&ClusterSnapshot>, verbose: bool) -> Table {
     let mut brokers: BTreeMap<BrokerId, BrokerSides> = BTreeMap::new();
-    if let Some(before) = cluster.before {
-        for broker in &before.brokers {
-            brokers.entry(broker.id).or_default().before = Some(broker);
-        }
+    for broker in cluster.before.iter().flat_map(|side| &side.brokers) {
+        brokers.entry(broker.id).or_default().before = Some(broker);
     }
-    if let Some(after) = cluster.after {
-        for broker in &after.brokers {
-            brokers.entry(broker.id).or_default().after = Some(broker);
-        }
+    for broker in cluster.after.iter().flat_map(|side| &side.brokers) {
+        brokers.entry(broker.id).or_default().after = Some(broker);
     }
     let Some(latest) = cluster.latest() else { return Table::default() };
 
@@ -67,7 +63,7 @@ pub fn broker_table(cluster: &Sides<&ClusterSnapshot>, verbose: bool) -> Table {
     let columns = DiskColumns::of(latest);
     let held = if columns.now { "GiB" } else { "" };
     let settled = if columns.settled { "GiB settled" } else { "" };
-    let titles = ["", "broker", "zone", vcpu, "replicas", "leaders", load, held, settled];
+    let titles = ["", "broker", "zone", vcpu, "replicas", "leaders", load, held, settled, ""];
     let shown = if is_listed { groups.len() } else { MOST_LINES };
     let mut table = Table::new(titles, groups.iter().take(shown).map(|alike| line(cluster, alike, columns)));
     let rest: usize = groups.iter().skip(shown).map(Vec::len).sum();
@@ -108,14 +104,8 @@ fn line(cluster: &Sides<&ClusterSnapshot>, alike: &[BrokerSides], columns: DiskC
     let replicas = groups.map(|group| group.count(|broker| broker.replicas));
     let leaders = groups.map(|group| group.count(|broker| broker.leaders));
     let load = groups.map(BrokerGroup::load);
-    let mut held = Sides::default();
-    if columns.now {
-        held = groups.map(|group| group.gib(|broker| broker.disk_gib));
-    }
-    let mut settled = Sides::default();
-    if columns.settled {
-        settled = groups.map(BrokerGroup::settled_gib);
-    }
+    let held = groups.map(|group| if columns.now { group.gib(|broker| broker.disk_gib) } else { None });
+    let settled = groups.map(|group| if columns.settled { group.settled_gib() } else { None });
     vec![
         sign,
         name.into(),

@@ -6,7 +6,7 @@ use rust_decimal::prelude::ToPrimitive;
 use super::brokers::broker_table;
 use super::entry::Entry;
 use super::row::Row;
-use super::survival::{disk_rows, disks_change, load_row, zone_loss_row};
+use super::survival::{Snapshots, disk_rows, disks_change, load_row, zone_loss_row};
 use crate::engine::plan::{ChangeReport, ClusterReport, ClusterSnapshot, Move, Sides};
 use crate::knowledge::placement::Cause;
 use crate::model::{Action, Kind, Rebalance};
@@ -15,8 +15,6 @@ use crate::output::render::figures::{about, about_money, rounded, transition};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::estimates::{about_size, about_time};
 use crate::vocabulary::phrases::{clipped, counted, grouped, joined};
-
-type Snapshots<'a> = Sides<&'a ClusterSnapshot>;
 
 pub fn entry(address: &Address, change: Option<&ChangeReport>, report: &ClusterReport, verbose: bool) -> Option<Entry> {
     let sides = report.sides();

@@ -7,7 +7,7 @@ use crate::engine::plan::{ClusterSnapshot, Sides};
 use crate::output::render::figures::{about, percent, roughly, transition};
 use crate::vocabulary::phrases::{counted, grouped};
 
-type Snapshots<'a> = Sides<&'a ClusterSnapshot>;
+pub type Snapshots<'a> = Sides<&'a ClusterSnapshot>;
 
 pub fn load_row(sides: &Snapshots) -> Option<Row> {
     let after = sides.after?;

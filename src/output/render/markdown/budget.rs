@@ -18,12 +18,8 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub fn unlimited() -> Self {
-        Self { in_comment: usize::MAX, in_section: usize::MAX, dropped: 0, left_out: Vec::new() }
-    }
-
-    pub fn of_a_comment() -> Self {
-        Self { in_comment: MOST_BYTES - RESERVE, ..Self::unlimited() }
+    pub fn new(bytes: usize) -> Self {
+        Self { in_comment: bytes - RESERVE, in_section: usize::MAX, dropped: 0, left_out: Vec::new() }
     }
 
     /// For what is shown in any case.
@@ -42,13 +38,17 @@ impl Budget {
         true
     }
 
-    pub fn open(&mut self, allowance: Allowance) {
-        self.in_section = allowance.bytes;
-        self.dropped = 0;
+    pub fn open(&mut self, allowance: Option<Allowance>) {
+        if let Some(allowance) = allowance {
+            self.in_section = allowance.bytes;
+            self.dropped = 0;
+        }
     }
 
-    pub fn close(&mut self, allowance: Allowance) {
-        if self.dropped > 0 {
+    pub fn close(&mut self, allowance: Option<Allowance>) {
+        if let Some(allowance) = allowance
+            && self.dropped > 0
+        {
             self.left_out.push(counted(self.dropped, allowance.noun));
         }
     }

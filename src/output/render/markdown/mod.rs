@@ -24,7 +24,7 @@ const WIDTH: usize = 96;
 const LONGEST_SMALL_PRINT: usize = 1_500;
 
 pub fn write(document: &[Block]) -> String {
-    Writer::new(Budget::unlimited()).blocks(document)
+    Writer { budget: Budget::new(usize::MAX), margin: "" }.blocks(document)
 }
 
 /// Writes sections that have an allowance, and a few short blocks around them, within GitHub's limit.
@@ -40,11 +40,10 @@ pub struct Comment<'a> {
 impl Comment<'_> {
     pub fn write(&self, document: &[Block]) -> String {
         let marker = self.marker();
-        let mut writer = Writer::new(Budget::of_a_comment());
+        let mut writer = Writer { budget: Budget::new(MOST_BYTES - marker.len()), margin: "" };
         let mut written = vec![String::new(); document.len()];
         let mut turns: Vec<(usize, &Block)> = document.iter().enumerate().collect();
         turns.sort_by_key(|(_, block)| allowance(block).map(|allowance| allowance.turn));
-        writer.budget.spend(marker.len());
         for (position, block) in turns {
             written[position] = writer.block(block);
         }
@@ -75,10 +74,6 @@ struct Writer {
 }
 
 impl Writer {
-    fn new(budget: Budget) -> Self {
-        Self { budget, margin: "" }
-    }
-
     fn blocks(&mut self, blocks: &[Block]) -> String {
         // Small print can't be left out, so it takes its room before the items that it is about.
         let mut written: Vec<String> = blocks.iter().rev().map(|block| self.block(block)).collect();
@@ -96,7 +91,7 @@ impl Writer {
             Block::Paragraph(line) => self.prose(run_on(line)),
             Block::Phrases(phrases) => self.prose(joined(phrases.iter().map(phrase), " · ")),
             Block::SmallPrint(sentences) => {
-                let sentences = joined(sentences.iter().flat_map(|cell| &cell.spans).map(Span::text), " ");
+                let sentences = joined(sentences.iter().map(Cell::text), " ");
                 self.prose(format!("<sub>{}</sub>", text(&clipped(&sentences, LONGEST_SMALL_PRINT))))
             }
             Block::Notes(lists) => {
@@ -130,13 +125,9 @@ impl Writer {
 
     fn section(&mut self, section: &Section) -> String {
         self.margin = if let Frame::Alert = section.frame { "> " } else { "" };
-        if let Some(allowance) = section.allowance {
-            self.budget.open(allowance);
-        }
+        self.budget.open(section.allowance);
         let body = self.blocks(&section.blocks);
-        if let Some(allowance) = section.allowance {
-            self.budget.close(allowance);
-        }
+        self.budget.close(section.allowance);
         if body.is_empty() {
             return body;
         }
@@ -236,7 +227,7 @@ fn row(columns: &[Column], cells: &[Cell]) -> String {
 }
 
 fn preformatted(line: &[Cell]) -> String {
-    let line = joined(line.iter().flat_map(|cell| &cell.spans).map(Span::text), "");
+    let line: String = line.iter().map(Cell::text).collect();
     break_backtick_runs(&escape_ci_commands(&plain(&line))) + "\n"
 }
 

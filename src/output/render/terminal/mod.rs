@@ -5,7 +5,7 @@ mod page;
 mod snippet;
 mod wrapping;
 
-use self::page::{Columns, Ink, Page, Piece};
+use self::page::{Ink, Page, Piece, column_widths};
 use super::document::{Block, Card, Cell, Column, Table, Tone};
 use super::folding::Findings;
 use crate::vocabulary::diagnostic::Diagnostic;
@@ -71,8 +71,8 @@ impl Writer {
                 for (label, sentences) in lists.iter().filter(|(_, sentences)| !sentences.is_empty()) {
                     self.title(indent, &[Tone::Strong.of(label)]);
                     for sentence in sentences {
-                        self.page
-                            .hanging(pieces(indent + 2, &[Tone::Faint.of("* "), Tone::Faint.of(sentence.clone())]));
+                        let note = ["* ".into(), sentence.clone()].map(|cell: Cell| Tone::Faint.of(cell));
+                        self.page.hanging(pieces(indent + 2, &note));
                     }
                 }
             }
@@ -124,9 +124,9 @@ impl Writer {
         let mut rows = vec![(table.columns.iter().map(heading).collect(), &[][..])];
         rows.extend(table.items.iter().map(|item| (row(&item.cells), item.diff.as_slice())));
         rows.extend(table.footer.iter().map(|line| (row(line), &[][..])));
-        let columns = Columns::of(rows.iter().map(|(row, _)| row));
+        let widths = column_widths(rows.iter().map(|(row, _)| row));
         for (row, diff) in rows {
-            self.page.row(indent, &columns, row);
+            self.page.row(indent, &widths, row);
             for line in diff {
                 self.page.line(&pieces(indent + 2, line));
             }

@@ -10,7 +10,7 @@ use crate::model::Action;
 use crate::output::render::document::{Cell, Tone};
 use crate::output::render::escape::{escape_ci_commands, plain};
 
-/// A piece wider than this doesn't widen its column.
+/// A piece that is wider than this doesn't widen its column.
 const WIDEST_ALIGNED: usize = 44;
 /// Text that would be wrapped narrower than this starts on a line of its own instead.
 const NARROWEST_WRAPPED: usize = 24;
@@ -42,11 +42,7 @@ pub struct Piece {
 
 impl Piece {
     pub fn of(cell: &Cell) -> Self {
-        let mut text = String::new();
-        for span in &cell.spans {
-            text += &plain(&span.text());
-        }
-        Self { tone: cell.tone, text }
+        Self { tone: cell.tone, text: plain(&cell.text()).into_owned() }
     }
 
     pub fn gap(width: usize) -> Self {
@@ -178,11 +174,11 @@ impl Page {
     }
 
     /// The last piece wraps, and any other that is too wide for its column ends the line.
-    pub fn row(&mut self, indent: usize, columns: &Columns, mut row: Vec<Piece>) {
+    pub fn row(&mut self, indent: usize, widths: &[usize], mut row: Vec<Piece>) {
         row.truncate(without_trailing_blanks(&row).len());
         let Some(last) = row.pop() else { return };
         let mut lead = vec![Piece::gap(indent)];
-        for (piece, &width) in row.into_iter().zip(&columns.0) {
+        for (piece, &width) in row.into_iter().zip(widths) {
             if width == 0 {
                 continue;
             }
@@ -232,25 +228,21 @@ fn without_trailing_blanks(row: &[Piece]) -> &[Piece] {
     }
 }
 
-/// The width of each column. One that is empty throughout takes no room.
-pub struct Columns(Vec<usize>);
-
-impl Columns {
-    pub fn of<'a>(rows: impl IntoIterator<Item = &'a Vec<Piece>>) -> Self {
-        let mut widths = Vec::new();
-        for row in rows {
-            let row = without_trailing_blanks(row);
-            widths.resize(widths.len().max(row.len()), 0);
-            for (column, piece) in row.iter().enumerate() {
-                if piece.is_blank() {
-                    continue;
-                }
-                let is_last = column + 1 == row.len();
-                let widest = if is_last { NARROWEST_WRAPPED } else { WIDEST_ALIGNED };
-                let width = if piece.width() > widest { 2 } else { piece.width() };
-                widths[column] = widths[column].max(width);
+/// A column that is empty throughout takes no room.
+pub fn column_widths<'a>(rows: impl IntoIterator<Item = &'a Vec<Piece>>) -> Vec<usize> {
+    let mut widths = Vec::new();
+    for row in rows {
+        let row = without_trailing_blanks(row);
+        widths.resize(widths.len().max(row.len()), 0);
+        for (column, piece) in row.iter().enumerate() {
+            if piece.is_blank() {
+                continue;
             }
+            let is_last = column + 1 == row.len();
+            let widest = if is_last { NARROWEST_WRAPPED } else { WIDEST_ALIGNED };
+            let width = if piece.width() > widest { 2 } else { piece.width() };
+            widths[column] = widths[column].max(width);
         }
-        Self(widths)
     }
+    widths
 }

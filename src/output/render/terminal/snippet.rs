@@ -2,18 +2,16 @@
 //!
 //! miette scans whatever source it is given, and prints it as it is. So it gets only a window on each labelled line.
 
-use std::fmt::{self, Display};
-
 use miette::{
-    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan,
-    SpanContents,
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, MietteError, MietteSpanContents, SourceCode,
+    SourceSpan, SpanContents,
 };
 
 use super::wrapping;
 use crate::output::render::escape::{escape_ci_commands, plain};
 use crate::output::render::folding::{Folded, headline};
 use crate::vocabulary::diagnostic::{Label, Severity};
-use crate::vocabulary::phrases::clipped;
+use crate::vocabulary::phrases::{clipped, joined};
 
 /// Characters shown on each side of the label, and of the label itself.
 const REACH: usize = 60;
@@ -26,23 +24,35 @@ pub fn draw(finding: &Folded, width: usize, color: bool) -> String {
         .with_break_words(false)
         .with_word_separator(wrapping::WORDS)
         .with_word_splitter(textwrap::WordSplitter::NoHyphenation);
+    let windows = Windows::on(&finding.first.labels);
+    let report = miette::Report::new(words(finding).with_labels(windows.0.iter().map(|window| window.label.clone())));
     let mut drawn = String::new();
     // Writing to a string can't fail, and every label lies in a window.
-    let _ = handler.render_report(&mut drawn, &Snippet::new(finding));
+    let _ = handler.render_report(&mut drawn, report.with_source_code(windows).as_ref());
     drawn.lines().filter(|line| !line.trim().is_empty()).map(|line| format!("{}\n", escape_ci_commands(line))).collect()
 }
 
-#[derive(Debug)]
-struct Snippet {
-    severity: Severity,
-    title: String,
-    message: String,
-    help: Option<String>,
-    windows: Vec<Window>,
+fn words(folded: &Folded) -> MietteDiagnostic {
+    let finding = folded.first;
+    let mut message = headline(finding);
+    if finding.labels.is_empty()
+        && finding.line.is_some()
+        && let Some(place) = finding.place()
+    {
+        message += &format!(" ({place})");
+    }
+    let help = [folded.help().map(|help| clipped(&help, 1_000)), folded.likewise(|name| clipped(name, 200))];
+    let help = joined(help.iter().flatten().map(|line| plain(line)), "\n");
+    let words =
+        MietteDiagnostic::new(plain(&message)).with_code(folded.title()).with_severity(match finding.severity {
+            Severity::Error => miette::Severity::Error,
+            Severity::Warning => miette::Severity::Warning,
+            Severity::Note => miette::Severity::Advice,
+        });
+    if help.is_empty() { words } else { words.with_help(help) }
 }
 
-/// Part of one line. The windows of a snippet lie end to end, as if in one file.
-#[derive(Debug)]
+/// Part of one line.
 struct Window {
     file: String,
     position: (u32, u32),
@@ -89,75 +99,21 @@ fn printable(source: &str) -> String {
     plain(&source.replace('\t', "  ")).into_owned()
 }
 
-impl Snippet {
-    fn new(folded: &Folded) -> Self {
-        let finding = folded.first;
-        let mut windows = Vec::new();
-        let mut offset = 0;
-        for label in &finding.labels {
-            let window = Window::new(label, offset);
-            offset += window.text.len() + 1;
-            windows.push(window);
+/// They lie end to end, as if in one file.
+struct Windows(Vec<Window>);
+
+impl Windows {
+    fn on(labels: &[Label]) -> Self {
+        let mut windows: Vec<Window> = Vec::new();
+        for label in labels {
+            let offset = windows.last().map_or(0, |last| last.offset + last.text.len() + 1);
+            windows.push(Window::new(label, offset));
         }
-        let mut message = headline(finding);
-        if windows.is_empty()
-            && finding.line.is_some()
-            && let Some(place) = finding.place()
-        {
-            message += &format!(" ({place})");
-        }
-        let mut help = Vec::new();
-        if let Some(text) = folded.help() {
-            help.push(plain(&clipped(&text, 1_000)).into_owned());
-        }
-        if let Some(others) = folded.likewise(|name| clipped(name, 200)) {
-            help.push(plain(&others).into_owned());
-        }
-        Self {
-            severity: finding.severity,
-            title: folded.title(),
-            message: plain(&message).into_owned(),
-            help: (!help.is_empty()).then(|| help.join("\n")),
-            windows,
-        }
+        Self(windows)
     }
 }
 
-impl Display for Snippet {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for Snippet {}
-
-impl miette::Diagnostic for Snippet {
-    fn code<'a>(&'a self) -> Option<Box<dyn Display + 'a>> {
-        Some(Box::new(&self.title))
-    }
-
-    fn severity(&self) -> Option<miette::Severity> {
-        Some(match self.severity {
-            Severity::Error => miette::Severity::Error,
-            Severity::Warning => miette::Severity::Warning,
-            Severity::Note => miette::Severity::Advice,
-        })
-    }
-
-    fn help<'a>(&'a self) -> Option<Box<dyn Display + 'a>> {
-        Some(Box::new(self.help.as_ref()?))
-    }
-
-    fn source_code(&self) -> Option<&dyn SourceCode> {
-        Some(self)
-    }
-
-    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
-        Some(Box::new(self.windows.iter().map(|window| window.label.clone())))
-    }
-}
-
-impl SourceCode for Snippet {
+impl SourceCode for Windows {
     /// A span across two windows is out of bounds, which keeps miette from drawing them as one.
     fn read_span<'a>(
         &'a self,
@@ -169,7 +125,7 @@ impl SourceCode for Snippet {
             window.offset <= span.offset() && span.offset() + span.len() <= window.offset + window.text.len()
         };
         let Window { file, position: (line, column), offset, text, .. } =
-            self.windows.iter().find(holds).ok_or(MietteError::OutOfBounds)?;
+            self.0.iter().find(holds).ok_or(MietteError::OutOfBounds)?;
         // miette counts from 0.
         let line = *line as usize - 1;
         let column = *column as usize - 1;
