@@ -44,6 +44,38 @@ fn a_comment_always_fits_and_says_what_it_left_out() {
 }
 
 #[test]
+fn a_full_comment_keeps_what_matters_most_wherever_it_stands() {
+    let repo = Repo::applied(&(google(45, "") + &topic("z", 1, "")));
+    repo.write("main.hcl", many_topics(1_500, "") + &topic("z", 2, ""));
+    let comment = repo.ok("plan --format markdown --verbose").out;
+    let (sections, left_out) = comment.split_once("Left out, to fit in one comment: ").unwrap();
+    // The edit is the last of the details, and the caveats follow them all.
+    assert!(sections.contains("!  topic.z") && sections.contains("- **Not checked:**"), "{sections}");
+    let dropped = 1_500 - sections.matches("+  topic.t[").count();
+    assert!(left_out.replace(',', "").contains(&format!(" {dropped} detailed changes.")), "{dropped}: {left_out}");
+}
+
+#[test]
+fn a_comment_on_a_large_state_fits_and_counts_its_missing_lines() {
+    let repo = Repo::applied(&many_topics(1_000, ""));
+    let comment = repo.ok("show --verbose --format markdown").out;
+    assert!(comment.chars().count() <= 65_536);
+    let shown = comment.split("```").nth(1).unwrap().lines().skip(1).count();
+    let missing = repo.ok("show --verbose").out.lines().count() - shown;
+    assert!(comment.replace(',', "").ends_with(&format!("one comment: {missing} lines.\n")), "{missing}");
+}
+
+#[test]
+fn a_comment_with_every_section() {
+    let doomed = topic("old", 1, r#"count = 6; name = "old-${count.index}""#);
+    let busy = topic("t", 12, r#"traffic { produce = "50MB/s" }"#);
+    let slow = |label| esm(label, r#"duration = "900ms"; provisioned { max_pollers = 2 }"#);
+    let repo = Repo::applied(&(msk(3, "") + &busy + &doomed));
+    repo.write("main.hcl", msk(6, "") + &busy + &["a", "b", "c", "d"].map(slow).concat());
+    assert_snapshot("review/every-section.md", &repo.ok("plan --format markdown").out);
+}
+
+#[test]
 fn a_comment_names_every_topic_that_loses_data() {
     let comment = Repo::applied(&many_topics(60, "")).ok("plan --destroy --format markdown").out;
     assert_eq!(comment.lines().filter(|line| line.starts_with("- `topic.")).count(), 60, "{comment}");
