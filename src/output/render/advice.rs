@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use rust_decimal::Decimal;
 
-use super::document::{Block, Card, Cell, Section, Table, Tone};
+use super::document::{Card, Cell, Node, Section, Table, Tone};
 use super::entries::diff_lines;
 use super::figures::about_money;
 use super::folding::gathered;
@@ -18,18 +18,18 @@ pub fn text(report: &Report, style: TextStyle) -> String {
     terminal::write(&document(report, style.verbose), style)
 }
 
-fn document(report: &Report, verbose: bool) -> Vec<Block<'static>> {
+fn document(report: &Report, verbose: bool) -> Vec<Node<'static>> {
     let groups = if verbose {
         report.advice.iter().map(|piece| vec![piece]).collect()
     } else {
         gathered(&report.advice, |piece| (piece.kind, piece.suggestion.to_string(), reason(piece)))
     };
-    let mut document = vec![Block::Heading(vec![headline(report)])];
-    document.extend(report.peak.as_ref().map(daily_cost).map(Block::paragraph));
+    let mut document = vec![Node::Heading(vec![headline(report)])];
+    document.extend(report.peak.as_ref().map(daily_cost).map(Node::paragraph));
     document.extend([
-        Block::Section(irreversible(&report.advice, verbose)),
-        Block::Cards(groups.iter().filter_map(|alike| card(alike, verbose)).collect()),
-        Block::caveats(&report.caveats),
+        Node::Section(irreversible(&report.advice, verbose)),
+        Node::Cards(groups.iter().filter_map(|alike| card(alike, verbose)).collect()),
+        Node::caveats(&report.caveats),
     ]);
     document
 }
@@ -84,7 +84,7 @@ fn irreversible(advice: &[Advice], verbose: bool) -> Section<'static> {
         let addresses = examples(alike.iter().flat_map(|&(_, addresses)| addresses), most_listed);
         rows.push(vec![addresses.into(), alike[0].0.into()]);
     }
-    Section::new(Tone::Warning.of("Cannot be undone"), Block::Table(Table::list(rows)))
+    Section::new(Tone::Warning.of("Cannot be undone"), Node::Table(Table::list(rows)))
 }
 
 fn effect_on_cost(alike: &[&Advice]) -> Cell {
@@ -109,9 +109,9 @@ fn card(alike: &[&Advice], verbose: bool) -> Option<Card> {
     // An edit that picks instances by key is no pattern for any other block.
     let pattern = |edit: &&Edit| (edit.reach, (edit.reach == Reach::ByKey).then(|| edit.place.clone()));
     let groups = if verbose { edits.into_iter().map(|edit| vec![edit]).collect() } else { gathered(edits, pattern) };
-    let edits = groups.iter().flat_map(|similar| edit_blocks(similar, advice)).collect();
-    let blocks = vec![Block::paragraph(Cell::sentence(reason(advice))), Block::Indented(2, edits)];
-    Some(Card { title, aside: effect_on_cost(alike), blocks, count: alike.len(), rank: 0 })
+    let edits = groups.iter().flat_map(|similar| edit_nodes(similar, advice)).collect();
+    let nodes = vec![Node::paragraph(Cell::sentence(reason(advice))), Node::Indented(2, edits)];
+    Some(Card { title, aside: effect_on_cost(alike), nodes, count: alike.len(), rank: 0 })
 }
 
 fn title(kind: AdviceKind, edits: &[&Edit]) -> String {
@@ -129,7 +129,7 @@ fn title(kind: AdviceKind, edits: &[&Edit]) -> String {
 }
 
 /// Shows the first of the edits, and names the others.
-fn edit_blocks(similar: &[&Edit], advice: &Advice) -> Vec<Block<'static>> {
+fn edit_nodes(similar: &[&Edit], advice: &Advice) -> Vec<Node<'static>> {
     let Some((edit, others)) = similar.split_first() else { return Vec::new() };
     let place = edit.place.as_ref().map(|place| format!("{place}, ")).unwrap_or_default();
     let instances = grouped(edit.instances);
@@ -139,17 +139,17 @@ fn edit_blocks(similar: &[&Edit], advice: &Advice) -> Vec<Block<'static>> {
         Reach::ByKey | Reach::ByHand => format!(" (one of the block's {instances} instances)"),
     };
     let whereabouts = Tone::Faint.of(format!("{place}in {}{sharing}", edit.address));
-    let mut blocks = vec![Block::Gap, Block::paragraph(whereabouts)];
+    let mut nodes = vec![Node::Gap, Node::paragraph(whereabouts)];
     if edit.reach == Reach::ByHand {
         let values = advice.suggestion.assignments().into_iter().map(|(name, value)| format!("{name} to {value}"));
         let values = joined(values, " and ");
         let warning = format!("An edit here would change the others too. Set {values} in this one's own inputs.");
-        blocks.push(Block::paragraph(warning));
+        nodes.push(Node::paragraph(warning));
     }
-    blocks.push(Block::Preformatted(diff_lines(&edit.before, &edit.after, true)));
+    nodes.push(Node::Preformatted(diff_lines(&edit.before, &edit.after, true)));
     if !others.is_empty() {
         let others = examples(others.iter().map(|edit| &edit.address), MAX_ADDRESSES_LISTED);
-        blocks.push(Block::paragraph(Tone::Faint.of(format!("and likewise in {others}"))));
+        nodes.push(Node::paragraph(Tone::Faint.of(format!("and likewise in {others}"))));
     }
-    blocks
+    nodes
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rust_decimal::Decimal;
 
-use super::document::{Block, Cell, Column, Line, Section, Table, Tone};
+use super::document::{Cell, Column, Line, Node, Section, Table, Tone};
 use super::figures::roughly;
 use crate::engine::plan::{EsmSnapshot, Plan};
 use crate::knowledge::capacity::pollers::Bottleneck;
@@ -50,7 +50,7 @@ impl<'a> FallingBehind<'a> {
             table.rest = Some(Cell::sentence(format!("and {} more, which `--verbose` lists", grouped(others.len()))));
         }
         let title = Tone::Warning.of(format!("{} will fall behind", counted(self.0.len(), "ESM")));
-        Section { is_estimated: true, ..Section::new(title, Block::Table(table)) }
+        Section { is_estimated: true, ..Section::new(title, Node::Table(table)) }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The table of codes, as `explain` prints it and as the manual has it.
 
-use super::document::{Block, Table, Tone};
+use super::document::{Node, Table, Tone};
 use super::terminal::{self, TextStyle};
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::keyword::Keyword;
@@ -18,14 +18,13 @@ fn properties(code: Code) -> [(&'static str, String); 4] {
 
 pub fn one(code: Code, style: TextStyle) -> String {
     let rows = properties(code).map(|(title, value)| vec![Tone::Faint.of(title), value.into()]);
-    let body =
-        vec![Block::Gap, Block::paragraph(code.explanation().reason), Block::Gap, Block::Table(Table::list(rows))];
-    terminal::write(&[Block::Heading(vec![Tone::Strong.of(code.as_str())]), Block::Indented(2, body)], style)
+    let body = vec![Node::Gap, Node::paragraph(code.explanation().reason), Node::Gap, Node::Table(Table::list(rows))];
+    terminal::write(&[Node::Heading(vec![Tone::Strong.of(code.as_str())]), Node::Indented(2, body)], style)
 }
 
 pub fn list(style: TextStyle) -> String {
     let row = |code: &Code| vec![code.as_str().into(), Tone::Faint.of(joined(code.explanation().severities, " or "))];
-    terminal::write(&[Block::Table(Table::list(Code::ALL.iter().map(row)))], style)
+    terminal::write(&[Node::Table(Table::list(Code::ALL.iter().map(row)))], style)
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Results as people read them: in a terminal, in a pull request's comment, and as annotations.
 //!
-//! `plan`, `report`, `advice` and their like decide what is said, and build it as a tree of the blocks in `document`.
+//! `plan`, `report`, `advice` and their like decide what is said, and build it as a tree of the nodes in `document`.
 //! `terminal` and `markdown` each write that tree, and each keeps users' text from acting as anything but text.
 
 pub mod advice;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rust_decimal::{Decimal, RoundingStrategy};
 
-use super::document::{Block, Cell, Column, Line, Section, Span, Table, Tone};
+use super::document::{Cell, Column, Fragment, Line, Node, Section, Table, Tone};
 use super::figures::{cost_basis, money, percent};
 use super::folding::gathered;
 use super::markdown;
@@ -24,15 +24,15 @@ pub fn text(report: &Report, style: TextStyle) -> String {
 /// It is read away from the command that made it, so it says what it is.
 pub fn markdown(report: &Report, verbose: bool) -> String {
     let mut document = document(report, verbose);
-    document.insert(0, Block::Heading(vec!["Capacity and cost".into()]));
+    document.insert(0, Node::Heading(vec!["Capacity and cost".into()]));
     markdown::write(&document)
 }
 
-fn document(report: &Report, verbose: bool) -> Vec<Block<'static>> {
-    let section = |title, table| Block::Section(Section::titled(title, Block::Table(table)));
+fn document(report: &Report, verbose: bool) -> Vec<Node<'static>> {
+    let section = |title, table| Node::Section(Section::titled(title, Node::Table(table)));
     let bill = &report.cost;
     let mut document = vec![
-        Block::paragraph(Tone::Strong.of(headline(report))),
+        Node::paragraph(Tone::Strong.of(headline(report))),
         section("What runs out first", headroom(report, verbose)),
         section("If a zone is lost", zone_losses(report, verbose)),
     ];
@@ -40,8 +40,8 @@ fn document(report: &Report, verbose: bool) -> Vec<Block<'static>> {
         document.push(section("Cost per month", cost_by_kind(bill)));
         document.push(section("By owner", cost_by_owner(bill, verbose)));
     }
-    let basis = Block::SmallPrint(vec![Tone::Faint.of(cost_basis(&bill.prices, &bill.left_out))]);
-    document.extend([Block::Gap, basis.indented(2), Block::caveats(&report.caveats)]);
+    let basis = Node::SmallPrint(vec![Tone::Faint.of(cost_basis(&bill.prices, &bill.left_out))]);
+    document.extend([Node::Gap, basis.indented(2), Node::caveats(&report.caveats)]);
     document
 }
 
@@ -65,7 +65,7 @@ fn headroom(report: &Report, verbose: bool) -> Table {
     let (shown, rest) = split(&report.headroom, verbose);
     let rows = shown.iter().map(|headroom| {
         let tone = if headroom.times < Decimal::ONE { Tone::Danger } else { Tone::Plain };
-        let used = Span::Bar(Decimal::ONE.checked_div(headroom.times).unwrap_or(Decimal::ONE));
+        let used = Fragment::Bar(Decimal::ONE.checked_div(headroom.times).unwrap_or(Decimal::ONE));
         let times = format!("~{}", times(headroom));
         vec![Cell::name(&headroom.address), tone.of(used), tone.of(times), headroom.detail.to_string().into()]
     });
@@ -104,7 +104,8 @@ fn zone_losses(report: &Report, verbose: bool) -> Table {
 }
 
 fn zone_row(ZoneLoss { cluster, zones, outage }: &ZoneLoss) -> Line {
-    let zones = zones.iter().flat_map(|&zone| [Span::Words(" or ".to_owned()), Span::Name(zone.clone())]).skip(1);
+    let zones =
+        zones.iter().flat_map(|&zone| [Fragment::Words(" or ".to_owned()), Fragment::Name(zone.clone())]).skip(1);
     let tone = if is_harmful(outage) { Tone::Warning } else { Tone::Plain };
     vec![Cell::name(cluster), zones.fold(Cell::default(), Cell::then), tone.of(effect(outage))]
 }
@@ -151,7 +152,7 @@ fn cost_by_owner(bill: &Bill, verbose: bool) -> Table {
 fn shares(heading: &str, parts: impl IntoIterator<Item = (Cell, Decimal)>, bill: &Bill) -> Table {
     let rows = parts.into_iter().map(|(name, monthly)| {
         let share = monthly.checked_div(bill.monthly).unwrap_or_default();
-        vec![name, Span::Bar(share).into(), dollars(monthly).into(), percent(share).into()]
+        vec![name, Fragment::Bar(share).into(), dollars(monthly).into(), percent(share).into()]
     });
     let columns = [heading.into(), "".into(), Column::figures("per month"), Column::figures("share")];
     Table::new(columns.map(Column::obvious), rows)

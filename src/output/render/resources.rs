@@ -1,6 +1,6 @@
 //! Recorded resources in full, as a document.
 
-use super::document::{Block, Line, Table, Tone};
+use super::document::{Line, Node, Table, Tone};
 use super::entries::broker_table;
 use super::state::describe_cluster;
 use super::terminal::{self, TextStyle};
@@ -18,16 +18,16 @@ pub fn text(view: &StateView, estate: &Estate, style: TextStyle) -> String {
         let Some(cluster) = estate.clusters.get(address) else { continue };
         let mut details = other_settings(cluster.imported.other_settings.iter().flatten());
         let brokers = broker_table(&Sides { before: Some(snapshot), after: Some(snapshot) }, in_full);
-        details.extend([Block::Gap, Block::Table(brokers)]);
+        details.extend([Node::Gap, Node::Table(brokers)]);
         document.extend(in_detail(address, cluster, Some(describe_cluster(snapshot)), details));
     }
     for (address, topic) in estate.topics.iter().filter(|(address, _)| view.topics.contains_key(address)) {
         let mut details = Vec::new();
         if let Some(id) = &topic.id {
-            details.push(Block::paragraph(Tone::Faint.of(format!("Kafka's id for it is {id}."))));
+            details.push(Node::paragraph(Tone::Faint.of(format!("Kafka's id for it is {id}."))));
         }
         if in_full && !topic.layout.is_empty() {
-            details.extend([Block::Gap, Block::Table(partition_table(topic))]);
+            details.extend([Node::Gap, Node::Table(partition_table(topic))]);
         }
         document.extend(in_detail(address, topic, remark_if_observed(topic), details));
     }
@@ -36,7 +36,7 @@ pub fn text(view: &StateView, estate: &Estate, style: TextStyle) -> String {
     }
     if !in_full && !view.topics.is_empty() {
         let hint = format!("--verbose lists the partitions of {}.", counted(view.topics.len(), "topic"));
-        document.extend([Block::Gap, Block::paragraph(Tone::Faint.of(hint))]);
+        document.extend([Node::Gap, Node::paragraph(Tone::Faint.of(hint))]);
     }
     terminal::write(&document, style).trim_end().to_owned() + "\n"
 }
@@ -50,23 +50,23 @@ fn in_detail<'a>(
     address: &Address,
     resource: &impl Resource,
     remark: Option<String>,
-    details: Vec<Block<'a>>,
-) -> [Block<'a>; 4] {
+    details: Vec<Node<'a>>,
+) -> [Node<'a>; 4] {
     let remark = remark.map(|remark| format!("({remark})")).unwrap_or_default();
-    let title = Block::Paragraph(vec![Tone::Strong.of(format!("{address} ")), remark.into()]);
+    let title = Node::Paragraph(vec![Tone::Strong.of(format!("{address} ")), remark.into()]);
     let attributes = resource.spec().attributes();
     let mut settings: Vec<(String, Data)> = resource.settings().0.into_iter().collect();
     settings.sort_by_key(|(name, _)| attributes.rank(name, Leads::InConfiguration));
     let settings = Table::list(settings.iter().flat_map(|(name, value)| rows(name, value)));
-    [Block::Gap, title, Block::Table(settings).indented(4), Block::Indented(4, details)]
+    [Node::Gap, title, Node::Table(settings).indented(4), Node::Indented(4, details)]
 }
 
-fn other_settings<'a>(settings: impl IntoIterator<Item = (&'a String, &'a Data)>) -> Vec<Block<'static>> {
+fn other_settings<'a>(settings: impl IntoIterator<Item = (&'a String, &'a Data)>) -> Vec<Node<'static>> {
     let list = Table::list(settings.into_iter().flat_map(|(name, value)| rows(name, value)));
     if list.is_empty() {
         return Vec::new();
     }
-    vec![Block::Gap, Block::paragraph(Tone::Faint.of("Imported, and not modelled:")), Block::Table(list)]
+    vec![Node::Gap, Node::paragraph(Tone::Faint.of("Imported, and not modelled:")), Node::Table(list)]
 }
 
 /// Each entry of a map or a list has a row of its own, so that nothing is cut short.

@@ -1,6 +1,6 @@
 //! The recorded state as a document.
 
-use super::document::{Block, Cell, Column, Frame, Line, Section, Table, Tone};
+use super::document::{Cell, Column, Frame, Line, Node, Section, Table, Tone};
 use super::entries::broker_table;
 use super::figures::{first_few, literal, poller_range, rounded};
 use super::markdown::{Comment, MOST_BYTES};
@@ -13,24 +13,24 @@ const MOST_LISTED: usize = 50;
 pub fn text(view: &StateView, style: TextStyle) -> String {
     if view.clusters.is_empty() && view.esms.is_empty() && view.outputs.is_empty() {
         let hint = "`brokerplan apply` records the configuration, and `brokerplan import` what exists already.";
-        let heading = Block::Heading(vec![Tone::Strong.of("Nothing is recorded yet.")]);
-        return terminal::write(&[heading, Block::paragraph(hint)], style);
+        let heading = Node::Heading(vec![Tone::Strong.of("Nothing is recorded yet.")]);
+        return terminal::write(&[heading, Node::paragraph(hint)], style);
     }
     let clusters = counted(view.clusters.len(), "cluster");
     let topics = counted(view.topics.len(), "topic");
     let esms = counted(view.esms.len(), "ESM");
-    let mut document = vec![Block::Heading(vec![Tone::Strong.of(format!("Recorded: {clusters}, {topics}, {esms}."))])];
+    let mut document = vec![Node::Heading(vec![Tone::Strong.of(format!("Recorded: {clusters}, {topics}, {esms}."))])];
     let observed = view.clusters.values().filter(|cluster| cluster.observed).count()
         + view.topics.values().filter(|topic| topic.observed).count()
         + view.esms.values().filter(|esm| esm.observed).count();
     if observed > 0 {
         let observed = counted(observed, "resource");
-        document.push(Block::paragraph(format!("No plan changes the {observed} marked as observed.")));
+        document.push(Node::paragraph(format!("No plan changes the {observed} marked as observed.")));
     }
     for (address, cluster) in &view.clusters {
         let title = vec![Tone::Strong.of(format!("{address} ")), format!("({})", describe_cluster(cluster)).into()];
         let brokers = broker_table(&Sides { before: Some(cluster), after: Some(cluster) }, style.verbose);
-        document.extend([Block::Gap, Block::Paragraph(title), Block::Table(brokers).indented(4)]);
+        document.extend([Node::Gap, Node::Paragraph(title), Node::Table(brokers).indented(4)]);
     }
     let topics = view.topics.iter().flat_map(|(address, topic)| topic_lines(address.as_str(), topic, style.verbose));
     let esms = view.esms.iter().map(|(address, esm)| esm_line(address.as_str(), esm));
@@ -43,15 +43,15 @@ pub fn text(view: &StateView, style: TextStyle) -> String {
     for (headings, rows) in tables.into_iter().filter(|(_, rows)| !rows.is_empty()) {
         let (rows, rest) = first_few(rows, if style.verbose { usize::MAX } else { MOST_LISTED });
         let table = Table::new(headings.iter().copied().map(Column::strong), rows);
-        document.extend([Block::Gap, Block::Table(table.with_rest(rest))]);
+        document.extend([Node::Gap, Node::Table(table.with_rest(rest))]);
     }
     terminal::write(&document, style)
 }
 
 /// The state at the path `state`, or some of its resources, from their `text` for a terminal.
 pub fn markdown(text: &str, state: &str) -> String {
-    let lines = Block::Preformatted(text.lines().map(|line| vec![line.into()]).collect());
-    let section = Section::titled("Recorded state", lines).framed(Frame::Expanded).allowed(1, MOST_BYTES, "line");
+    let lines = Node::Preformatted(text.lines().map(|line| vec![line.into()]).collect());
+    let section = Section::titled("Recorded state", lines).framed(Frame::Expanded).given_room(1, MOST_BYTES, "line");
     Comment { subject: "state", state, see_also: None }.write(&[section])
 }
 

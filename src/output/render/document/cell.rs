@@ -15,7 +15,7 @@ pub type Line = Vec<Cell>;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Cell {
     pub tone: Tone,
-    pub spans: Vec<Span>,
+    pub fragments: Vec<Fragment>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -34,7 +34,7 @@ pub enum Tone {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Span {
+pub enum Fragment {
     Words(String),
     /// An address, a path or a value, which a reader may copy.
     Name(String),
@@ -46,7 +46,7 @@ pub enum Span {
     Bar(Decimal),
 }
 
-impl Span {
+impl Fragment {
     pub fn text(&self) -> Cow<'_, str> {
         match self {
             Self::Words(text) | Self::Name(text) | Self::Sentence(text) => text.into(),
@@ -68,11 +68,11 @@ impl Tone {
 
 impl Cell {
     pub fn name(name: impl ToString) -> Self {
-        Span::Name(name.to_string()).into()
+        Fragment::Name(name.to_string()).into()
     }
 
     pub fn sentence(sentence: impl ToString) -> Self {
-        Span::Sentence(sentence.to_string()).into()
+        Fragment::Sentence(sentence.to_string()).into()
     }
 
     pub fn sign(action: Action) -> Self {
@@ -92,23 +92,23 @@ impl Cell {
 
     /// With no markup, and not escaped.
     pub fn text(&self) -> String {
-        self.spans.iter().map(Span::text).collect()
+        self.fragments.iter().map(Fragment::text).collect()
     }
 
-    pub fn then(mut self, span: Span) -> Self {
-        self.spans.push(span);
+    pub fn then(mut self, fragment: Fragment) -> Self {
+        self.fragments.push(fragment);
         self
     }
 }
 
-impl From<Span> for Cell {
-    fn from(span: Span) -> Self {
-        Self { tone: Tone::Plain, spans: vec![span] }
+impl From<Fragment> for Cell {
+    fn from(fragment: Fragment) -> Self {
+        Self { tone: Tone::Plain, fragments: vec![fragment] }
     }
 }
 
 impl<T: AsRef<str>> From<T> for Cell {
     fn from(text: T) -> Self {
-        Span::Words(text.as_ref().to_owned()).into()
+        Fragment::Words(text.as_ref().to_owned()).into()
     }
 }

@@ -1,14 +1,14 @@
-//! A document as a tree of blocks. It holds users' text as it is: escaping is up to whoever writes it out.
+//! A document as a tree of nodes. It holds users' text as it is: escaping is up to whoever writes it out.
 
 mod cell;
 mod table;
 
-pub use self::cell::{Cell, Line, Span, Tone};
+pub use self::cell::{Cell, Fragment, Line, Tone};
 pub use self::table::{Column, Item, Table};
 use super::folding::{Findings, Folded, severity_label};
 use crate::model::Caveats;
 
-pub enum Block<'a> {
+pub enum Node<'a> {
     /// What the document comes to. Its tone says whether that is good or bad.
     Heading(Line),
     /// The last cell is the text, and any others lead in to it.
@@ -17,7 +17,7 @@ pub enum Block<'a> {
     Phrases(Vec<Cell>),
     SmallPrint(Vec<Cell>),
     /// Lists of sentences, each under a label such as `Assumed`.
-    Notes(Vec<(&'static str, Vec<Cell>)>),
+    Bullets(Vec<(&'static str, Vec<Cell>)>),
     Table(Table),
     /// Lines that must not be wrapped, such as a diff or a chart.
     Preformatted(Vec<Line>),
@@ -25,19 +25,19 @@ pub enum Block<'a> {
     Cards(Vec<Card>),
     Section(Section<'a>),
     /// In a terminal, they stand this many columns further in.
-    Indented(usize, Vec<Block<'a>>),
-    /// A blank line in a terminal, where only sections, cards and notes bring their own.
+    Indented(usize, Vec<Node<'a>>),
+    /// A blank line in a terminal, where only sections, cards and bullets bring their own.
     Gap,
 }
 
-impl Block<'_> {
+impl Node<'_> {
     pub fn paragraph(text: impl Into<Cell>) -> Self {
         Self::Paragraph(vec![text.into()])
     }
 
     pub fn caveats(caveats: &Caveats) -> Self {
         let lists = [("Assumed", &caveats.assumed), ("Not checked", &caveats.not_checked)];
-        Self::Notes(lists.map(|(label, sentences)| (label, sentences.iter().map(Cell::sentence).collect())).into())
+        Self::Bullets(lists.map(|(label, sentences)| (label, sentences.iter().map(Cell::sentence).collect())).into())
     }
 
     pub fn indented(self, columns: usize) -> Self {
@@ -51,7 +51,7 @@ pub struct Card {
     pub title: Line,
     /// Across from the title.
     pub aside: Cell,
-    pub blocks: Vec<Block<'static>>,
+    pub nodes: Vec<Node<'static>>,
     /// How many things it stands for.
     pub count: usize,
     /// Where not all cards fit, those of the lowest rank are kept.
@@ -64,26 +64,26 @@ pub struct Section<'a> {
     pub title: Cell,
     /// Its figures are estimates.
     pub is_estimated: bool,
-    pub blocks: Vec<Block<'a>>,
+    pub nodes: Vec<Node<'a>>,
     pub frame: Frame,
-    pub allowance: Option<Allowance>,
+    pub room: Option<Room>,
 }
 
 impl<'a> Section<'a> {
-    pub fn new(title: Cell, block: Block<'a>) -> Self {
-        Self { title, blocks: vec![block], ..Self::default() }
+    pub fn new(title: Cell, node: Node<'a>) -> Self {
+        Self { title, nodes: vec![node], ..Self::default() }
     }
 
-    pub fn titled(title: &str, block: Block<'a>) -> Self {
-        Self::new(Tone::Strong.of(title), block)
+    pub fn titled(title: &str, node: Node<'a>) -> Self {
+        Self::new(Tone::Strong.of(title), node)
     }
 
     pub fn framed(self, frame: Frame) -> Self {
         Self { frame, ..self }
     }
 
-    pub fn allowed(self, turn: u8, bytes: usize, noun: &'static str) -> Block<'a> {
-        Block::Section(Self { allowance: Some(Allowance { turn, bytes, noun }), ..self })
+    pub fn given_room(self, turn: u8, bytes: usize, noun: &'static str) -> Node<'a> {
+        Node::Section(Self { room: Some(Room { turn, bytes, noun }), ..self })
     }
 }
 
@@ -103,7 +103,7 @@ pub enum Frame {
 
 /// What a section may take of a document whose size is limited.
 #[derive(Clone, Copy)]
-pub struct Allowance {
+pub struct Room {
     /// Sections take their room in this order, so the last to come may find none left.
     pub turn: u8,
     pub bytes: usize,

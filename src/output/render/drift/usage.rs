@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rust_decimal::Decimal;
 
-use crate::output::render::document::{Block, Line, Section, Table, Tone};
+use crate::output::render::document::{Line, Node, Section, Table, Tone};
 use crate::output::render::figures::first_few;
 use crate::store::usage::{Figures, FunctionEntry, TrafficEntry, UsageFile};
 use crate::vocabulary::phrases::{counted, grouped, joined};
@@ -12,19 +12,19 @@ use crate::vocabulary::units::{Duration, Rate};
 
 const MOST_LISTED: usize = 15;
 
-pub fn blocks(measured: &UsageFile, verbose: bool) -> Vec<Block<'static>> {
+pub fn nodes(measured: &UsageFile, verbose: bool) -> Vec<Node<'static>> {
     let most = if verbose { usize::MAX } else { MOST_LISTED };
     let topics = measured.topics.iter().map(|(cluster, topics)| (cluster.as_str(), busiest_first(topics)));
     let functions = measured.functions.iter().map(function_line).collect();
     let lists = topics.chain([("queues", busiest_first(&measured.queues)), ("functions", functions)]);
-    let mut blocks = vec![Block::Gap, Block::paragraph(Tone::Strong.of(headline(measured)))];
+    let mut nodes = vec![Node::Gap, Node::paragraph(Tone::Strong.of(headline(measured)))];
     for (title, lines) in lists {
         let (lines, rest) = first_few(lines, most);
-        let section = Section::new(title.into(), Block::Table(Table::list(lines).with_rest(rest)));
-        blocks.push(Block::Section(section).indented(2));
+        let section = Section::new(title.into(), Node::Table(Table::list(lines).with_rest(rest)));
+        nodes.push(Node::Section(section).indented(2));
     }
-    blocks.push(Block::Gap);
-    blocks
+    nodes.push(Node::Gap);
+    nodes
 }
 
 pub fn headline(measured: &UsageFile) -> String {

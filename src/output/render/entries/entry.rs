@@ -5,7 +5,7 @@ use super::rates::RateChange;
 use super::row::Row;
 use crate::engine::plan::{ChangeReport, Sides};
 use crate::model::{Action, Kind, Ownership};
-use crate::output::render::document::{Block, Card, Cell, Table, Tone};
+use crate::output::render::document::{Card, Cell, Node, Table, Tone};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::phrases::{examples, joined};
 
@@ -103,22 +103,22 @@ impl Entry {
         let sign = self.action.map_or(Cell::gap(1), Cell::sign);
         let remarks = joined(self.facts.iter().chain([&self.remark]).filter(|remark| !remark.is_empty()), ", ");
         let remark = if remarks.is_empty() { remarks } else { format!(" ({remarks})") };
-        let mut blocks = Vec::new();
+        let mut nodes = Vec::new();
         if !self.members.is_empty() {
             let named = if self.is_destructive() { 20 } else { 3 };
-            blocks.push(Block::paragraph(Tone::Faint.of(examples(&self.members, named))));
+            nodes.push(Node::paragraph(Tone::Faint.of(examples(&self.members, named))));
         }
         if self.action == Some(Action::Update) && self.rows.is_empty() && self.tables.is_empty() {
-            blocks.push(Block::paragraph(Tone::Faint.of("only in settings that brokerplan doesn't read")));
+            nodes.push(Node::paragraph(Tone::Faint.of("only in settings that brokerplan doesn't read")));
         }
-        blocks.push(Block::Table(Table::list(self.rows.into_iter().map(Row::into_item))));
+        nodes.push(Node::Table(Table::list(self.rows.into_iter().map(Row::into_item))));
         for table in self.tables.into_iter().filter(|table| !table.is_empty()) {
-            blocks.extend([Block::Gap, Block::Table(table)]);
+            nodes.extend([Node::Gap, Node::Table(table)]);
         }
         Card {
             title: vec![sign, Cell::gap(1), Tone::Strong.of(self.title), remark.into()],
             aside: Tone::Faint.of(self.place),
-            blocks: vec![Block::Indented(2, blocks)],
+            nodes: vec![Node::Indented(2, nodes)],
             count: self.members.len().max(1),
             rank,
         }

@@ -1,6 +1,6 @@
 //! Keeps a comment short enough for GitHub to accept, and counts what had to be left out.
 
-use crate::output::render::document::Allowance;
+use crate::output::render::document::Room;
 use crate::vocabulary::phrases::counted;
 
 /// GitHub's limit is in characters. A text never has more characters than bytes, so counting bytes is safe.
@@ -38,18 +38,18 @@ impl Budget {
         true
     }
 
-    pub fn open(&mut self, allowance: Option<Allowance>) {
-        if let Some(allowance) = allowance {
-            self.in_section = allowance.bytes;
+    pub fn open(&mut self, room: Option<Room>) {
+        if let Some(room) = room {
+            self.in_section = room.bytes;
             self.dropped = 0;
         }
     }
 
-    pub fn close(&mut self, allowance: Option<Allowance>) {
-        if let Some(allowance) = allowance
+    pub fn close(&mut self, room: Option<Room>) {
+        if let Some(room) = room
             && self.dropped > 0
         {
-            self.left_out.push(counted(self.dropped, allowance.noun));
+            self.left_out.push(counted(self.dropped, room.noun));
         }
     }
 }

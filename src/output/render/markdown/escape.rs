@@ -1,6 +1,6 @@
 //! Keeps users' text from being read as Markdown, HTML, a mention or a link.
 
-use crate::output::render::document::{Cell, Span};
+use crate::output::render::document::{Cell, Fragment};
 use crate::output::render::escape::plain;
 use crate::vocabulary::phrases::{clipped, examples};
 
@@ -10,13 +10,13 @@ const LONGEST_NAME: usize = 300;
 
 /// With its names written by `code`.
 pub fn inline(cell: &Cell, code: fn(&str) -> String) -> String {
-    let write = |span: &Span| match span {
-        Span::Words(_) | Span::Bar(_) => text(&span.text()),
-        Span::Name(name) => code(name),
-        Span::Examples(names, most) => examples(names.iter().map(|name| code(name)), *most),
-        Span::Sentence(words) => sentence(words, code),
+    let write = |fragment: &Fragment| match fragment {
+        Fragment::Words(_) | Fragment::Bar(_) => text(&fragment.text()),
+        Fragment::Name(name) => code(name),
+        Fragment::Examples(names, most) => examples(names.iter().map(|name| code(name)), *most),
+        Fragment::Sentence(words) => sentence(words, code),
     };
-    cell.spans.iter().map(write).collect()
+    cell.fragments.iter().map(write).collect()
 }
 
 pub fn text(text: &str) -> String {

@@ -7,7 +7,7 @@ mod findings;
 use self::budget::Budget;
 pub use self::budget::MOST_BYTES;
 use self::escape::{backticks, code, code_in_table, inline, text};
-use super::document::{Allowance, Block, Card, Cell, Column, Frame, Item, Section, Span, Table, Tone};
+use super::document::{Card, Cell, Column, Fragment, Frame, Item, Node, Room, Section, Table, Tone};
 use super::escape::{escape_ci_commands, plain};
 use super::terminal;
 use crate::vocabulary::phrases::{clipped, joined};
@@ -23,11 +23,11 @@ pub mod drift {
 const WIDTH: usize = 96;
 const LONGEST_SMALL_PRINT: usize = 1_500;
 
-pub fn write(document: &[Block]) -> String {
-    Writer { budget: Budget::new(usize::MAX), margin: "" }.blocks(document)
+pub fn write(document: &[Node]) -> String {
+    Writer { budget: Budget::new(usize::MAX), margin: "" }.nodes(document)
 }
 
-/// Writes sections that have an allowance, and a few short blocks around them, within GitHub's limit.
+/// Writes sections that have been given room, and a few short nodes around them, within GitHub's limit.
 pub struct Comment<'a> {
     /// Such as `plan`. With `state`, it lets a workflow find its earlier comment.
     pub subject: &'a str,
@@ -38,16 +38,16 @@ pub struct Comment<'a> {
 }
 
 impl Comment<'_> {
-    pub fn write(&self, document: &[Block]) -> String {
+    pub fn write(&self, document: &[Node]) -> String {
         let marker = self.marker();
         let mut writer = Writer { budget: Budget::new(MOST_BYTES - marker.len()), margin: "" };
         let mut written = vec![String::new(); document.len()];
-        let mut turns: Vec<(usize, &Block)> = document.iter().enumerate().collect();
-        turns.sort_by_key(|(_, block)| allowance(block).map(|allowance| allowance.turn));
-        for (position, block) in turns {
-            written[position] = writer.block(block);
+        let mut turns: Vec<(usize, &Node)> = document.iter().enumerate().collect();
+        turns.sort_by_key(|(_, node)| room(node).map(|room| room.turn));
+        for (position, node) in turns {
+            written[position] = writer.node(node);
         }
-        if let Some(last) = document.iter().rposition(|block| allowance(block).is_some())
+        if let Some(last) = document.iter().rposition(|node| room(node).is_some())
             && !writer.budget.left_out.is_empty()
         {
             let left_out = format!("Left out, to fit in one comment: {}.", writer.budget.left_out.join(", "));
@@ -63,8 +63,8 @@ impl Comment<'_> {
     }
 }
 
-fn allowance(block: &Block) -> Option<Allowance> {
-    if let Block::Section(section) = block { section.allowance } else { None }
+fn room(node: &Node) -> Option<Room> {
+    if let Node::Section(section) = node { section.room } else { None }
 }
 
 struct Writer {
@@ -74,37 +74,38 @@ struct Writer {
 }
 
 impl Writer {
-    fn blocks(&mut self, blocks: &[Block]) -> String {
+    fn nodes(&mut self, nodes: &[Node]) -> String {
         // Small print can't be left out, so it takes its room before the items that it is about.
-        let mut written: Vec<String> = blocks.iter().rev().map(|block| self.block(block)).collect();
+        let mut written: Vec<String> = nodes.iter().rev().map(|node| self.node(node)).collect();
         written.reverse();
         spaced(written)
     }
 
     /// Empty if there is nothing to show.
-    fn block(&mut self, block: &Block) -> String {
-        match block {
-            Block::Heading(line) => {
+    fn node(&mut self, node: &Node) -> String {
+        match node {
+            Node::Heading(line) => {
                 let icon = line.first().map_or("", |cell| icon(cell.tone));
                 self.prose(format!("### {icon}{}", run_on(line)))
             }
-            Block::Paragraph(line) => self.prose(run_on(line)),
-            Block::Phrases(phrases) => self.prose(joined(phrases.iter().map(phrase), " · ")),
-            Block::SmallPrint(sentences) => {
+            Node::Paragraph(line) => self.prose(run_on(line)),
+            Node::Phrases(phrases) => self.prose(joined(phrases.iter().map(phrase), " · ")),
+            Node::SmallPrint(sentences) => {
                 let sentences = joined(sentences.iter().map(Cell::text), " ");
                 self.prose(format!("<sub>{}</sub>", text(&clipped(&sentences, LONGEST_SMALL_PRINT))))
             }
-            Block::Notes(lists) => {
-                let notes = lists.iter().flat_map(|(label, notes)| notes.iter().map(move |note| (label, note)));
-                self.fit(notes.map(|(label, note)| (format!("- **{label}:** {}\n", inline(note, code)), 1)))
+            Node::Bullets(lists) => {
+                let bullets =
+                    lists.iter().flat_map(|(label, bullets)| bullets.iter().map(move |bullet| (label, bullet)));
+                self.fit(bullets.map(|(label, bullet)| (format!("- **{label}:** {}\n", inline(bullet, code)), 1)))
             }
-            Block::Table(table) => self.table(table),
-            Block::Preformatted(lines) => fenced("text", &self.fit(lines.iter().map(|line| (preformatted(line), 1)))),
-            Block::Findings(found) => self.fit(findings::items(found)),
-            Block::Cards(cards) => self.cards(cards),
-            Block::Section(section) => self.section(section),
-            Block::Indented(_, blocks) => self.blocks(blocks),
-            Block::Gap => String::new(),
+            Node::Table(table) => self.table(table),
+            Node::Preformatted(lines) => fenced("text", &self.fit(lines.iter().map(|line| (preformatted(line), 1)))),
+            Node::Findings(found) => self.fit(findings::items(found)),
+            Node::Cards(cards) => self.cards(cards),
+            Node::Section(section) => self.section(section),
+            Node::Indented(_, nodes) => self.nodes(nodes),
+            Node::Gap => String::new(),
         }
     }
 
@@ -125,9 +126,9 @@ impl Writer {
 
     fn section(&mut self, section: &Section) -> String {
         self.margin = if let Frame::Alert = section.frame { "> " } else { "" };
-        self.budget.open(section.allowance);
-        let body = self.blocks(&section.blocks);
-        self.budget.close(section.allowance);
+        self.budget.open(section.room);
+        let body = self.nodes(&section.nodes);
+        self.budget.close(section.room);
         if body.is_empty() {
             return body;
         }
@@ -171,9 +172,9 @@ impl Writer {
     }
 }
 
-fn spaced(mut blocks: Vec<String>) -> String {
-    blocks.retain(|block| !block.is_empty());
-    blocks.join("\n")
+fn spaced(mut nodes: Vec<String>) -> String {
+    nodes.retain(|node| !node.is_empty());
+    nodes.join("\n")
 }
 
 fn icon(tone: Tone) -> &'static str {
@@ -196,7 +197,7 @@ fn phrase(cell: &Cell) -> String {
 /// Its term is bold, unless it stands out as a name.
 fn list_item(Item { cells, joint, .. }: &Item) -> String {
     let mut written: Vec<String> = cells.iter().map(|cell| inline(cell, code)).collect();
-    if cells.first().is_some_and(|term| !matches!(term.spans[..], [Span::Name(_)])) {
+    if cells.first().is_some_and(|term| !matches!(term.fragments[..], [Fragment::Name(_)])) {
         written[0] = format!("**{}**", written[0]);
     }
     format!("- {}\n", written.join(joint))

@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use crate::engine::plan::{Cost, Sides};
-use crate::output::render::document::{Block, Cell, Column, Line, Section, Table, Tone};
+use crate::output::render::document::{Cell, Column, Line, Node, Section, Table, Tone};
 use crate::output::render::figures::{cost_basis, difference, money, money_change, transition};
 use crate::output::render::folding::gathered;
 use crate::vocabulary::phrases::{counted, examples};
@@ -35,9 +35,9 @@ pub fn section(cost: &Cost, verbose: bool) -> Section<'static> {
     table.footer.push(row("total".into(), &cost.monthly()));
 
     let basis = Tone::Faint.of(cost_basis(&cost.prices, &cost.left_out));
-    let small_print = Block::SmallPrint(pollers(cost).map(Cell::from).into_iter().chain([basis]).collect());
-    let blocks = Block::Indented(2, vec![Block::Table(table), small_print]);
-    Section { is_estimated: true, ..Section::titled("Cost per month", blocks) }
+    let small_print = Node::SmallPrint(pollers(cost).map(Cell::from).into_iter().chain([basis]).collect());
+    let nodes = Node::Indented(2, vec![Node::Table(table), small_print]);
+    Section { is_estimated: true, ..Section::titled("Cost per month", nodes) }
 }
 
 /// Charges of the same amounts share a row. If there are still too many rows, the smallest charges are set apart.

@@ -2,28 +2,28 @@
 
 use super::summary;
 use crate::engine::plan::Plan;
-use crate::output::render::document::{Block, Cell, Tone};
+use crate::output::render::document::{Cell, Node, Tone};
 use crate::vocabulary::diagnostic::Severity;
 
-pub fn for_a_terminal(plan: &Plan) -> Vec<Block<'static>> {
+pub fn for_a_terminal(plan: &Plan) -> Vec<Node<'static>> {
     const LABEL: &str = "Plan: ";
-    let mut blocks = Vec::new();
+    let mut nodes = Vec::new();
     if let Some(errors) = summary::errors(plan) {
-        blocks.extend([Block::Heading(vec![Tone::Danger.of("Refused: "), Tone::Danger.of(errors)]), Block::Gap]);
+        nodes.extend([Node::Heading(vec![Tone::Danger.of("Refused: "), Tone::Danger.of(errors)]), Node::Gap]);
     }
-    blocks.push(Block::Heading(match summary::actions(plan) {
+    nodes.push(Node::Heading(match summary::actions(plan) {
         Some(actions) => vec![Tone::Strong.of(LABEL), Tone::Strong.of(actions + ".")],
         None if plan.refused => vec![Tone::Strong.of(summary::no_changes(plan))],
         None => vec![Tone::Good.of(summary::no_changes(plan))],
     }));
     let effects = summary::effects(plan).into_iter().chain(summary::cost_change(plan)).map(Cell::from).collect();
     let cautions = summary::cautions(plan).into_iter().map(|caution| Tone::Warning.of(caution)).collect();
-    blocks.push(Block::Indented(LABEL.len(), vec![Block::Phrases(effects), Block::Phrases(cautions)]));
-    blocks
+    nodes.push(Node::Indented(LABEL.len(), vec![Node::Phrases(effects), Node::Phrases(cautions)]));
+    nodes
 }
 
 /// It names the folder of the `state`, since a pull request may have a comment for each.
-pub fn for_a_comment(plan: &Plan, state: &str) -> Vec<Block<'static>> {
+pub fn for_a_comment(plan: &Plan, state: &str) -> Vec<Node<'static>> {
     let is_risky = plan.summary.destroy + plan.summary.replace > 0 || plan.new_findings(Severity::Warning) > 0;
     let verdict = match (summary::errors(plan), summary::actions(plan)) {
         (Some(errors), _) => Tone::Danger.of(format!("Refused: {errors}")),
@@ -39,5 +39,5 @@ pub fn for_a_comment(plan: &Plan, state: &str) -> Vec<Block<'static>> {
     }
     highlights.extend(summary::cost_change(plan).map(|cost| Tone::Strong.of(cost)));
     highlights.extend(summary::effects(plan).iter().chain(&summary::cautions(plan)).map(Cell::from));
-    vec![Block::Heading(vec![verdict]), Block::Phrases(highlights)]
+    vec![Node::Heading(vec![verdict]), Node::Phrases(highlights)]
 }

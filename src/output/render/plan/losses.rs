@@ -2,7 +2,7 @@
 
 use crate::engine::plan::{Irreversible, Loss, Plan};
 use crate::model::Kind;
-use crate::output::render::document::{Block, Cell, Frame, Item, Section, Span, Table, Tone};
+use crate::output::render::document::{Cell, Fragment, Frame, Item, Node, Section, Table, Tone};
 use crate::vocabulary::phrases::counted;
 
 const TITLE: &str = "Cannot be undone";
@@ -10,7 +10,7 @@ const TITLE: &str = "Cannot be undone";
 const MOST_NAMED: usize = 5;
 
 pub fn section(plan: &Plan, verbose: bool) -> Section<'static> {
-    Section::new(Tone::Danger.of(TITLE), Block::Table(Table::list(lines(plan, verbose).map(item))))
+    Section::new(Tone::Danger.of(TITLE), Node::Table(Table::list(lines(plan, verbose).map(item))))
 }
 
 /// The [`section`] in a box, which is at its most alarming only if data is lost.
@@ -27,7 +27,7 @@ pub fn alert(plan: &Plan, verbose: bool) -> Section<'static> {
 pub fn by_name(plan: &Plan, verbose: bool) -> Section<'static> {
     let abridged = lines(plan, verbose).filter(|losses| losses.len() > MOST_NAMED).flatten();
     let names = abridged.filter(|loss| loses_data(loss)).map(|loss| vec![Cell::name(&loss.address)]);
-    Section::titled("What loses data, by name", Block::Table(Table::list(names)))
+    Section::titled("What loses data, by name", Node::Table(Table::list(names)))
 }
 
 fn loses_data(loss: &Irreversible) -> bool {
@@ -53,7 +53,7 @@ fn item(losses: &[Irreversible]) -> Item {
         Loss::DisksGrown => (Kind::Cluster, "disks grow, and never shrink"),
         Loss::PartitionsAdded => (Kind::Topic, "partitions never decrease, and keys will map to other partitions"),
     };
-    let addresses = Span::Examples(losses.iter().map(|loss| loss.address.to_string()).collect(), MOST_NAMED);
+    let addresses = Fragment::Examples(losses.iter().map(|loss| loss.address.to_string()).collect(), MOST_NAMED);
     let count = Tone::Strong.of(counted(losses.len(), kind.noun()));
     let cells = vec![count, Cell::from(format!("{consequence}: ")).then(addresses)];
     Item { count: losses.len(), joint: ", ", ..cells.into() }

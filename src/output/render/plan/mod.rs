@@ -8,7 +8,7 @@ mod steps;
 pub(super) mod summary;
 
 use super::behind::FallingBehind;
-use super::document::{Block, Cell, Frame, Section};
+use super::document::{Cell, Frame, Node, Section};
 use super::entries::cards;
 use super::folding::Findings;
 use super::markdown::{Comment, MOST_BYTES};
@@ -23,14 +23,14 @@ pub fn text(plan: &Plan, style: TextStyle) -> String {
     let verbose = style.verbose;
     let mut document = heading::for_a_terminal(plan);
     document.extend([
-        Block::Section(losses::section(plan, verbose)),
-        Block::Section(FallingBehind::of(plan).section(verbose)),
-        Block::Cards(cards(plan, verbose)),
-        Block::Section(steps::section(plan, verbose)),
-        Block::Section(cost::section(&plan.cost, verbose)),
+        Node::Section(losses::section(plan, verbose)),
+        Node::Section(FallingBehind::of(plan).section(verbose)),
+        Node::Cards(cards(plan, verbose)),
+        Node::Section(steps::section(plan, verbose)),
+        Node::Section(cost::section(&plan.cost, verbose)),
     ]);
     if !plan.changes.is_empty() || verbose {
-        document.push(Block::caveats(&plan.caveats));
+        document.push(Node::caveats(&plan.caveats));
     }
     terminal::write(&document, style)
 }
@@ -38,26 +38,26 @@ pub fn text(plan: &Plan, style: TextStyle) -> String {
 /// The verdict, and then `next_steps`.
 pub fn ending(plan: &Plan, next_steps: &[String], style: TextStyle) -> String {
     let sentences = ending::verdict(plan).into_iter().chain(next_steps.iter().map(Cell::from));
-    terminal::write_sequel(&sentences.map(Block::paragraph).collect::<Vec<_>>(), style)
+    terminal::write_sequel(&sentences.map(Node::paragraph).collect::<Vec<_>>(), style)
 }
 
 /// `state` is the state's path from the repository's root, which tells this comment from those of other folders.
 pub fn markdown(plan: &Plan, state: &str, verbose: bool) -> String {
-    let findings = Section::titled("Findings", Block::Findings(Findings::of(&plan.diagnostics, verbose)));
-    let details = Section::titled("Details", Block::Cards(cards(plan, verbose)));
+    let findings = Section::titled("Findings", Node::Findings(Findings::of(&plan.diagnostics, verbose)));
+    let details = Section::titled("Details", Node::Cards(cards(plan, verbose)));
     let mut document = heading::for_a_comment(plan, state);
     document.extend([
-        losses::alert(plan, verbose).allowed(1, MOST_BYTES / 3, "irreversible change"),
-        losses::by_name(plan, verbose).framed(Frame::Collapsed).allowed(5, MOST_BYTES / 3, "name"),
-        cost::section(&plan.cost, verbose).framed(Frame::Untitled).allowed(2, 4_000, "resource's cost"),
-        findings.allowed(3, MOST_BYTES / 2, "finding"),
-        FallingBehind::of(plan).section(verbose).framed(Frame::Expanded).allowed(4, 8_000, "ESM"),
-        steps::section(plan, verbose).framed(Frame::Expanded).allowed(7, 6_000, "step"),
-        details.framed(Frame::Collapsed).allowed(8, MOST_BYTES, "detailed change"),
+        losses::alert(plan, verbose).given_room(1, MOST_BYTES / 3, "irreversible change"),
+        losses::by_name(plan, verbose).framed(Frame::Collapsed).given_room(5, MOST_BYTES / 3, "name"),
+        cost::section(&plan.cost, verbose).framed(Frame::Untitled).given_room(2, 4_000, "resource's cost"),
+        findings.given_room(3, MOST_BYTES / 2, "finding"),
+        FallingBehind::of(plan).section(verbose).framed(Frame::Expanded).given_room(4, 8_000, "ESM"),
+        steps::section(plan, verbose).framed(Frame::Expanded).given_room(7, 6_000, "step"),
+        details.framed(Frame::Collapsed).given_room(8, MOST_BYTES, "detailed change"),
     ]);
     if !plan.changes.is_empty() {
-        let caveats = Section::titled("Assumed, and not checked", Block::caveats(&plan.caveats));
-        document.push(caveats.framed(Frame::Collapsed).allowed(6, 6_000, "caveat"));
+        let caveats = Section::titled("Assumed, and not checked", Node::caveats(&plan.caveats));
+        document.push(caveats.framed(Frame::Collapsed).given_room(6, 6_000, "caveat"));
     }
     Comment { subject: "plan", state, see_also: Some("`brokerplan plan --verbose` shows everything.") }.write(&document)
 }

@@ -2,7 +2,7 @@
 
 use crate::engine::plan::{Plan, StepKind, StepReport};
 use crate::model::Kind;
-use crate::output::render::document::{Block, Item, Section, Table};
+use crate::output::render::document::{Item, Node, Section, Table};
 use crate::vocabulary::keyword::Keyword;
 use crate::vocabulary::phrases::counted;
 
@@ -11,7 +11,7 @@ const MOST_ALIKE: usize = 3;
 
 /// Empty if there is no order worth knowing.
 pub fn section(plan: &Plan, verbose: bool) -> Section<'static> {
-    Section::titled("Steps, in this order", Block::Table(Table::list(items(plan, verbose))))
+    Section::titled("Steps, in this order", Node::Table(Table::list(items(plan, verbose))))
 }
 
 fn items(plan: &Plan, verbose: bool) -> Vec<Item> {

@@ -3,7 +3,7 @@
 use super::chart::chart;
 use super::elapsed::elapsed;
 use crate::engine::simulate::{Curve, Outcome, Replay};
-use crate::output::render::document::{Block, Cell, Column, Table, Tone};
+use crate::output::render::document::{Cell, Column, Node, Table, Tone};
 use crate::output::render::figures::about_money;
 use crate::output::render::terminal::{self, TextStyle};
 use crate::vocabulary::phrases::{counted, grouped};
@@ -14,14 +14,14 @@ pub fn text(replay: &Replay, curve: &Curve, style: TextStyle) -> String {
     let headline = format!("{}: {arrived} in {duration}, replayed. Every figure is an estimate.", replay.address);
 
     let document = [
-        Block::Heading(vec![Tone::Strong.of(headline)]),
-        Block::Gap,
-        Block::Table(comparison(replay)).indented(2),
-        Block::Gap,
-        Block::paragraph(least_min_pollers(replay)),
-        Block::Gap,
-        Block::Preformatted(chart(replay, curve, style.width)),
-        Block::Notes(vec![("Assumed", replay.assumptions.iter().map(Cell::sentence).collect())]),
+        Node::Heading(vec![Tone::Strong.of(headline)]),
+        Node::Gap,
+        Node::Table(comparison(replay)).indented(2),
+        Node::Gap,
+        Node::paragraph(least_min_pollers(replay)),
+        Node::Gap,
+        Node::Preformatted(chart(replay, curve, style.width)),
+        Node::Bullets(vec![("Assumed", replay.assumptions.iter().map(Cell::sentence).collect())]),
     ];
     terminal::write(&document, style)
 }

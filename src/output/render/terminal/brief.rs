@@ -1,29 +1,29 @@
 //! The findings that aren't drawn with their source: a line for each new one, and one for each code of the old ones.
 
-use crate::output::render::document::{Block, Cell, Line, Table, Tone};
+use crate::output::render::document::{Cell, Line, Node, Table, Tone};
 use crate::output::render::folding::{Folded, headline};
 use crate::vocabulary::diagnostic::Severity;
 use crate::vocabulary::phrases::{counted, examples};
 
 const MOST_LISTED: usize = 100;
 
-pub fn findings(new: &[Folded], existing: &[Folded], verbose: bool) -> Vec<Block<'static>> {
+pub fn findings(new: &[Folded], existing: &[Folded], verbose: bool) -> Vec<Node<'static>> {
     let (listed, left_out) = new.split_at(if verbose { new.len() } else { new.len().min(MOST_LISTED) });
-    let mut blocks = Vec::new();
+    let mut nodes = Vec::new();
     if !listed.is_empty() {
-        blocks.extend([Block::Gap, Block::Preformatted(listed.iter().map(line).collect())]);
+        nodes.extend([Node::Gap, Node::Preformatted(listed.iter().map(line).collect())]);
     }
     if !left_out.is_empty() {
         let count: usize = left_out.iter().map(Folded::count).sum();
-        blocks.push(Block::paragraph(format!("and {}; --verbose lists them", counted(count, "more finding"))));
+        nodes.push(Node::paragraph(format!("and {}; --verbose lists them", counted(count, "more finding"))));
     }
     if !existing.is_empty() {
         let title = vec![Tone::Strong.of("There before this change"), Tone::Faint.of(" (--verbose shows each)")];
         let row = |folded: &Folded| vec![Cell::name(folded.first.name()), examples(folded.subjects(), 3).into()];
-        let list = Block::Table(Table::list(existing.iter().map(row)));
-        blocks.extend([Block::Gap, Block::Preformatted(vec![title]), list.indented(2)]);
+        let list = Node::Table(Table::list(existing.iter().map(row)));
+        nodes.extend([Node::Gap, Node::Preformatted(vec![title]), list.indented(2)]);
     }
-    blocks
+    nodes
 }
 
 fn line(folded: &Folded) -> Line {

@@ -6,7 +6,7 @@ mod snippet;
 mod wrapping;
 
 use self::page::{Ink, Page, Piece, column_widths};
-use super::document::{Block, Card, Cell, Column, Table, Tone};
+use super::document::{Card, Cell, Column, Node, Table, Tone};
 use super::folding::Findings;
 use crate::vocabulary::diagnostic::Diagnostic;
 
@@ -20,14 +20,14 @@ pub struct TextStyle {
     pub verbose: bool,
 }
 
-pub fn write(document: &[Block], style: TextStyle) -> String {
+pub fn write(document: &[Node], style: TextStyle) -> String {
     let mut writer = Writer { page: Page::new(style.width, if style.color { Ink::Color } else { Ink::Plain }), style };
-    writer.blocks(0, document);
+    writer.nodes(0, document);
     writer.page.finish()
 }
 
 /// For a document that follows other output, from which a blank line parts it.
-pub fn write_sequel(document: &[Block], style: TextStyle) -> String {
+pub fn write_sequel(document: &[Node], style: TextStyle) -> String {
     let text = write(document, style);
     if text.is_empty() { text } else { format!("\n{text}") }
 }
@@ -43,7 +43,7 @@ pub fn write_as_diff(card: &Card, width: usize) -> String {
 
 /// Findings by themselves, as they go to the standard error.
 pub fn findings<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>, style: TextStyle) -> String {
-    write_sequel(&[Block::Findings(Findings::of(diagnostics, style.verbose))], style)
+    write_sequel(&[Node::Findings(Findings::of(diagnostics, style.verbose))], style)
 }
 
 struct Writer {
@@ -52,56 +52,56 @@ struct Writer {
 }
 
 impl Writer {
-    fn blocks(&mut self, indent: usize, blocks: &[Block]) {
-        for block in blocks {
-            self.block(indent, block);
+    fn nodes(&mut self, indent: usize, nodes: &[Node]) {
+        for node in nodes {
+            self.node(indent, node);
         }
     }
 
-    fn block(&mut self, indent: usize, block: &Block) {
-        match block {
-            Block::Heading(line) | Block::Paragraph(line) => self.page.hanging(pieces(indent, line)),
-            Block::Phrases(phrases) => self.page.phrases(indent, phrases.iter().map(Piece::of)),
-            Block::SmallPrint(sentences) => {
+    fn node(&mut self, indent: usize, node: &Node) {
+        match node {
+            Node::Heading(line) | Node::Paragraph(line) => self.page.hanging(pieces(indent, line)),
+            Node::Phrases(phrases) => self.page.phrases(indent, phrases.iter().map(Piece::of)),
+            Node::SmallPrint(sentences) => {
                 for sentence in sentences {
                     self.page.paragraph(indent, Piece::of(sentence));
                 }
             }
-            Block::Notes(lists) => {
+            Node::Bullets(lists) => {
                 for (label, sentences) in lists.iter().filter(|(_, sentences)| !sentences.is_empty()) {
                     self.title(indent, &[Tone::Strong.of(label)]);
                     for sentence in sentences {
-                        let note = ["* ".into(), sentence.clone()].map(|cell: Cell| Tone::Faint.of(cell));
-                        self.page.hanging(pieces(indent + 2, &note));
+                        let bullet = ["* ".into(), sentence.clone()].map(|cell: Cell| Tone::Faint.of(cell));
+                        self.page.hanging(pieces(indent + 2, &bullet));
                     }
                 }
             }
-            Block::Table(table) => self.table(indent, table),
-            Block::Preformatted(lines) => {
+            Node::Table(table) => self.table(indent, table),
+            Node::Preformatted(lines) => {
                 for line in lines {
                     self.page.line(&pieces(indent, line));
                 }
             }
-            Block::Findings(found) => {
+            Node::Findings(found) => {
                 let (drawn, listed) = found.new.split_at(found.new.len().min(MOST_DRAWN));
                 for finding in drawn {
                     self.page.drawing(&snippet::draw(finding, self.style.width, self.style.color));
                 }
-                self.blocks(indent, &brief::findings(listed, &found.existing, self.style.verbose));
+                self.nodes(indent, &brief::findings(listed, &found.existing, self.style.verbose));
             }
-            Block::Cards(cards) => {
+            Node::Cards(cards) => {
                 for card in cards {
                     self.card(indent, card);
                 }
             }
-            Block::Section(section) if section.blocks.iter().all(is_empty) => {}
-            Block::Section(section) => {
+            Node::Section(section) if section.nodes.iter().all(is_empty) => {}
+            Node::Section(section) => {
                 let remark = if section.is_estimated { " (estimated)" } else { "" };
                 self.title(indent, &[section.title.clone(), remark.into()]);
-                self.blocks(indent + 2, &section.blocks);
+                self.nodes(indent + 2, &section.nodes);
             }
-            Block::Indented(further, blocks) => self.blocks(indent + further, blocks),
-            Block::Gap => self.page.space(),
+            Node::Indented(further, nodes) => self.nodes(indent + further, nodes),
+            Node::Gap => self.page.space(),
         }
     }
 
@@ -113,7 +113,7 @@ impl Writer {
     fn card(&mut self, indent: usize, card: &Card) {
         self.page.space();
         self.page.justified(pieces(indent, &card.title), Piece::of(&card.aside));
-        self.blocks(indent + 2, &card.blocks);
+        self.nodes(indent + 2, &card.nodes);
     }
 
     fn table(&mut self, indent: usize, table: &Table) {
@@ -137,10 +137,10 @@ impl Writer {
     }
 }
 
-fn is_empty(block: &Block) -> bool {
-    match block {
-        Block::Table(table) => table.is_empty(),
-        Block::Indented(_, blocks) => blocks.iter().all(is_empty),
+fn is_empty(node: &Node) -> bool {
+    match node {
+        Node::Table(table) => table.is_empty(),
+        Node::Indented(_, nodes) => nodes.iter().all(is_empty),
         _ => false,
     }
 }
@@ -157,19 +157,19 @@ fn pieces(indent: usize, cells: &[Cell]) -> Vec<Piece> {
 mod tests {
     use super::*;
 
-    fn written(block: Block, width: usize) -> String {
-        write(&[block], TextStyle { width, color: false, verbose: false })
+    fn written(node: Node, width: usize) -> String {
+        write(&[node], TextStyle { width, color: false, verbose: false })
     }
 
     #[test]
     fn wrapping_never_starts_a_command() {
-        let text = written(Block::paragraph(format!("{} ::error::boom ##[error]\x1b[31m", "x".repeat(28))), 30);
+        let text = written(Node::paragraph(format!("{} ::error::boom ##[error]\x1b[31m", "x".repeat(28))), 30);
         assert_eq!(text.lines().skip(1).collect::<Vec<_>>(), ["\\::error::boom", "##\\[error]\\u{1b}[31m"]);
     }
 
     #[test]
     fn columns_line_up_by_the_width_on_screen() {
         let list = Table::list([vec!["注文".into(), "1".into()], vec!["ab".into(), "2".into()]]);
-        assert_eq!(written(Block::Table(list), 80), "注文  1\nab    2\n");
+        assert_eq!(written(Node::Table(list), 80), "注文  1\nab    2\n");
     }
 }
