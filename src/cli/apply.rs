@@ -45,10 +45,11 @@ impl Apply {
     pub fn run(&self, context: &Context) -> Outcome {
         let reporter = self.output.reporter(context);
         let state = context.state_file().lock(self.locking.timeout())?;
-        let Planned { plan, after, .. } = match &self.saved {
+        let planned = match &self.saved {
             Some(path) => fresh_saved_plan(path, &state.recorded)?,
             None => ops::plan::make(&self.planning.request(), &state.recorded.estate, Default::default())?,
         };
+        let (plan, after) = planned.for_recording();
         if self.fail_on.rejects(&plan) {
             let mut sentences = vec!["Nothing was recorded.".to_owned()];
             sentences.extend(next_steps::after_failure(&plan));

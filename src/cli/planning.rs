@@ -6,7 +6,10 @@ use clap::Args;
 
 use super::options::{self, Measurements, VariableFlags};
 use crate::engine::rules::{Allow, ReviewOptions};
+use crate::input::terraform::Root;
+use crate::model::RootName;
 use crate::ops::{Input, Request};
+use crate::vocabulary::address::Address;
 
 /// Which input to read. Without any of these, it is the HCL.
 #[derive(Args, Default)]
@@ -14,12 +17,21 @@ pub struct InputFlags {
     /// Read `terraform show -json` of a saved plan in place of the HCL; - is the standard input
     #[arg(long, value_name = "PLAN.json", conflicts_with_all = VariableFlags::IDS)]
     terraform: Option<PathBuf>,
+    /// Name the Terraform root that the plan is of, so that several can share a state [default: default]
+    #[arg(long, value_name = "NAME", requires = "terraform")]
+    root: Option<RootName>,
+    /// Drop the record of a resource that is gone, and of all that is on it; NAME/ is all of a root's
+    #[arg(long, value_name = "ADDRESS", requires = "terraform")]
+    forget: Vec<String>,
 }
 
 impl InputFlags {
     pub fn request(&self, configuration: &Configuration, measurements: &Measurements) -> Request {
         let input = match &self.terraform {
-            Some(plan) => Input::Terraform { plan: plan.clone() },
+            Some(plan) => {
+                let forget = self.forget.iter().map(|text| Address::new(text)).collect();
+                Input::Terraform { plan: plan.clone(), root: Root { name: self.root.clone(), forget } }
+            }
             None => Input::Configuration { assignments: configuration.variables.0.clone(), destroy: false },
         };
         let options = ReviewOptions { allow: configuration.allow.clone(), ..ReviewOptions::default() };
@@ -45,7 +57,7 @@ pub struct Planning {
 
 impl Planning {
     /// The flags that mean nothing beside a saved plan.
-    pub const IDS: [&str; 6] = ["terraform", "destroy", "var", "var-file", "allow", "policy"];
+    pub const IDS: [&str; 8] = ["terraform", "root", "forget", "destroy", "var", "var-file", "allow", "policy"];
 
     pub fn request(&self) -> Request {
         let mut request = self.input.request(&self.configuration, &self.measurements);

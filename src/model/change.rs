@@ -93,6 +93,11 @@ impl Change {
         })
     }
 
+    /// For someone else's resource, to which the plan does nothing, whichever of its sides have it.
+    pub fn only_observed(self) -> Self {
+        Self { action: None, attributes: Vec::new(), observed: true, ..self }
+    }
+
     /// Shows that a block adopts the resource, or gives it up.
     pub fn change_ownership(&mut self, before: Ownership, after: Ownership) {
         let row = AttributeChange::new(Ownership::ATTRIBUTE.to_owned(), before.as_str().into(), after.as_str().into());

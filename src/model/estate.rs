@@ -1,5 +1,6 @@
 //! Everything that exists at one moment.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
@@ -82,6 +83,44 @@ impl Estate {
                 esm.spec.set_cluster(cluster.clone());
             }
         }
+    }
+
+    /// With the addresses that the plans of `planner` have: its own are plain, and another root's are `ROOT/ADDRESS`.
+    pub fn seen_by(&self, planner: &Manager) -> Cow<'_, Self> {
+        let mut estate = Cow::Borrowed(self);
+        if self.managers().any(|(address, manager)| address.qualifier() != manager.qualifier_for(planner)) {
+            estate.to_mut().readdress_for(planner);
+        }
+        estate
+    }
+
+    /// Like [`Self::seen_by`], in place.
+    pub fn readdress_for(&mut self, planner: &Manager) {
+        let seen = |address: &Address, manager: &Manager| address.qualified_by(manager.qualifier_for(planner));
+        let all = self.managers().map(|(address, manager)| (address.clone(), seen(address, manager)));
+        self.move_resources(&all.filter(|(old, new)| old != new).collect());
+    }
+
+    /// Gives resources other addresses, and has their topics and mappings follow them. `moved` gives each new address by
+    /// the old one.
+    pub fn move_resources(&mut self, moved: &BTreeMap<Address, Address>) {
+        fn move_in<R>(table: &mut Table<R>, moved: &BTreeMap<Address, Address>) {
+            let taken_out: Vec<_> =
+                moved.iter().filter_map(|(old, new)| Some((new.clone(), table.remove(old)?))).collect();
+            table.extend(taken_out);
+        }
+        move_in(&mut self.clusters, moved);
+        move_in(&mut self.topics, moved);
+        move_in(&mut self.esms, moved);
+        self.follow_clusters(moved);
+        for (address, cluster) in &mut self.clusters {
+            cluster.imported.set_cluster(address);
+        }
+    }
+
+    /// Whether the state is `recorded` once this is written to it.
+    pub fn is_recorded_as(&self, recorded: &Self) -> bool {
+        *self.seen_by(&Manager::default_root()) == *recorded
     }
 
     fn lifecycle_and_origin(&self, address: &Address) -> Option<(&Lifecycle, &Origin)> {

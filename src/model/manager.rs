@@ -1,8 +1,8 @@
 //! Who manages a resource.
 
 use std::fmt;
-use std::rc::Rc;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -26,12 +26,21 @@ impl Manager {
         matches!(self, Self::Terraform { .. })
     }
 
-    /// The name that tells its addresses from those of its like, if it can have any like it.
     pub fn root(&self) -> Option<&RootName> {
         match self {
             Self::Terraform { root } => Some(root),
             Self::Configuration | Self::Nobody => None,
         }
+    }
+
+    /// What stands before the addresses of its resources in the plans of `planner`, whose own are written plainly.
+    pub fn qualifier_for(&self, planner: &Self) -> Option<&str> {
+        self.root().filter(|_| self != planner).map(RootName::as_str)
+    }
+
+    /// The state, and every plan of the configuration, has the addresses that this root's plans have.
+    pub fn default_root() -> Self {
+        Self::Terraform { root: RootName::default() }
     }
 }
 
@@ -39,7 +48,7 @@ impl Manager {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
 #[schemars(with = "String")]
-pub struct RootName(Rc<str>);
+pub struct RootName(Arc<str>);
 
 impl RootName {
     pub fn as_str(&self) -> &str {

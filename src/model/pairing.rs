@@ -56,6 +56,11 @@ impl Pairing {
         pairing
     }
 
+    /// Each address in the newer estate, with the recorded one.
+    pub fn all(&self) -> impl Iterator<Item = (&Address, &Address)> {
+        self.clusters.iter().chain(&self.topics).chain(&self.esms)
+    }
+
     /// Pairs a recorded cluster with its own copy in the newer estate.
     pub fn keep_cluster(&mut self, address: &Address) {
         self.clusters.insert(address.clone(), address.clone());

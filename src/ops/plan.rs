@@ -45,6 +45,7 @@ fn work_out(request: &Request, recorded: &Estate, what_if: WhatIf) -> Outcome<(P
         return Err(Failure(rules::with_independent_findings(diagnostics, planned.plan.diagnostics)));
     }
     planned.plan.add_diagnostics(diagnostics);
+    planned.plan.changes_state &= !planned.after.is_recorded_as(recorded);
     Ok((planned, review))
 }
 

@@ -17,7 +17,7 @@ pub enum Input {
     /// The HCL of the working directory.
     Configuration { assignments: Vec<Assignment>, destroy: bool },
     /// `terraform show -json` of a saved plan.
-    Terraform { plan: PathBuf },
+    Terraform { plan: PathBuf, root: terraform::Root },
 }
 
 /// An input, and what is read beside every input.
@@ -58,10 +58,10 @@ impl Proposal {
                 let compare = if *destroy { matching::destroy } else { matching::compare };
                 Ok(Self { changes: compare(recorded.clone(), desired), prices, policies, usage, diagnostics })
             }
-            Input::Terraform { plan } => {
+            Input::Terraform { plan, root } => {
                 let policies = request.all_policies(Vec::new())?;
                 let (bytes, name) = host::read_input(plan)?;
-                let changes = terraform::read(&bytes, &name, &Disk, recorded)?;
+                let changes = terraform::read(&bytes, &name, root, &Disk, recorded)?;
                 Ok(Self { changes, policies, usage, ..Self::default() })
             }
         }

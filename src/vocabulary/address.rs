@@ -13,13 +13,12 @@ const MODULE: &str = "module";
 const EXTERNAL: &str = "external";
 const DEPARTING_SUFFIX: &str = " (old)";
 
-/// `QUALIFIER/MODULES.KIND.LABEL[KEY]`, such as `module.team.topic.all["orders"]` or `shop/kafka_topic.orders`. Only the
-/// label is always there. Addresses compare as their text does.
+/// For example `module.team.topic.all["orders"]`, or `shop/kafka_topic.orders` in the Terraform root `shop`.
 #[derive(Clone, JsonSchema)]
 #[schemars(with = "String")]
 pub struct Address(Rc<Parsed>);
 
-/// The text, and where each piece is in it. A piece that is left out is empty.
+/// The text, `QUALIFIER/MODULES.KIND.LABEL[KEY]`, and where each piece is in it. Any but the label may be empty.
 struct Parsed {
     written: Box<str>,
     role: Role,

@@ -57,13 +57,30 @@ fn a_state_keeps_its_format_until_something_changes() {
 
 #[test]
 fn a_saved_plan_knows_its_state_in_a_later_format() {
-    let repo = Repo::copy_of("tests/fixtures/format-1");
-    let recorded = repo.read("applied.txt");
-    repo.apply(&format!("{recorded}\noutput \"passing\" {{ value = 1 }}\n"));
-    repo.fails("apply saved.plan").says("made from another state");
-    repo.apply(&recorded);
-    assert_eq!(repo.read_json(STATE)["format_version"], 3);
-    repo.ok("apply saved.plan");
+    for format in FORMATS {
+        let repo = Repo::copy_of(&format!("tests/fixtures/{format}"));
+        let recorded = repo.read("applied.txt");
+        repo.apply(&format!("{recorded}\noutput \"passing\" {{ value = 1 }}\n"));
+        repo.fails("apply saved.plan").says("made from another state");
+        repo.apply(&recorded);
+        assert_eq!(repo.read_json(STATE)["format_version"], 3);
+        repo.ok("apply saved.plan");
+    }
+}
+
+#[test]
+fn what_terraform_recorded_is_the_default_roots() {
+    for format in FORMATS {
+        let repo = Repo::copy_of(&format!("tests/fixtures/{format}-terraform"));
+        assert_eq!(actions(&repo.plan("")), [""; 0]);
+        repo.ok("apply saved.plan");
+        let state = repo.read_json(STATE);
+        for kind in ["clusters", "topics", "esms"] {
+            let records = state[kind].as_object().unwrap();
+            assert!(!records.is_empty());
+            assert!(records.values().all(|record| record["ownership"]["terraform"] == "default"), "{records:?}");
+        }
+    }
 }
 
 #[test]

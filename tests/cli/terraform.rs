@@ -1,6 +1,7 @@
 //! `--terraform`, on plans that OpenTofu made.
 
 mod references;
+mod roots;
 mod words;
 
 use serde_json::{Value, json};

@@ -1,12 +1,13 @@
 //! A plan, and the estates on each side of it.
 
 use super::report::Plan;
-use crate::model::Estate;
+use crate::model::{Estate, Manager};
+use crate::vocabulary::diagnostic::{Code, Diagnostic, Severity};
 
 pub struct Planned {
     pub plan: Plan,
     pub before: Estate,
-    /// What `apply` records.
+    /// What `apply` records. Like `before`, it has the plan's addresses.
     pub after: Estate,
     /// `after` with the measured usage and `--load`, if there is either.
     pub supposed: Option<Estate>,
@@ -15,6 +16,19 @@ pub struct Planned {
 impl Planned {
     pub fn new(plan: Plan, before: Estate, after: Estate) -> Self {
         Self { plan, before, after, supposed: None }
+    }
+
+    /// The plan as `apply` judges it, and the next state.
+    pub fn for_recording(self) -> (Plan, Estate) {
+        let Self { mut plan, mut after, .. } = self;
+        // It harms only the state, so it keeps no plan from passing review.
+        let conflicts: Vec<_> = plan.diagnostics.extract_if(.., |it| it.code == Code::RootConflict).collect();
+        if !conflicts.is_empty() {
+            plan.add_diagnostics(conflicts.into_iter().map(|it| Diagnostic { severity: Severity::Error, ..it }));
+            plan.steps.clear();
+        }
+        after.readdress_for(&Manager::default_root());
+        (plan, after)
     }
 
     /// The estate that the plan's figures after the change are for.

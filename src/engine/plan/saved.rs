@@ -145,7 +145,7 @@ impl SavedPlan {
     }
 
     pub fn is_applied_in(&self, recorded: &Recorded) -> bool {
-        self.planned.after == recorded.estate
+        self.planned.after.is_recorded_as(&recorded.estate)
     }
 }
 

@@ -157,8 +157,7 @@ fn read_file(bytes: &[u8], name: &str) -> Result<Listings, Diagnostic> {
 /// The recorded resources that no block declares. Those that are observed, or that Terraform manages, need none.
 fn without_block(estate: &Estate, declared: &Estate) -> Vec<Address> {
     let pairing = Pairing::new(estate, declared, Fallback::PairByAddress);
-    let matched: BTreeSet<&Address> =
-        [&pairing.clusters, &pairing.topics, &pairing.esms].into_iter().flat_map(|pairs| pairs.values()).collect();
+    let matched: BTreeSet<&Address> = pairing.all().map(|(_, recorded)| recorded).collect();
     let managed = estate.managers().filter(|(_, manager)| **manager == Manager::Configuration);
     managed.map(|(address, _)| address).filter(|address| !matched.contains(address)).cloned().collect()
 }

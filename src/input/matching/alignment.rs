@@ -25,13 +25,8 @@ pub struct Alignment {
 pub fn align(recorded: &mut Estate, desired: &mut Estate, scope: &Scope) -> Alignment {
     let references = externals::take_references(&recorded.clusters, &mut desired.clusters);
     let kept = clusters_without_blocks(recorded, desired, &references, scope);
-    let mut moved = make_room(&mut recorded.clusters, &desired.clusters, &kept);
-    recorded.follow_clusters(&moved);
-    for address in moved.values() {
-        if let Some(cluster) = recorded.clusters.get_mut(address) {
-            cluster.imported.set_cluster(address);
-        }
-    }
+    let mut moved = free_addresses(&recorded.clusters, &desired.clusters, &kept);
+    recorded.move_resources(&moved);
 
     let mut pairing = Pairing::of_clusters(&recorded.clusters, &desired.clusters, Fallback::PairByAddress);
     for address in &kept {
@@ -51,9 +46,11 @@ pub fn align(recorded: &mut Estate, desired: &mut Estate, scope: &Scope) -> Alig
 
     pairing.pair_topics_and_esms(recorded, desired, Fallback::PairByAddress);
     let topics = not_adopted(&recorded.topics, &pairing.topics, scope);
-    moved.extend(make_room(&mut recorded.topics, &desired.topics, &topics));
     let esms = not_adopted(&recorded.esms, &pairing.esms, scope);
-    moved.extend(make_room(&mut recorded.esms, &desired.esms, &esms));
+    let mut moved_users = free_addresses(&recorded.topics, &desired.topics, &topics);
+    moved_users.extend(free_addresses(&recorded.esms, &desired.esms, &esms));
+    recorded.move_resources(&moved_users);
+    moved.extend(moved_users);
     let notes = moved.iter().map(|(old, new)| note_of_new_address(old, new)).collect();
     Alignment { pairing, notes, assumed }
 }
@@ -95,18 +92,16 @@ fn keep_cluster(address: &Address, recorded: &Estate, desired: &mut Estate, pair
     pairing.keep_cluster(address);
 }
 
-/// Gives a free address to each of `kept` whose own has gone to a block.
-fn make_room<R>(recorded: &mut Table<R>, blocks: &Table<R>, kept: &BTreeSet<Address>) -> Moved {
+/// One for each of `kept` whose own has gone to a block.
+fn free_addresses<R>(recorded: &Table<R>, blocks: &Table<R>, kept: &BTreeSet<Address>) -> Moved {
     let mut moved = Moved::new();
+    let mut given = BTreeSet::new();
     for old in kept.iter().filter(|address| blocks.contains_key(address)) {
         let kind = old.block_type();
-        let label = old.root_label(kind).unwrap_or(old.as_str());
-        let new =
-            Address::unused(kind, label, |address| recorded.contains_key(address) || blocks.contains_key(address));
-        if let Some(resource) = recorded.remove(old) {
-            recorded.insert(new.clone(), resource);
-            moved.insert(old.clone(), new);
-        }
+        let is_taken = |it: &Address| recorded.contains_key(it) || blocks.contains_key(it) || given.contains(it);
+        let new = Address::unused(kind, old.root_label(kind).unwrap_or(old.as_str()), is_taken);
+        given.insert(new.clone());
+        moved.insert(old.clone(), new);
     }
     moved
 }

@@ -83,8 +83,6 @@ fn add_untouched_clusters(list: &mut Vec<Change>, estates: &BySide<Estate>, move
     for address in all.into_iter().filter(|address| !listed.contains(address)) {
         let old = before.clusters.get_key_value(address);
         let new = after.clusters.get_key_value(address);
-        if let Some(change) = Change::between(old, new, moved) {
-            list.push(Change { action: None, attributes: Vec::new(), observed: true, ..change });
-        }
+        list.extend(Change::between(old, new, moved).map(Change::only_observed));
     }
 }

@@ -2,17 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use crate::model::{Action, Change, Changes, Estate, Kind, Pairing, Resource, Spec, Table};
+use crate::model::{Action, Change, Changes, Cluster, Estate, Kind, Pairing, Resource, Spec, Table};
 use crate::vocabulary::address::{Address, Role};
 
 /// `before` and `after` pair the recorded resources with Terraform's, on each side of its plan.
 pub fn carry_over(changes: &mut Changes, recorded: &Estate, before: &Pairing, after: &Pairing) {
-    let mut in_terraform = HashSet::new();
-    for pairing in [before, after] {
-        for pairs in [&pairing.clusters, &pairing.topics, &pairing.esms] {
-            in_terraform.extend(pairs.values().cloned());
-        }
-    }
+    let mut in_terraform: HashSet<Address> = before.all().chain(after.all()).map(|(_, old)| old.clone()).collect();
     in_terraform.extend(changes.list.iter().flat_map(|change| [&change.from, &change.to]).flatten().cloned());
 
     let lasting = lasting_clusters(recorded, |address| in_terraform.contains(address));
@@ -23,12 +18,20 @@ pub fn carry_over(changes: &mut Changes, recorded: &Estate, before: &Pairing, af
         changes.before.clusters.insert(address.clone(), cluster.clone());
         changes.after.clusters.insert(address.clone(), cluster.clone());
         let unchanged = Change::between(Some((address, cluster)), Some((address, cluster)), &BTreeMap::new());
-        changes.list.extend(unchanged.map(|change| Change { observed: true, ..change }));
+        changes.list.extend(unchanged.map(Change::only_observed));
     }
 
     let carrier = Carrier { cluster_changes: cluster_changes(changes, before, &in_terraform), in_terraform };
     changes.list.extend(carrier.carry(&recorded.topics, &mut changes.before.topics, &mut changes.after.topics));
     changes.list.extend(carrier.carry(&recorded.esms, &mut changes.before.esms, &mut changes.after.esms));
+
+    let created = changes.of(Kind::Cluster).filter(|change| change.action == Some(Action::Create));
+    let created_again = created.filter(|change| after.clusters.get(&change.address) == Some(&change.address));
+    for address in created_again.map(|change| change.address.clone()).collect::<Vec<_>>() {
+        let Some(cluster) = recorded.clusters.get(&address) else { continue };
+        changes.list.extend(carrier.keep_later_users(&address, cluster, &recorded.topics, &mut changes.after.topics));
+        changes.list.extend(carrier.keep_later_users(&address, cluster, &recorded.esms, &mut changes.after.esms));
+    }
 }
 
 /// The recorded clusters that don't depend on Terraform's plan. An external one is recorded only while something uses it.
@@ -98,6 +101,25 @@ impl Carrier {
                 }
             }
             changes.push(Change { observed: true, ..change });
+        }
+        changes
+    }
+
+    /// When the plan that created a cluster is applied again, what others have put on it since then stays.
+    fn keep_later_users<R: Resource>(
+        &self,
+        address: &Address,
+        cluster: &Cluster,
+        recorded: &Table<R>,
+        after: &mut Table<R>,
+    ) -> Vec<Change> {
+        let mut changes = Vec::new();
+        for (user, resource) in recorded.iter().filter(|(user, _)| !self.in_terraform.contains(user)) {
+            if resource.spec().cluster() == Some(address) && *resource.manager() != cluster.manager {
+                after.insert(user.clone(), resource.clone());
+                changes
+                    .extend(Change::between(None, Some((user, resource)), &BTreeMap::new()).map(Change::only_observed));
+            }
         }
         changes
     }

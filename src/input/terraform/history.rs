@@ -19,7 +19,16 @@ pub fn add_history(changes: &mut Changes, recorded: &Estate) -> Result<(), Diagn
         inherit(&changes.before.topics, &mut changes.after.topics, change);
         inherit(&changes.before.esms, &mut changes.after.esms, change);
     }
-    let pairing_after = same_resources(recorded, &changes.after);
+    let mut pairing_after = same_resources(recorded, &changes.after);
+    // What this root makes is not what another root has, even under the same name.
+    let is_other_roots = |new: &Address, old: &Address| {
+        recorded
+            .manager(old)
+            .is_some_and(|manager| manager.is_terraform() && Some(manager) != changes.after.manager(new))
+    };
+    for pairs in [&mut pairing_after.clusters, &mut pairing_after.topics, &mut pairing_after.esms] {
+        pairs.retain(|new, old| !is_other_roots(new, old));
+    }
     carried::carry_over(changes, recorded, &pairing, &pairing_after);
 
     // Whatever the state doesn't know of the estate before is estimated.

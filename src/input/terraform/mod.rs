@@ -1,7 +1,8 @@
 //! `terraform show -json` of a saved plan, as changes.
 //!
 //! `document` reads the file, and `value` hides what is sensitive. `translation` makes an estate of each side, and
-//! `actions` lists what Terraform does to each resource. `history` then adds what only our state knows.
+//! `actions` lists what Terraform does to each resource. `history` then adds what only our state knows, once
+//! `roots` has settled which of its records are this root's.
 //!
 //! `vocabulary` has the providers' names and units, and `wording` puts findings into them on their way out.
 
@@ -33,6 +34,8 @@ mod actions;
 mod carried;
 mod caveats;
 mod history;
+mod identity;
+mod roots;
 mod rows;
 
 // The providers' words.
@@ -43,33 +46,51 @@ pub use wording::{
     Argument, add_arguments, argument_name, argument_paths, arguments, reword_caveats, reword_finding, reword_sentence,
 };
 
+pub use self::roots::Root;
+
+use std::borrow::Cow;
+
 use self::instance::{BySide, Instance, Side};
 use self::translation::Translation;
 use crate::language::Files;
-use crate::model::{Changes, Estate, FrontEnd, Manager, RootName};
+use crate::model::{Changes, Estate, FrontEnd};
 use crate::vocabulary::diagnostic::Diagnostic;
 
 /// `files` are those of the working directory, which may hold the plan's `.tf` files.
-pub fn read(bytes: &[u8], name: &str, files: &dyn Files, recorded: &Estate) -> Result<Changes, Diagnostic> {
+pub fn read(
+    bytes: &[u8],
+    name: &str,
+    root: &Root,
+    files: &dyn Files,
+    recorded: &Estate,
+) -> Result<Changes, Diagnostic> {
     let mut document = document::parse(bytes, name)?;
     sources::attach(&mut document.configuration.root_module, files);
-    let Translation { mut estates, notes } =
-        translation::translate(&document, recorded, &Manager::Terraform { root: RootName::default() });
+    let manager = root.manager();
+    let mut recorded = recorded.seen_by(&manager);
+    let mut findings = root.forget_in(&mut recorded);
+    let mut translation = translation::translate(&document, &recorded, &manager);
+    if let Some(renamed) = root.take_over(&recorded, &translation.estates, &mut findings) {
+        translation = translation::translate(&document, &renamed, &manager);
+        recorded = Cow::Owned(renamed);
+    }
+    let Translation { mut estates, notes } = translation;
     for side in Side::BOTH {
         // Terraform's outputs may hold anything, so they are not read.
         estates[side].outputs.clone_from(&recorded.outputs);
     }
     keep_function_spellings(&document.instances, &mut estates);
+    findings.extend(root.displaced(&recorded, &estates));
 
     let mut changes = Changes {
         front_end: FrontEnd::Terraform,
         list: actions::list(&document.instances, &estates),
         before: estates.before,
         after: estates.after,
-        diagnostics: notes.findings,
+        diagnostics: [findings, notes.findings].concat(),
         ..Changes::default()
     };
-    history::add_history(&mut changes, recorded)?;
+    history::add_history(&mut changes, &recorded)?;
     changes.tidy();
     let not_checked = caveats::not_checked(&document, &changes, &notes.followed);
     changes.caveats.not_checked.extend(not_checked);

@@ -7,7 +7,8 @@ use rust_decimal::Decimal;
 
 use crate::knowledge::capacity::fleet;
 use crate::knowledge::placement;
-use crate::model::{Cluster, Estate, Partition, Spec, Topic};
+use crate::model::{Cluster, Estate, Kind, Manager, Partition, Spec, Topic};
+use crate::vocabulary::keyword::Keyword;
 use crate::vocabulary::limits;
 
 /// The error says what is wrong, and with which resource.
@@ -36,6 +37,21 @@ pub fn check(estate: &Estate) -> Result<(), String> {
             && !estate.clusters.contains_key(cluster)
         {
             return Err(format!("{address} reads from {cluster}, which is not recorded"));
+        }
+    }
+    Ok(())
+}
+
+/// A merge of two branches, or an edit by hand, can leave a resource under an address that isn't its manager's.
+pub fn check_managers(estate: &Estate) -> Result<(), String> {
+    let default_root = Manager::default_root();
+    for (address, manager) in estate.managers() {
+        let expected = address.qualified_by(manager.qualifier_for(&default_root));
+        if expected != *address {
+            return Err(format!("{address} has the ownership of a resource that would be recorded as {expected}"));
+        }
+        if *manager == Manager::Configuration && Kind::parse(address.block_type()).is_none() {
+            return Err(format!("{address} can't have a block in the configuration, and its ownership isn't recorded"));
         }
     }
     Ok(())

@@ -67,7 +67,7 @@ pub fn parse(bytes: &[u8], name: &str) -> Result<Estate, Diagnostic> {
         _ => document.read::<State>().map_err(unreadable)?.into_estate(),
     };
     let estate = estate.map_err(|cause| inconsistent(name, &cause))?;
-    check(&estate).map_err(|cause| inconsistent(name, &cause))?;
+    check(&estate).and_then(|()| check::check_managers(&estate)).map_err(|cause| inconsistent(name, &cause))?;
     Ok(estate)
 }
 

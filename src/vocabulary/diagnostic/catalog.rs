@@ -106,6 +106,10 @@ impl Code {
             Self::AmbiguousMatch => rule(&[Error], Never, Own, OWN,
                 "A block could be more than one recorded resource, or the reverse. A wrong guess would hand one \
                  resource's history to another."),
+            Self::RootConflict => rule(&[Error, Warning], Never, Own, OWN,
+                "Recording this Terraform plan would erase a record that it doesn't destroy, or take one from a named \
+                 root. Give each root that shares the state its own --root, or --forget a record of what is gone. A \
+                 plan warns, and apply refuses."),
             Self::PreventDestroy => rule(&[Error], Never, Own, OWN,
                 "A resource with prevent_destroy would be destroyed or replaced. The protection is recorded in the \
                  state, so deleting the resource's block does not lift it: apply the block without it first. A block \

@@ -15,6 +15,7 @@ keywords! {
         Cycle = "cycle",
         LimitExceeded = "limit-exceeded",
         AmbiguousMatch = "ambiguous-match",
+        RootConflict = "root-conflict",
         PreventDestroy = "prevent-destroy",
         Policy = "policy",
         DataLoss = "data-loss",

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Cluster, Esm, Fleet, Lifecycle, Partition, Service, State, Topic, Traffic};
-use crate::model::{self, Estate, Filter, Function, GoogleName, Kind, Manager, Origin, RootName, Text, TextMap};
+use crate::model::{self, Estate, Filter, Function, GoogleName, Kind, Manager, Origin, Text, TextMap};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::FindingName;
 use crate::vocabulary::keyword::Keyword;
@@ -38,7 +38,7 @@ impl State {
 pub fn implied_manager(address: &Address) -> Manager {
     match Kind::parse(address.block_type()) {
         Some(_) => Manager::Configuration,
-        None => Manager::Terraform { root: RootName::default() },
+        None => Manager::default_root(),
     }
 }
 
