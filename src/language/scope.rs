@@ -1,7 +1,7 @@
 //! The names that an expression can see.
 
 use super::error::EvalResult;
-use super::eval::Reads;
+use super::read::Reads;
 use super::runtime::Runtime;
 use super::syntax::Step;
 use super::value::Value;

@@ -4,8 +4,8 @@
 //! rows and generated HCL all consult the table, and keep no lists of names themselves. A field without a row doesn't
 //! compile.
 
+use super::data::Data;
 use super::field::Field;
-use super::settings::Data;
 
 /// What can be asked about an attribute without a resource at hand.
 #[derive(Clone, Copy)]

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
+use super::data::Data;
 use super::esm::EsmSpec;
 use super::lifecycle::Lifecycle;
 use super::manager::Manager;
 use super::origin::Origin;
 use super::resource::{Cluster, Esm, Topic};
-use super::settings::Data;
 use super::spec::Spec;
 use super::text::Text;
 use super::traffic::Traffic;

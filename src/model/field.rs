@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use rust_decimal::Decimal;
 
-use super::settings::Data;
+use super::data::Data;
 use super::text::{Text, TextMap};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::units::{Bytes, Duration, Rate, Timestamp};

@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::settings::Data;
+use super::data::Data;
 
 /// Settings that the cloud has and brokerplan doesn't model, under the names and in the shapes of the cloud's API.
 /// A replacement must keep them.
 pub type OtherSettings = BTreeMap<String, Data>;
+
+/// Among a mapping's other settings, this says that it may have filters that are not recorded.
+pub const ENCRYPTED_FILTERS: &str = "EncryptedFilters";
 
 /// How long a topic keeps its records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::attribute::{Attribute, Leads, Nesting, Tabled, attributes};
+use super::data::is_default;
 use super::field::Field;
-use super::settings::is_default;
 use crate::vocabulary::diagnostic::FindingName;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]

@@ -8,6 +8,7 @@ mod change;
 mod cloud_names;
 mod cluster;
 mod config_value;
+mod data;
 mod directory;
 mod drift;
 mod esm;
@@ -37,15 +38,16 @@ pub use change::{Action, Caveats, Change, Changes, Desired, History};
 pub use cloud_names::{Arn, Function, GoogleName, Locator};
 pub use cluster::{BalanceBy, ClusterKind, ClusterSpec, External, Google, Host, Msk, Rebalance, SelfManaged, Service};
 pub use config_value::is_same_config_value;
+pub use data::{Data, is_default};
 pub use directory::Directory;
-pub use drift::drift;
+pub use drift::{Difference, Drift};
 pub use esm::{
     ConsumptionMode, EsmSpec, Filter, KafkaSource, Provisioned, QueueSource, RecordFormat, SchemaRegistry, Source,
     SourceAccess, StartingPosition, Validated,
 };
 pub use estate::{Estate, Index, Table};
 pub use fleet::{Broker, BrokerId, Fleet};
-pub use imported::{OtherSettings, Retention};
+pub use imported::{ENCRYPTED_FILTERS, OtherSettings, Retention};
 pub use kind::Kind;
 pub use layout::{Basis, Layout, Partition, Replicas};
 pub use lifecycle::{AttributePath, Ignored, Lifecycle};
@@ -55,7 +57,7 @@ pub use ownership::{FrontEnd, Ownership, ways_to_give};
 pub use pairing::{Fallback, Pairing, Pairs};
 pub use prices::{Price, PriceOverrides};
 pub use resource::{Cluster, Esm, ImportedCluster, Resource, Topic, attributes_of};
-pub use settings::{AttributeChange, Data, ProviderAttribute, Settings, is_default};
+pub use settings::{AttributeChange, ProviderAttribute, Settings};
 pub use spec::Spec;
 pub use text::{Text, TextMap, Withheld};
 pub use topic::{Shape, TopicSpec};

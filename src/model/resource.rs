@@ -2,6 +2,7 @@
 
 use super::attribute::Attributes;
 use super::cluster::{ClusterSpec, Service};
+use super::data::Data;
 use super::esm::EsmSpec;
 use super::field::Field;
 use super::fleet::Fleet;
@@ -11,7 +12,7 @@ use super::layout::Layout;
 use super::lifecycle::Lifecycle;
 use super::manager::Manager;
 use super::origin::Origin;
-use super::settings::{Data, Settings};
+use super::settings::Settings;
 use super::spec::Spec;
 use super::topic::TopicSpec;
 use crate::vocabulary::address::Address;

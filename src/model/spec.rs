@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::attribute::{Attribute, Attributes};
+use super::data::Data;
 use super::kind::Kind;
 use super::origin::Origin;
-use super::settings::Data;
 use crate::vocabulary::address::Address;
 
 /// The settings of one kind of resource. They serialise under the names that they have in the configuration.

@@ -6,11 +6,11 @@ use serde::Serialize;
 
 use super::attribute::{Attribute, Attributes, Leads, Tabled, attributes};
 use super::config_value::is_same_config_value;
+use super::data::{Data, is_default};
 use super::field::Field;
 use super::kind::Kind;
 use super::layout::Replicas;
 use super::lifecycle::Lifecycle;
-use super::settings::{Data, is_default};
 use super::spec::Spec;
 use super::text::{Text, TextMap};
 use super::traffic::Traffic;

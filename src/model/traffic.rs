@@ -7,7 +7,7 @@ use rust_decimal::prelude::ToPrimitive;
 use serde::Serialize;
 
 use super::attribute::{Leads, attributes};
-use super::settings::is_default;
+use super::data::is_default;
 use crate::vocabulary::units::{Bytes, Rate};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

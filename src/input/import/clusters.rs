@@ -6,12 +6,12 @@ use super::brokers::clear_estimated_layouts;
 use super::listings::{ListedCluster, ListedNode, Racks};
 use super::merge::{Merge, invalid};
 use super::request::Subject;
-use super::{differences, sensitive};
+use super::sensitive;
 use crate::knowledge::capacity::fleet;
 use crate::knowledge::capacity::services::google::MAX_VCPU_PER_BROKER;
 use crate::knowledge::placement::{PlacementRequest, place};
 use crate::model::{
-    BrokerId, Cluster, ClusterSpec, Estate, Fleet, Google, Index, Locator, Rebalance, Service, Spec, drift,
+    BrokerId, Cluster, ClusterSpec, Drift, Estate, Fleet, Google, Index, Locator, Rebalance, Service, Spec,
 };
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
@@ -96,7 +96,7 @@ impl Merge<'_> {
             if let Some(found) = self.estate.clusters.get(address)
                 && found != recorded
             {
-                self.findings.add_differences(address, differences::of_cluster(address, recorded, found));
+                self.findings.add_differences(address, Drift::of_cluster(address, recorded, found).differences);
             }
         }
     }
@@ -106,14 +106,7 @@ impl Merge<'_> {
         let Some(cluster) = self.estate.clusters.get_mut(address) else { return };
         cluster.fleet = fleet::existing(&cluster.spec, &cluster.fleet);
         if let Some(old) = self.recorded.clusters.get(address) {
-            self.notes.extend(drift(address, old, cluster, &BTreeMap::new(), "the cloud"));
-            self.notes.extend(throughput_drift(address, &old.spec, &cluster.spec));
-            let recorded_count = old.fleet.count();
-            let count = cluster.fleet.count();
-            if recorded_count != count && recorded_count > 0 && cluster.spec.service.keeps_every_broker() {
-                let message = format!("the cloud has {} (recorded: {recorded_count})", counted(count, "broker"));
-                self.notes.push(Diagnostic::note(Code::StateDrift, message).about(address));
-            }
+            self.notes.extend(Drift::of_cluster(address, old, cluster).notes("the cloud"));
         }
         let locator = cluster.spec.locator();
         let is_outdated = |block: &Cluster| !block.spec.kind().is_ours() && block.spec.locator().is(&locator);
@@ -138,17 +131,6 @@ impl Merge<'_> {
             );
         }
     }
-}
-
-/// Where provisioned throughput is unset it may just be unknown, so [`drift`] doesn't report its coming or going.
-fn throughput_drift(address: &Address, recorded: &ClusterSpec, actual: &ClusterSpec) -> Option<Diagnostic> {
-    let (Service::Msk(recorded), Service::Msk(actual)) = (&recorded.service, &actual.service) else { return None };
-    let message = match (recorded.provisioned_throughput, actual.provisioned_throughput) {
-        (Some(rate), None) => format!("the cloud has no `provisioned_throughput` (recorded: {rate})"),
-        (None, Some(rate)) => format!("the cloud has `provisioned_throughput` {rate} (recorded: unset)"),
-        _ => return None,
-    };
-    Some(Diagnostic::note(Code::StateDrift, message).about(address))
 }
 
 /// Like [`Spec::inherit`], except for the settings that a description leaves out only when they are off.

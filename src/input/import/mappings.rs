@@ -1,15 +1,16 @@
 //! Event source mappings.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-use super::differences::{self, ENCRYPTED_FILTERS};
 use super::listings::ListedMapping;
 use super::merge::Merge;
 use super::place::Place;
 use super::removal::is_stand_in;
 use super::request::Subject;
 use super::sensitive;
-use crate::model::{ConsumptionMode, Data, Esm, EsmSpec, Locator, Resource, Source, Spec, Text, drift};
+use crate::model::{
+    ConsumptionMode, Data, Drift, ENCRYPTED_FILTERS, Esm, EsmSpec, Locator, Resource, Source, Spec, Text,
+};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::phrases::clipped;
@@ -95,8 +96,9 @@ impl Merge<'_> {
         spec.copy_attributes(&known.spec, &|attribute| attribute.is_local);
         sensitive::keep_in_mapping(&mut spec, &known.spec);
         let esm = Esm { spec, other_settings, ..known.clone() };
-        self.findings.add_differences(address, differences::of_mapping(address, known, &esm));
-        self.notes.extend(drift(address, known, &esm, &BTreeMap::new(), "Lambda"));
+        let drift = Drift::of_mapping(address, known, &esm);
+        self.notes.extend(drift.notes("Lambda"));
+        self.findings.add_differences(address, drift.differences);
         esm
     }
 

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::differences::Difference;
 use super::request::{Batch, Request};
 use crate::knowledge::capacity::fleet;
 use crate::knowledge::placement;
 use crate::model::{
-    Cluster, ClusterSpec, Directory, Estate, Fallback, Fleet, Locator, Origin, Pairing, Pairs, Resource, Topic,
+    Cluster, ClusterSpec, Difference, Directory, Estate, Fallback, Fleet, Locator, Origin, Pairing, Pairs, Resource,
+    Topic,
 };
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic, did_you_mean};

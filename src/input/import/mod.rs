@@ -10,7 +10,6 @@ mod built_in_configs;
 mod clusters;
 mod configs;
 mod coverage;
-mod differences;
 mod externals;
 mod health;
 mod listings;
@@ -29,13 +28,13 @@ mod topics;
 
 use std::collections::BTreeSet;
 
-pub use self::differences::Difference;
 use self::listings::Listings;
 use self::merge::{Findings, Merge};
 pub use self::place::Place;
 pub use self::report::{Changed, Report};
 pub use self::request::{Batch, File, Request, Selection, Subject, TopicSource};
 use crate::knowledge::placement;
+pub use crate::model::Difference;
 use crate::model::{Estate, Fallback, Manager, Pairing};
 use crate::store::state;
 use crate::vocabulary::address::Address;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::differences::Difference;
+use super::Difference;
 use super::removal::is_stand_in;
 use crate::model::{Estate, Manager, Resource, Table};
 use crate::store::usage::UsageFile;

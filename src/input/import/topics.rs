@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::brokers::{add_missing_brokers, clear_estimated_layouts};
 use super::listings::{Configs, INTERNAL_PREFIX, ListedTopic, Tool};
 use super::merge::{Merge, TopicKey, search_internal_topics};
-use super::{differences, health, sensitive};
+use super::{health, sensitive};
 use crate::model::{
-    Basis, BrokerId, Partition, Replicas, Resource, Spec, TextMap, Topic, TopicSpec, drift, is_same_config_value,
+    Basis, BrokerId, Drift, Partition, Replicas, Resource, Spec, TextMap, Topic, TopicSpec, is_same_config_value,
 };
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::limits;
-use crate::vocabulary::phrases::{counted, grouped};
+use crate::vocabulary::phrases::grouped;
 
 /// These are internal even where a block declares them.
 const KAFKAS_OWN: [&str; 4] =
@@ -233,18 +233,10 @@ impl Merge<'_> {
             return;
         }
         let old = self.without_mistaken_overrides(old, topic);
-        if let Some(cluster) = self.estate.clusters.get(&key.cluster) {
-            self.findings.add_differences(address, differences::of_topic(address, &old, topic, cluster.spec.rebalance));
-        }
-        self.notes.extend(drift(address, &old, topic, &BTreeMap::new(), "the cluster"));
-        let moved = old.layout.iter().zip(&topic.layout).filter(|(old, new)| {
-            old.known != Basis::Estimated && new.known == Basis::Imported && old.replicas != new.replicas
-        });
-        let count = moved.count();
-        if count > 0 {
-            let message = format!("the cluster has other replicas than recorded for {}", counted(count, "partition"));
-            self.notes.push(Diagnostic::note(Code::StateDrift, message).about(address));
-        }
+        let Some(cluster) = self.estate.clusters.get(&key.cluster) else { return };
+        let drift = Drift::of_topic(address, &old, topic, cluster.spec.rebalance);
+        self.notes.extend(drift.notes("the cluster"));
+        self.findings.add_differences(address, drift.differences);
     }
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Deserializer};
 
-use super::sources::Folder;
+use super::folder::Folder;
 use crate::model::Data;
 use crate::vocabulary::address::Address;
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::carried;
 use crate::knowledge::capacity::fleet;
 use crate::knowledge::placement;
-use crate::model::{Change, Changes, Estate, Fallback, Fleet, Kind, Pairing, Pairs, Resource, Spec, Table, drift};
+use crate::model::{Change, Changes, Drift, Estate, Fallback, Fleet, Kind, Pairing, Pairs, Resource, Spec, Table};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 
@@ -83,7 +83,7 @@ fn recall<R: Resource>(
         let Some(old) = pairs.get(address).and_then(|old| recorded.get(old)) else { continue };
         resource.spec_mut().inherit(old.spec());
         resource.recall_history(old);
-        drifts.extend(drift(address, old, resource, moved, "Terraform"));
+        drifts.extend(Drift::of_settings(address, old, resource, moved).notes("Terraform"));
     }
     drifts
 }

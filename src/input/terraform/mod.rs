@@ -9,6 +9,7 @@
 // The plan, and the files beside it.
 mod configuration;
 mod document;
+mod folder;
 mod instance;
 mod locals;
 mod places;

@@ -12,8 +12,6 @@ mod traversal;
 mod unknown;
 
 pub use captured::Captured;
-pub use reads::Read;
-pub(super) use reads::Reads;
 
 /// A collection needs memory of its own, beyond that of its elements.
 const COLLECTION_STEPS: u64 = 4;

@@ -1,29 +1,13 @@
 //! The values that an evaluation reads, for a message that shows why a condition failed.
 
-use std::cell::RefCell;
-
 use crate::language::error::{EvalError, EvalResult};
+use crate::language::read::{Read, Reads};
 use crate::language::scope::Scope;
 use crate::language::syntax::{Expr, ExprKind};
 use crate::language::value::Value;
-use crate::vocabulary::diagnostic::Span;
 
 /// These read only a part of their first argument, so their result is noted in its place.
 const SELECTING_FUNCTIONS: [&str; 2] = ["keys", "lookup"];
-
-pub struct Read {
-    pub span: Span,
-    /// `None` if there is no such value, as for a key that a map lacks.
-    pub value: Option<Value>,
-}
-
-impl PartialEq for Read {
-    fn eq(&self, other: &Self) -> bool {
-        self.span.range() == other.span.range() && self.value == other.value
-    }
-}
-
-pub(in crate::language) type Reads = RefCell<Vec<Read>>;
 
 impl Scope<'_> {
     /// Runs `body`, and also gives each reference that it read, in order.

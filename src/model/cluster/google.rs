@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::model::attribute::{Leads, attributes};
 use crate::model::cloud_names::same_project;
-use crate::model::settings::is_default;
+use crate::model::data::is_default;
 use crate::model::text::{Text, TextMap};
 use crate::vocabulary::units::Bytes;
 

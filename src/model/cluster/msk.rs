@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::model::attribute::{Leads, attributes};
 use crate::model::cloud_names::{Arn, KafkaVersion};
-use crate::model::settings::is_default;
+use crate::model::data::is_default;
 use crate::model::text::Text;
 use crate::vocabulary::units::{Bytes, Rate};
 

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use crate::model::attribute::{Leads, attributes};
 use crate::model::cloud_names::{GoogleName, Locator};
+use crate::model::data::is_default;
 use crate::model::fleet::BrokerId;
-use crate::model::settings::is_default;
 use crate::vocabulary::units::{Bytes, Rate};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::source::Source;
 use crate::model::attribute::{Leads, attributes};
+use crate::model::data::is_default;
 use crate::model::field::Field;
-use crate::model::settings::is_default;
 use crate::model::text::Text;
 use crate::vocabulary::keyword::keywords;
 

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
+use crate::model::data::Data;
 use crate::model::field::Field;
-use crate::model::settings::Data;
 use crate::model::text::Text;
 
 /// An event pattern, in one spelling so that spacing and the order of keys are no change.
