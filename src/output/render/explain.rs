@@ -43,6 +43,6 @@ mod tests {
              live services. [Commands](commands.md#findings) says how to allow one.\n{}",
             Code::ALL.iter().map(section).collect::<String>()
         );
-        snapbox::assert_data_eq!(page, snapbox::file!["../../docs/reference/rules.md"].raw());
+        snapbox::assert_data_eq!(page, snapbox::file!["../../../docs/reference/rules.md"].raw());
     }
 }
