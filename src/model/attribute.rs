@@ -43,13 +43,13 @@ pub enum Nesting {
 }
 
 /// A test of the settings before a change and after it.
-type Comparison<S> = fn(&S, &S) -> bool;
+type Test<S> = fn(&S, &S) -> bool;
 
 /// An attribute of `S`, with what it does when it is left out or changed.
 pub struct Row<S> {
     pub attribute: Attribute,
     access: Access<S>,
-    kept_if: Comparison<S>,
+    kept_if: Test<S>,
     on_change: OnChange<S>,
 }
 
@@ -57,7 +57,7 @@ pub struct Row<S> {
 pub struct Access<S> {
     pub field: fn(&S) -> &dyn Field,
     pub value: fn(&S) -> Data,
-    pub is_equal: Comparison<S>,
+    pub is_equal: Test<S>,
     /// Gives the first the value of the second.
     pub copy: fn(&mut S, &S),
     /// The same for one attribute of a nested block, or one key of a map.
@@ -67,7 +67,7 @@ pub struct Access<S> {
 enum OnChange<S> {
     UpdateInPlace,
     Replace,
-    ReplaceIf(Comparison<S>),
+    ReplaceIf(Test<S>),
     ReplaceIfFixedByService,
 }
 
@@ -95,7 +95,7 @@ impl<S> Row<S> {
         self.kept_if(|_, _| true)
     }
 
-    pub const fn kept_if(mut self, still_applies: Comparison<S>) -> Self {
+    pub const fn kept_if(mut self, still_applies: Test<S>) -> Self {
         self.kept_if = still_applies;
         self.may_be_unrecorded()
     }
@@ -117,7 +117,7 @@ impl<S> Row<S> {
         self
     }
 
-    pub const fn replaces_if(mut self, is_forced: Comparison<S>) -> Self {
+    pub const fn replaces_if(mut self, is_forced: Test<S>) -> Self {
         self.on_change = OnChange::ReplaceIf(is_forced);
         self
     }

@@ -38,7 +38,7 @@ pub struct Pairing {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Side {
+enum Age {
     Recorded,
     Newer,
 }
@@ -94,7 +94,7 @@ impl Pairing {
     fn pair_topics(&mut self, recorded: &Table<Topic>, newer: &Table<Topic>, fallback: Fallback) {
         let mut matcher = Matcher::new(recorded, newer);
         matcher.pair_by(
-            |topic, side| Some((self.newer_address(&topic.spec.cluster, side), topic.spec.name.known()?)),
+            |topic, age| Some((self.newer_address(&topic.spec.cluster, age), topic.spec.name.known()?)),
             |_, _| true,
         );
         self.topics = matcher.finish(fallback, &mut self.ambiguities);
@@ -104,9 +104,9 @@ impl Pairing {
         let mut matcher = Matcher::new(recorded, newer);
         matcher.pair_by(|esm, _| esm.spec.uuid.as_deref(), |_, _| true);
         matcher.pair_by(
-            |esm, side| {
+            |esm, age| {
                 let (cluster, source) = match &esm.spec.source {
-                    Source::Kafka(kafka) => (Some(self.newer_address(&kafka.cluster, side)), &kafka.topic),
+                    Source::Kafka(kafka) => (Some(self.newer_address(&kafka.cluster, age)), &kafka.topic),
                     Source::Queue(queue) => (None, &queue.queue),
                 };
                 Some((cluster, source.known()?, esm.spec.function.known_name()?))
@@ -116,10 +116,10 @@ impl Pairing {
         self.esms = matcher.finish(fallback, &mut self.ambiguities);
     }
 
-    fn newer_address(&self, cluster: &Address, side: Side) -> Address {
-        match side {
-            Side::Recorded => self.moved.get(cluster).unwrap_or(cluster).clone(),
-            Side::Newer => cluster.clone(),
+    fn newer_address(&self, cluster: &Address, age: Age) -> Address {
+        match age {
+            Age::Recorded => self.moved.get(cluster).unwrap_or(cluster).clone(),
+            Age::Newer => cluster.clone(),
         }
     }
 }
@@ -157,16 +157,16 @@ impl<'a, R: Resource> Matcher<'a, R> {
     }
 
     /// Pairs what is left, where the keys are equal and `agree` holds. Staying at one address settles a tie.
-    fn pair_by<K: Eq + Hash>(&mut self, key: impl Fn(&'a R, Side) -> Option<K>, agree: impl Fn(&R, &R) -> bool) {
+    fn pair_by<K: Eq + Hash>(&mut self, key: impl Fn(&'a R, Age) -> Option<K>, agree: impl Fn(&R, &R) -> bool) {
         let mut unpaired = Vec::new();
         for (address, new) in self.newer {
             if self.pairs.contains_key(address) {
                 continue;
             }
-            let Some(new_key) = key(new, Side::Newer) else { continue };
+            let Some(new_key) = key(new, Age::Newer) else { continue };
             if let Some(old) = self.recorded.get(address)
                 && !self.taken.contains(address)
-                && key(old, Side::Recorded).as_ref() == Some(&new_key)
+                && key(old, Age::Recorded).as_ref() == Some(&new_key)
                 && agree(old, new)
             {
                 self.pair(address, address);
@@ -181,7 +181,7 @@ impl<'a, R: Resource> Matcher<'a, R> {
         let mut by_key: HashMap<K, Vec<(&Address, &R)>> = HashMap::new();
         for (address, old) in self.recorded {
             if !self.taken.contains(address)
-                && let Some(old_key) = key(old, Side::Recorded)
+                && let Some(old_key) = key(old, Age::Recorded)
             {
                 by_key.entry(old_key).or_default().push((address, old));
             }

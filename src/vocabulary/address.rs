@@ -237,7 +237,7 @@ impl Address {
     }
 
     /// The label of a block of this `kind` that is in the root module and has no instances.
-    pub fn root_label(&self, kind: &str) -> Option<&str> {
+    pub fn plain_label(&self, kind: &str) -> Option<&str> {
         let is_plain = self.qualifier().is_none() && self.modules().is_empty() && self.key().is_empty();
         (is_plain && self.block_type() == kind).then(|| self.label())
     }

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::listings::{ListedMapping, ListedTopic, Listings, Scope};
+use super::listings::{Extent, ListedMapping, ListedTopic, Listings};
 use super::merge::{Merge, TopicKey, invalid, search_internal_topics};
 use super::place::Place;
 use super::request::Subject;
@@ -34,17 +34,17 @@ impl Merge<'_> {
             self.refuse_filtered(listings)?;
         }
         for listing in &mut listings.layout_listings {
-            listing.scope = Scope::AllTopics;
+            listing.extent = Extent::AllTopics;
         }
         Ok(())
     }
 
     fn refuse_filtered(&mut self, listings: &Listings) -> Result<(), Diagnostic> {
         for listing in &listings.layout_listings {
-            if listing.scope == Scope::SomeTopics {
+            if listing.extent == Extent::SomeTopics {
                 return Err(refusal(&listing.file, "kcat was asked for one topic, or couldn't describe one"));
             }
-            if listing.scope == Scope::AllTopics || listing.topics.contains(OFFSETS) {
+            if listing.extent == Extent::AllTopics || listing.topics.contains(OFFSETS) {
                 continue;
             }
             // Kafka never deletes this topic, and `--topic` and `--exclude-internal` both leave it out.
@@ -60,15 +60,15 @@ impl Merge<'_> {
     pub fn find_absent_clusters(&mut self, listings: &Listings) {
         if let Subject::MissingCluster(address) = &self.batch.subject {
             let topics = self.recorded.topics.iter().filter(|(_, topic)| topic.spec.cluster == *address);
-            self.findings.absent.extend(topics.map(|(address, _)| address.clone()));
-            self.findings.absent.insert(address.clone());
+            self.sightings.absent.extend(topics.map(|(address, _)| address.clone()));
+            self.sightings.absent.insert(address.clone());
         }
         for (address, cluster) in &self.recorded.clusters {
             let locator = cluster.spec.locator();
             let is_covered = listings.clusters_in_lists.iter().any(|listed| are_neighbours(listed, &locator));
             let is_listed = listings.clusters.iter().any(|listed| listed.spec.locator().is(&locator));
             if cluster.spec.kind().is_managed() && cluster.spec.name.is_known() && is_covered && !is_listed {
-                self.findings.absent.insert(address.clone());
+                self.sightings.absent.insert(address.clone());
             }
         }
     }
@@ -92,9 +92,9 @@ impl Merge<'_> {
                 continue;
             }
             if is_certain {
-                self.findings.absent.insert(address.clone());
+                self.sightings.absent.insert(address.clone());
             } else {
-                self.findings.unlisted.insert(address.clone());
+                self.sightings.unlisted.insert(address.clone());
             }
         }
     }
@@ -106,7 +106,7 @@ impl Merge<'_> {
             listed.iter().map(|mapping| (mapping.spec.function.name(), mapping.spec.source.name())).collect();
         for (address, esm) in &self.recorded.esms {
             let is_listed = esm.spec.uuid.as_ref().is_some_and(|uuid| uuids.contains(uuid));
-            if is_listed || self.findings.listed.contains(address) {
+            if is_listed || self.sightings.listed.contains(address) {
                 continue;
             }
             let place = Place::of_mapping(&esm.spec, self.recorded);
@@ -117,9 +117,9 @@ impl Merge<'_> {
                 (_, None) => continue,
             };
             if is_covered && !may_be_among(esm, &readers) {
-                self.findings.absent.insert(address.clone());
+                self.sightings.absent.insert(address.clone());
             } else {
-                self.findings.unlisted.insert(address.clone());
+                self.sightings.unlisted.insert(address.clone());
             }
         }
     }

@@ -96,7 +96,7 @@ impl Merge<'_> {
             if let Some(found) = self.estate.clusters.get(address)
                 && found != recorded
             {
-                self.findings.add_differences(address, Drift::of_cluster(address, recorded, found).differences);
+                self.sightings.add_differences(address, Drift::of_cluster(address, recorded, found).differences);
             }
         }
     }

@@ -21,7 +21,7 @@ const IMPORT_BOTH: &str =
 
 /// What is known of one topic's configs.
 #[derive(Default)]
-struct Evidence {
+struct TopicEvidence {
     own: Option<Configs>,
     /// Its own, and the defaults that are set on the brokers.
     in_force: Option<Configs>,
@@ -31,13 +31,13 @@ struct Evidence {
 }
 
 /// What is known of the configs on one cluster.
-struct Survey<'a> {
+struct ClusterEvidence<'a> {
     cluster: &'a ClusterSpec,
     listed: Vec<&'a ListedTopic>,
-    topics: BTreeMap<&'a str, Evidence>,
+    topics: BTreeMap<&'a str, TopicEvidence>,
 }
 
-/// The result of a [`Survey`].
+/// What follows from the [`ClusterEvidence`].
 struct Separated {
     defaults: Option<Configs>,
     overrides: Vec<(String, Configs)>,
@@ -61,8 +61,8 @@ impl Merge<'_> {
         for (address, listed) in by_cluster {
             let declared = self.block_of(address).and_then(|block| block.spec.topic_defaults.clone());
             let Some(cluster) = self.estate.clusters.get_mut(address) else { continue };
-            let survey = Survey::new(&cluster.spec, recorded.all_topics_on(address), listed);
-            let separated = survey.separate(&declared.unwrap_or_default());
+            let evidence = ClusterEvidence::new(&cluster.spec, recorded.all_topics_on(address), listed);
+            let separated = evidence.separate(&declared.unwrap_or_default());
             cluster.spec.topic_defaults = separated.defaults;
             self.notes.extend(separated.notes.into_iter().map(|note| note.about(address)));
             for (name, configs) in separated.overrides {
@@ -73,9 +73,9 @@ impl Merge<'_> {
     }
 }
 
-impl<'a> Survey<'a> {
+impl<'a> ClusterEvidence<'a> {
     fn new(cluster: &'a ClusterSpec, recorded: &[(&'a Address, &'a Topic)], listed: Vec<&'a ListedTopic>) -> Self {
-        let mut topics: BTreeMap<&str, Evidence> = BTreeMap::new();
+        let mut topics: BTreeMap<&str, TopicEvidence> = BTreeMap::new();
         for (_, topic) in recorded {
             let Some(name) = topic.spec.name.known() else { continue };
             let evidence = topics.entry(name).or_default();
@@ -155,7 +155,7 @@ impl<'a> Survey<'a> {
                 defaults.insert(key.clone(), value.clone());
             }
         }
-        for (own, in_force) in self.topics.values().filter_map(Evidence::both) {
+        for (own, in_force) in self.topics.values().filter_map(TopicEvidence::both) {
             for (key, value) in in_force {
                 if !own.contains_key(key) {
                     defaults.insert(key.clone(), value.clone());
@@ -173,7 +173,7 @@ impl<'a> Survey<'a> {
                 unset.insert(key.clone());
             }
         }
-        for (own, in_force) in self.topics.values().filter_map(Evidence::both) {
+        for (own, in_force) in self.topics.values().filter_map(TopicEvidence::both) {
             unset
                 .extend(defaults.keys().filter(|key| !own.contains_key(*key) && !in_force.contains_key(*key)).cloned());
         }
@@ -248,7 +248,7 @@ impl<'a> Survey<'a> {
     }
 }
 
-impl Evidence {
+impl TopicEvidence {
     fn is_recorded(&self, key: &str) -> bool {
         self.recorded.as_ref().is_some_and(|configs| configs.contains_key(key))
     }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::listings::{LayoutListing, Scope};
+use super::listings::{Extent, LayoutListing};
 use super::merge::{Merge, TopicKey};
 use super::request::{Subject, TopicSource};
 use crate::model::{Spec, Topic};
@@ -53,10 +53,10 @@ impl Merge<'_> {
 
     /// `None` for a listing that counts as whole.
     fn sign_of_filter(&self, cluster: &Address, listing: &LayoutListing) -> Option<String> {
-        match listing.scope {
-            Scope::AllTopics => return None,
-            Scope::SomeTopics => return Some("kcat was asked for one topic, or couldn't describe one".into()),
-            Scope::Unstated => {}
+        match listing.extent {
+            Extent::AllTopics => return None,
+            Extent::SomeTopics => return Some("kcat was asked for one topic, or couldn't describe one".into()),
+            Extent::Unstated => {}
         }
         let recorded = self.topic_addresses.keys().filter(|key| key.cluster == *cluster);
         let mut expected: BTreeSet<&str> = recorded.map(|key| key.name.as_str()).collect();

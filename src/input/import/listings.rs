@@ -59,12 +59,12 @@ pub type Racks = BTreeMap<BrokerId, Option<String>>;
 pub struct LayoutListing {
     pub file: String,
     pub topics: BTreeSet<String>,
-    pub scope: Scope,
+    pub extent: Extent,
 }
 
 /// What a listing says about its own extent.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Scope {
+pub enum Extent {
     AllTopics,
     SomeTopics,
     Unstated,
@@ -202,8 +202,8 @@ impl Listings {
         }
     }
 
-    pub fn add_layout_listing(&mut self, topics: BTreeSet<String>, scope: Scope) {
-        self.layout_listings.push(LayoutListing { file: self.file.clone(), topics, scope });
+    pub fn add_layout_listing(&mut self, topics: BTreeSet<String>, extent: Extent) {
+        self.layout_listings.push(LayoutListing { file: self.file.clone(), topics, extent });
     }
 
     pub fn note(&mut self, message: &str, help: Option<&str>) {

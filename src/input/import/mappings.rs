@@ -48,7 +48,7 @@ impl Merge<'_> {
                 self.new_mapping_address(spec)
             };
             by_uuid.insert(uuid, address.clone());
-            self.findings.listed.insert(address.clone());
+            self.sightings.listed.insert(address.clone());
             self.notes.extend(findings(&mapping).into_iter().map(|finding| finding.about(&address)));
             let esm = self.merged(&address, recorded.get(&address), mapping);
             self.estate.esms.insert(address, esm);
@@ -98,7 +98,7 @@ impl Merge<'_> {
         let esm = Esm { spec, other_settings, ..known.clone() };
         let drift = Drift::of_mapping(address, known, &esm);
         self.notes.extend(drift.notes("Lambda"));
-        self.findings.add_differences(address, drift.differences);
+        self.sightings.add_differences(address, drift.differences);
         esm
     }
 

@@ -19,7 +19,7 @@ pub struct Merge<'a> {
     pub recorded: &'a Estate,
     pub request: &'a Request<'a>,
     pub batch: &'a Batch,
-    pub findings: Findings,
+    pub sightings: Sightings,
     /// The clusters that this batch recorded from their blocks.
     pub adopted: BTreeSet<Address>,
     pub estate: Estate,
@@ -34,7 +34,7 @@ pub struct Merge<'a> {
 
 /// What the batches so far have shown about the recorded resources.
 #[derive(Default)]
-pub struct Findings {
+pub struct Sightings {
     pub differences: BTreeMap<Address, Vec<Difference>>,
     /// Missing from a listing that would hold them, if it is whole.
     pub absent: BTreeSet<Address>,
@@ -44,7 +44,7 @@ pub struct Findings {
     pub listed: BTreeSet<Address>,
 }
 
-impl Findings {
+impl Sightings {
     pub fn add_differences(&mut self, address: &Address, differences: Vec<Difference>) {
         self.differences.entry(address.clone()).or_default().extend(differences);
     }
@@ -111,7 +111,7 @@ pub fn invalid(message: String) -> Diagnostic {
 }
 
 impl<'a> Merge<'a> {
-    pub fn new(recorded: &'a Estate, request: &'a Request, batch: &'a Batch, findings: Findings) -> Self {
+    pub fn new(recorded: &'a Estate, request: &'a Request, batch: &'a Batch, sightings: Sightings) -> Self {
         let directory = Directory::of(&recorded.clusters);
         let declared_directory = Directory::of(&request.declared.clusters);
         let topic_addresses = topic_addresses(recorded);
@@ -120,7 +120,7 @@ impl<'a> Merge<'a> {
             request,
             estate: recorded.clone(),
             batch,
-            findings,
+            sightings,
             adopted: BTreeSet::new(),
             notes: Vec::new(),
             directory,

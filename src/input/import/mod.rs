@@ -29,7 +29,7 @@ mod topics;
 use std::collections::BTreeSet;
 
 use self::listings::Listings;
-use self::merge::{Findings, Merge};
+use self::merge::{Merge, Sightings};
 pub use self::place::Place;
 pub use self::report::{Changed, Report};
 pub use self::request::{Batch, File, Request, Selection, Subject, TopicSource};
@@ -48,18 +48,18 @@ const NOT_COVERED: &str =
 
 pub fn import(recorded: &Estate, request: &Request) -> Result<(Estate, Report), Vec<Diagnostic>> {
     let mut estate = recorded.clone();
-    let mut findings = Findings::default();
+    let mut sightings = Sightings::default();
     let mut notes = request.notes.to_vec();
     for batch in request.batches {
         let listings = read(&batch.files)?;
-        let mut merge = Merge::new(&estate, request, batch, findings);
+        let mut merge = Merge::new(&estate, request, batch, sightings);
         merge_listings(&mut merge, listings).map_err(|error| vec![error])?;
         notes.extend(merge.notes);
-        findings = merge.findings;
+        sightings = merge.sightings;
         estate = merge.estate;
     }
 
-    let Findings { differences, mut absent, mut unlisted, listed } = findings;
+    let Sightings { differences, mut absent, mut unlisted, listed } = sightings;
     absent.retain(|address| !listed.contains(address));
     unlisted.retain(|address| !listed.contains(address));
     if request.is_complete {

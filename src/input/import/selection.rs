@@ -23,8 +23,8 @@ impl Merge<'_> {
         left_out.extend(restore(&mut self.estate.clusters, &self.recorded.clusters, only));
         self.estate.clusters.extend(needed);
 
-        self.findings.absent.retain(|address| !left_out.contains(address));
-        self.findings.unlisted.retain(|address| !left_out.contains(address));
+        self.sightings.absent.retain(|address| !left_out.contains(address));
+        self.sightings.unlisted.retain(|address| !left_out.contains(address));
         self.notes.retain(|note| !note.address.as_ref().is_some_and(|address| left_out.contains(address)));
     }
 

@@ -236,7 +236,7 @@ impl Merge<'_> {
         let Some(cluster) = self.estate.clusters.get(&key.cluster) else { return };
         let drift = Drift::of_topic(address, &old, topic, cluster.spec.rebalance);
         self.notes.extend(drift.notes("the cluster"));
-        self.findings.add_differences(address, drift.differences);
+        self.sightings.add_differences(address, drift.differences);
     }
 }
 

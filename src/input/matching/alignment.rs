@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::externals;
-use super::scope::Scope;
+use super::remit::Remit;
 use crate::model::{Estate, Fallback, Manager, Pairing, Pairs, Resource, Table};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
@@ -22,9 +22,9 @@ pub struct Alignment {
 
 /// Adds to `desired` the clusters that stay without a block. Observed topics and mappings depend on what becomes of
 /// their clusters, so those are left to the comparison.
-pub fn align(recorded: &mut Estate, desired: &mut Estate, scope: &Scope) -> Alignment {
+pub fn align(recorded: &mut Estate, desired: &mut Estate, remit: &Remit) -> Alignment {
     let references = externals::take_references(&recorded.clusters, &mut desired.clusters);
-    let kept = clusters_without_blocks(recorded, desired, &references, scope);
+    let kept = clusters_without_blocks(recorded, desired, &references, remit);
     let mut moved = free_addresses(&recorded.clusters, &desired.clusters, &kept);
     recorded.move_resources(&moved);
 
@@ -45,8 +45,8 @@ pub fn align(recorded: &mut Estate, desired: &mut Estate, scope: &Scope) -> Alig
     desired.follow_clusters(&referred_to);
 
     pairing.pair_topics_and_esms(recorded, desired, Fallback::PairByAddress);
-    let topics = not_adopted(&recorded.topics, &pairing.topics, scope);
-    let esms = not_adopted(&recorded.esms, &pairing.esms, scope);
+    let topics = not_adopted(&recorded.topics, &pairing.topics, remit);
+    let esms = not_adopted(&recorded.esms, &pairing.esms, remit);
     let mut moved_users = free_addresses(&recorded.topics, &desired.topics, &topics);
     moved_users.extend(free_addresses(&recorded.esms, &desired.esms, &esms));
     recorded.move_resources(&moved_users);
@@ -60,19 +60,19 @@ fn clusters_without_blocks(
     recorded: &Estate,
     desired: &Estate,
     references: &Pairs,
-    scope: &Scope,
+    remit: &Remit,
 ) -> BTreeSet<Address> {
     let pairs = Pairing::of_clusters(&recorded.clusters, &desired.clusters, Fallback::LeaveUnpaired).clusters;
     let with_block: BTreeSet<&Address> = pairs.values().collect();
-    let mut kept = not_adopted(&recorded.clusters, &pairs, scope);
+    let mut kept = not_adopted(&recorded.clusters, &pairs, remit);
     kept.extend(references.values().filter(|address| !with_block.contains(address)).cloned());
     kept
 }
 
-fn not_adopted<R: Resource>(recorded: &Table<R>, pairs: &Pairs, scope: &Scope) -> BTreeSet<Address> {
+fn not_adopted<R: Resource>(recorded: &Table<R>, pairs: &Pairs, remit: &Remit) -> BTreeSet<Address> {
     let mut observed = BTreeSet::new();
     for (address, resource) in recorded {
-        if scope.keeps(address, resource) {
+        if remit.keeps(address, resource) {
             observed.insert(address.clone());
         }
     }
@@ -99,7 +99,7 @@ fn free_addresses<R>(recorded: &Table<R>, blocks: &Table<R>, kept: &BTreeSet<Add
     for old in kept.iter().filter(|address| blocks.contains_key(address)) {
         let kind = old.block_type();
         let is_taken = |it: &Address| recorded.contains_key(it) || blocks.contains_key(it) || given.contains(it);
-        let new = Address::unused(kind, old.root_label(kind).unwrap_or(old.as_str()), is_taken);
+        let new = Address::unused(kind, old.plain_label(kind).unwrap_or(old.as_str()), is_taken);
         given.insert(new.clone());
         moved.insert(old.clone(), new);
     }

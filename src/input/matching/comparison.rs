@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::ignored;
-use super::scope::Scope;
+use super::remit::Remit;
 use crate::model::{Action, AttributeChange, Change, Estate, Kind, Ownership, Pairs, Resource, Spec, Table};
 use crate::vocabulary::address::Address;
 
@@ -13,7 +13,7 @@ pub struct Comparison<'a> {
     recorded: &'a Estate,
     /// Each cluster's new address, by its recorded one.
     moved: &'a BTreeMap<Address, Address>,
-    scope: &'a Scope<'a>,
+    remit: &'a Remit<'a>,
     /// The recorded addresses of the clusters that stay.
     staying_clusters: BTreeSet<Address>,
     /// The clusters that are destroyed or replaced: by recorded address, each as the plan writes it.
@@ -24,11 +24,11 @@ pub struct Comparison<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    pub fn new(recorded: &'a Estate, moved: &'a BTreeMap<Address, Address>, scope: &'a Scope<'a>) -> Self {
+    pub fn new(recorded: &'a Estate, moved: &'a BTreeMap<Address, Address>, remit: &'a Remit<'a>) -> Self {
         Self {
             recorded,
             moved,
-            scope,
+            remit,
             staying_clusters: BTreeSet::new(),
             deleted_clusters: BTreeMap::new(),
             changed_servers: BTreeMap::new(),
@@ -76,7 +76,7 @@ impl<'a> Comparison<'a> {
             if paired.contains(address) {
                 continue;
             }
-            let change = if self.scope.keeps(address, old) {
+            let change = if self.remit.keeps(address, old) {
                 self.observe(address, old, desired)
             } else {
                 self.departure(address, old)
@@ -116,7 +116,7 @@ impl<'a> Comparison<'a> {
     /// For a recorded resource that has no block.
     fn departure<R: Resource>(&self, address: &Address, old: &R) -> Option<Change> {
         let mut change = Change::between(Some((address, old)), None, self.moved)?;
-        if self.scope.forgets(address) {
+        if self.remit.forgets(address) {
             change.action = Some(Action::Forget);
         }
         change.because_of = self.deleted_cluster_of(old);
@@ -158,8 +158,8 @@ impl<'a> Comparison<'a> {
         }
         change.because_of = because_of;
 
-        let earlier_ownership = self.scope.ownership(old);
-        let ownership = self.scope.ownership(&*new);
+        let earlier_ownership = self.remit.ownership(old);
+        let ownership = self.remit.ownership(&*new);
         change.observed = ownership == Ownership::Observed;
         if ownership != earlier_ownership {
             change.change_ownership(earlier_ownership, ownership);

@@ -4,19 +4,19 @@ mod alignment;
 mod comparison;
 mod externals;
 mod ignored;
+mod remit;
 mod renames;
-mod scope;
 
 use std::collections::BTreeSet;
 
 use self::alignment::{Alignment, align};
 use self::comparison::Comparison;
-use self::scope::Scope;
+use self::remit::Remit;
 use crate::model::{Changes, Desired, Estate, Manager};
 use crate::vocabulary::address::Address;
 
 pub fn compare(recorded: Estate, desired: Desired) -> Changes {
-    compare_within(recorded, desired.estate, &Scope { covers_terraform: false, removed: &desired.removed })
+    compare_within(recorded, desired.estate, &Remit { covers_terraform: false, removed: &desired.removed })
 }
 
 /// Destroys everything but what is someone else's, and what `removed` forgets. A block protects its resource even
@@ -34,19 +34,19 @@ pub fn destroy(recorded: Estate, desired: Desired) -> Changes {
     }
     let protected: BTreeSet<Address> =
         ordinary.list.into_iter().filter(|change| change.protected).filter_map(|change| change.from).collect();
-    let scope = Scope { covers_terraform: true, removed: &removed };
-    let mut changes = compare_within(ordinary.before, Estate::default(), &scope);
+    let remit = Remit { covers_terraform: true, removed: &removed };
+    let mut changes = compare_within(ordinary.before, Estate::default(), &remit);
     for change in &mut changes.list {
         change.protected |= protected.contains(&change.address);
     }
     changes
 }
 
-fn compare_within(mut recorded: Estate, mut after: Estate, scope: &Scope) -> Changes {
-    let Alignment { pairing, notes, assumed } = align(&mut recorded, &mut after, scope);
+fn compare_within(mut recorded: Estate, mut after: Estate, remit: &Remit) -> Changes {
+    let Alignment { pairing, notes, assumed } = align(&mut recorded, &mut after, remit);
 
     // Clusters come first, because what becomes of a cluster decides what becomes of the resources on it.
-    let mut comparison = Comparison::new(&recorded, &pairing.moved, scope);
+    let mut comparison = Comparison::new(&recorded, &pairing.moved, remit);
     comparison.compare(&recorded.clusters, &mut after.clusters, &pairing.clusters);
     comparison.note_fates_of_clusters();
     comparison.compare(&recorded.topics, &mut after.topics, &pairing.topics);

@@ -18,7 +18,7 @@ const OF_OTHER_SOURCES: [&str; 4] =
     ["parallelization_factor", "tumbling_window_in_seconds", "queues", "document_db_event_source_config"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Service {
+enum SourceKind {
     Kafka,
     Sqs,
 }
@@ -27,7 +27,7 @@ enum Service {
 pub fn source(reader: &mut Reader, finder: &mut ClusterFinder) -> Option<Source> {
     let service = service(reader)?;
     check_no_foreign_arguments(reader, service);
-    if service == Service::Sqs {
+    if service == SourceKind::Sqs {
         return Some(Source::Queue(QueueSource { queue: reader.required_text("queue") }));
     }
     check_endpoints(reader);
@@ -35,13 +35,13 @@ pub fn source(reader: &mut Reader, finder: &mut ClusterFinder) -> Option<Source>
     Some(Source::Kafka(KafkaSource { cluster: cluster(reader, finder, &topic), topic }))
 }
 
-fn service(reader: &Reader) -> Option<Service> {
+fn service(reader: &Reader) -> Option<SourceKind> {
     let is_set = |path| !reader.values.at(path).is_unset();
     match reader.values.known(ARN).and_then(Arn::parse).map(|arn| arn.service) {
-        Some("kafka") => return Some(Service::Kafka),
-        Some("sqs") => return Some(Service::Sqs),
+        Some("kafka") => return Some(SourceKind::Kafka),
+        Some("sqs") => return Some(SourceKind::Sqs),
         Some(_) => return None,
-        None if is_set("topics") || is_set("self_managed_event_source") => return Some(Service::Kafka),
+        None if is_set("topics") || is_set("self_managed_event_source") => return Some(SourceKind::Kafka),
         None => {}
     }
     // Where references lead to one kind of source alone, they tell even a mapping that is written wrongly.
@@ -51,17 +51,17 @@ fn service(reader: &Reader) -> Option<Service> {
         !found.is_partial && !found.mentions.is_empty() && types.all(|it| it.is_some_and(is_kind))
     };
     if is_only(|it| it.planned_as() == Some(Kind::Cluster)) {
-        return Some(Service::Kafka);
+        return Some(SourceKind::Kafka);
     }
     // Of Lambda's sources, only a queue has none of these.
     let is_like_a_queue = !["starting_position", "queues", "document_db_event_source_config"].into_iter().any(is_set);
-    (is_set(ARN) && (is_like_a_queue || is_only(|it| it == Type::Queue))).then_some(Service::Sqs)
+    (is_set(ARN) && (is_like_a_queue || is_only(|it| it == Type::Queue))).then_some(SourceKind::Sqs)
 }
 
-fn check_no_foreign_arguments(reader: &mut Reader, service: Service) {
+fn check_no_foreign_arguments(reader: &mut Reader, service: SourceKind) {
     let (source, also) = match service {
-        Service::Kafka => ("a Kafka source", None),
-        Service::Sqs => ("an SQS queue", Some("topics")),
+        SourceKind::Kafka => ("a Kafka source", None),
+        SourceKind::Sqs => ("an SQS queue", Some("topics")),
     };
     for path in OF_OTHER_SOURCES.into_iter().chain(also) {
         if is_sent(reader, path) {

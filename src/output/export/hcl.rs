@@ -83,12 +83,12 @@ impl Writer<'_> {
         let estate = self.index.estate;
         let address = self.addresses.of(recorded)?;
         let (cluster, text) = if let Some(cluster) = estate.clusters.get(recorded) {
-            (Some(recorded), cluster_block(address.root_label("cluster")?, cluster))
+            (Some(recorded), cluster_block(address.plain_label("cluster")?, cluster))
         } else if let Some(topic) = estate.topics.get(recorded) {
-            (Some(&topic.spec.cluster), self.topic_block(address.root_label("topic")?, topic)?)
+            (Some(&topic.spec.cluster), self.topic_block(address.plain_label("topic")?, topic)?)
         } else {
             let esm = estate.esms.get(recorded)?;
-            (esm.spec.cluster(), self.esm_block(address.root_label("esm")?, esm)?)
+            (esm.spec.cluster(), self.esm_block(address.plain_label("esm")?, esm)?)
         };
         Some(Block { group: self.group(cluster), text })
     }
@@ -96,7 +96,7 @@ impl Writer<'_> {
     /// An `external` block, by which our topics and ESMs refer to someone else's cluster.
     fn pointer(&self, recorded: &Address) -> Option<Block> {
         let locator = self.index.estate.clusters.get(recorded)?.spec.locator();
-        let label = self.addresses.of(recorded)?.root_label("cluster")?;
+        let label = self.addresses.of(recorded)?.plain_label("cluster")?;
         let text = cluster_block(label, &Cluster::new(ClusterSpec::external(&locator)));
         Some(Block { group: self.group(Some(recorded)), text })
     }

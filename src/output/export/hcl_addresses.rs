@@ -40,7 +40,7 @@ impl BlockAddresses {
         // These are reserved first, so that no new address takes the place of one.
         let mut keep_their_address = BTreeSet::new();
         for address in without_block {
-            if address.root_label(address.block_type()).is_some() && addresses.taken.insert(address.clone()) {
+            if address.plain_label(address.block_type()).is_some() && addresses.taken.insert(address.clone()) {
                 keep_their_address.insert(address);
             }
         }
@@ -98,7 +98,7 @@ impl BlockAddresses {
 
     /// Like [`Self::of`], for a block that the root module can refer to.
     pub fn in_root(&self, recorded: &Address) -> Option<&Address> {
-        self.of(recorded).filter(|address| address.without_own_key().root_label(address.block_type()).is_some())
+        self.of(recorded).filter(|address| address.without_own_key().plain_label(address.block_type()).is_some())
     }
 
     pub fn notes(&self) -> Vec<Diagnostic> {

@@ -20,7 +20,7 @@ pub fn cluster(fields: &mut Fields, kind: ClusterKind, mut header: Header) -> Op
         ClusterKind::SelfManaged => self_managed(fields).map(Service::SelfManaged),
         ClusterKind::External => external(fields).map(Service::External),
     };
-    let moves = if kind.is_ours() { moves(fields) } else { Moves::default() };
+    let moves = if kind.is_ours() { moves(fields) } else { Rebalancing::default() };
     let topic_defaults = fields.optional("topic_defaults");
     let owner = fields.optional("owner");
 
@@ -39,15 +39,15 @@ pub fn cluster(fields: &mut Fields, kind: ClusterKind, mut header: Header) -> Op
 
 /// When and how partitions move, as it is written.
 #[derive(Default)]
-struct Moves {
+struct Rebalancing {
     rebalance: Option<Rebalance>,
     balance_by: BalanceBy,
     tolerance: Option<UpTo<100>>,
     throttle: Option<Rate>,
 }
 
-fn moves(fields: &mut Fields) -> Moves {
-    Moves {
+fn moves(fields: &mut Fields) -> Rebalancing {
+    Rebalancing {
         rebalance: fields.optional("rebalance"),
         balance_by: fields.or_default("balance_by"),
         tolerance: fields.optional("rebalance_tolerance"),

@@ -14,10 +14,10 @@ pub struct Evaluator<'a> {
     files: &'a dyn Files,
     variables: &'a Variables,
     /// `None` after an error. A loader reports each mistake only once, so the next expression needs a new one.
-    loaded: Option<Root<'a>>,
+    loaded: Option<LoadedModule<'a>>,
 }
 
-struct Root<'a> {
+struct LoadedModule<'a> {
     loader: Loader<'a>,
     instance: Rc<ModuleInstance>,
 }
@@ -25,15 +25,15 @@ struct Root<'a> {
 impl<'a> Evaluator<'a> {
     /// Fails if the root module can't be read. A folder with no configuration counts as an empty one.
     pub fn new(files: &'a dyn Files, variables: &'a Variables) -> Result<Self, Vec<Diagnostic>> {
-        Ok(Self { files, variables, loaded: Some(Root::load(files, variables)?) })
+        Ok(Self { files, variables, loaded: Some(LoadedModule::load(files, variables)?) })
     }
 
     pub fn evaluate(&mut self, expr: &Expr) -> Result<Value, Vec<Diagnostic>> {
         let root = match self.loaded.take() {
             Some(root) => root,
-            None => Root::load(self.files, self.variables)?,
+            None => LoadedModule::load(self.files, self.variables)?,
         };
-        let Root { loader, instance } = &root;
+        let LoadedModule { loader, instance } = &root;
         loader.runtime.renew_budget();
         let value = loader.ok_or_report(loader.in_scope(instance, |scope| scope.evaluate(expr)));
         let value = unless_errors(value, loader)?;
@@ -42,7 +42,7 @@ impl<'a> Evaluator<'a> {
     }
 }
 
-impl<'a> Root<'a> {
+impl<'a> LoadedModule<'a> {
     fn load(files: &'a dyn Files, variables: &Variables) -> Result<Self, Vec<Diagnostic>> {
         let loader = Loader::new(files);
         let module = if has_configuration(files) { loader.module(".") } else { Ok(Rc::new(Module::new("."))) };

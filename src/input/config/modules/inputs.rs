@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::instance::Input;
+use super::instance::RootValue;
 use super::loader::Loader;
 use super::module::{Module, Namespace};
 use crate::language::{Document, EvalResult, Type, Value, decode_json, parse_body, parse_expression};
@@ -24,7 +24,7 @@ pub struct Variables {
     pub assignments: Vec<Assignment>,
 }
 
-type Inputs = BTreeMap<String, Input>;
+type Inputs = BTreeMap<String, RootValue>;
 
 impl Loader<'_> {
     /// Each source overrides those before it.
@@ -73,13 +73,13 @@ impl Loader<'_> {
     }
 
     /// `source_name` stands for a file's name in errors.
-    fn input_from_text(&self, root: &Module, name: &str, text: &str, source_name: &str) -> Input {
+    fn input_from_text(&self, root: &Module, name: &str, text: &str, source_name: &str) -> RootValue {
         let value = if self.takes_an_expression(root, name) {
             self.ok_or_report(self.evaluate_text(text, source_name))
         } else {
             Some(Value::string(text))
         };
-        Input { value, span: None }
+        RootValue { value, span: None }
     }
 
     /// As in Terraform, a variable takes its text literally unless it has a `type` other than string, number or bool.
@@ -120,7 +120,7 @@ impl Loader<'_> {
         Ok(())
     }
 
-    fn hcl_inputs(&self, file: &Rc<SourceFile>) -> EvalResult<Vec<(String, Input)>> {
+    fn hcl_inputs(&self, file: &Rc<SourceFile>) -> EvalResult<Vec<(String, RootValue)>> {
         let body = parse_body(file)?;
         if let Some(block) = body.blocks.first() {
             let error = Diagnostic::error(Code::UnknownBlock, "a variable file holds only `name = value`");
@@ -129,13 +129,13 @@ impl Loader<'_> {
         let mut inputs = Vec::new();
         for attribute in body.attributes {
             let value = self.ok_or_report(self.constant_scope().evaluate(&attribute.value));
-            inputs.push((attribute.name.text().to_owned(), Input { value, span: Some(attribute.value.span) }));
+            inputs.push((attribute.name.text().to_owned(), RootValue { value, span: Some(attribute.value.span) }));
         }
         Ok(inputs)
     }
 }
 
-fn json_inputs(file: &Rc<SourceFile>) -> Result<Vec<(String, Input)>, Diagnostic> {
+fn json_inputs(file: &Rc<SourceFile>) -> Result<Vec<(String, RootValue)>, Diagnostic> {
     let document = Document::of_file(file);
     let object = decode_json(document).map_err(|malformed| malformed.to_diagnostic(Code::Syntax, "JSON", document))?;
     if let Err(why) = object.entries() {
@@ -145,6 +145,6 @@ fn json_inputs(file: &Rc<SourceFile>) -> Result<Vec<(String, Input)>, Diagnostic
     }
     let entries = object.sourced_entries();
     Ok(entries
-        .map(|it| (it.key.to_string(), Input { value: Some(it.value), span: it.sources.line().cloned() }))
+        .map(|it| (it.key.to_string(), RootValue { value: Some(it.value), span: it.sources.line().cloned() }))
         .collect())
 }

@@ -12,7 +12,7 @@ use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{DataSources, Span};
 
 /// A value for one of the root module's variables.
-pub struct Input {
+pub struct RootValue {
     /// `None` if it failed, which has been reported.
     pub value: Option<Value>,
     pub span: Option<Span>,
@@ -20,7 +20,7 @@ pub struct Input {
 
 /// Where an instance's variables get their values.
 pub enum ModuleArguments {
-    Root(BTreeMap<String, Input>),
+    Root(BTreeMap<String, RootValue>),
     Call { caller: Rc<ModuleInstance>, name: Rc<str>, iteration: Iteration },
 }
 

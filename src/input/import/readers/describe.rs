@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Read;
-use crate::input::import::listings::{Configs, ListedTopic, Listings, Scope, Tool};
+use crate::input::import::listings::{Configs, Extent, ListedTopic, Listings, Tool};
 use crate::model::{BrokerId, Replicas};
 use crate::vocabulary::phrases::quoted;
 
@@ -117,7 +117,7 @@ pub fn read(text: &str, listings: &mut Listings) -> Read {
             deleted.push(topic.name.clone());
         }
     }
-    listings.add_layout_listing(topics.keys().map(|&name| name.to_owned()).collect(), Scope::Unstated);
+    listings.add_layout_listing(topics.keys().map(|&name| name.to_owned()).collect(), Extent::Unstated);
     for name in &deleted {
         topics.remove(name.as_str());
     }

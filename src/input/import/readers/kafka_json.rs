@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::Read;
-use crate::input::import::listings::{ListedTopic, Listings, ReplicaSize, Scope, Tool};
+use crate::input::import::listings::{Extent, ListedTopic, Listings, ReplicaSize, Tool};
 use crate::model::{BrokerId, Replicas};
 use crate::vocabulary::phrases::quoted;
 
@@ -76,13 +76,13 @@ pub fn kcat(metadata: Metadata, listings: &mut Listings) -> Read {
         metadata.topics.into_iter().partition(|topic| topic.error.is_some() || topic.partitions.is_empty());
     let failed: Vec<String> = failed.into_iter().map(|topic| topic.topic).collect();
     listings.note_skipped("topic", "that kcat couldn't describe", &failed);
-    let scope = match metadata.query {
-        _ if !failed.is_empty() => Scope::SomeTopics,
-        Some(query) if query.topic == "*" => Scope::AllTopics,
-        Some(_) => Scope::SomeTopics,
-        None => Scope::Unstated,
+    let extent = match metadata.query {
+        _ if !failed.is_empty() => Extent::SomeTopics,
+        Some(query) if query.topic == "*" => Extent::AllTopics,
+        Some(_) => Extent::SomeTopics,
+        None => Extent::Unstated,
     };
-    listings.add_layout_listing(listed.iter().map(|topic| topic.topic.clone()).collect(), scope);
+    listings.add_layout_listing(listed.iter().map(|topic| topic.topic.clone()).collect(), extent);
     for listed in listed {
         let mut topic = ListedTopic {
             partitions: listed.partitions.len().try_into().ok(),

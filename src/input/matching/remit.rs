@@ -3,14 +3,14 @@
 use crate::model::{Manager, Ownership, Resource};
 use crate::vocabulary::address::Address;
 
-pub struct Scope<'a> {
+pub struct Remit<'a> {
     /// `--destroy` also covers what `apply --terraform` recorded.
     pub covers_terraform: bool,
     /// The blocks and modules that `removed` forgets.
     pub removed: &'a [Address],
 }
 
-impl Scope<'_> {
+impl Remit<'_> {
     /// Whether the plan manages the resource, or only observes it.
     pub fn ownership(&self, resource: &impl Resource) -> Ownership {
         match resource.manager() {
