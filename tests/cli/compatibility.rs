@@ -25,6 +25,34 @@ fn a_saved_plan_is_shown_exported_and_applied() {
     }
 }
 
+/// Of each side of `cluster`: what is produced, what is consumed, and the load.
+fn traffic(plan: &serde_json::Value, cluster: &str) -> [[Option<f64>; 3]; 2] {
+    let figures = ["produce_mb_s", "consume_mb_s", "load_mb_s"];
+    ["before", "after"].map(|side| figures.map(|figure| plan["clusters"][cluster][side][figure].as_f64()))
+}
+
+#[test]
+fn a_plan_that_was_saved_with_only_the_load_shows_its_traffic() {
+    let repo = Repo::copy_of("tests/fixtures/format-1");
+    let plan = repo.json("show saved.plan");
+    assert_eq!(traffic(&plan, "cluster.events"), [[Some(4.0), Some(4.0), Some(15.0)]; 2]);
+    assert_eq!(traffic(&plan, "cluster.ledger"), [[None; 3]; 2]);
+    repo.ok("show saved.plan").says("4 MB/s in, 4 out").says("using ~2% -> ~1% of the cluster");
+}
+
+#[test]
+fn that_traffic_follows_a_cluster_from_its_former_address() {
+    let repo = Repo::copy_of("tests/fixtures/format-1");
+    let mut file = repo.read_json("saved.plan");
+    let before = file["before"].to_string().replace("cluster.events", "cluster.former").replace("4MB/s", "3MB/s");
+    file["before"] = serde_json::from_str(&before).unwrap();
+    let changes = file["plan"]["changes"].as_array_mut().unwrap();
+    changes.iter_mut().find(|it| it["address"] == "cluster.events").unwrap()["previous_address"] =
+        "cluster.former".into();
+    repo.write("saved.plan", file.to_string());
+    repo.ok("show saved.plan").says("3 -> 4 MB/s in, 3 -> 4 out");
+}
+
 /// It has what only an import records: observed resources, internal topics, sizes and the clouds' other settings.
 #[test]
 fn an_imported_state_and_its_usage_are_written_back_whole() {

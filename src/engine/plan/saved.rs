@@ -1,16 +1,19 @@
 //! The file that `plan --out` writes.
 
 use std::borrow::Cow;
+use std::ops::Add;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::cluster_snapshot::ClusterSnapshot;
 use super::planned::Planned;
 use super::report::Plan;
 use crate::model::{Data, Estate, Text};
 use crate::store::state::{self, Recorded, State, Unreadable, Versioned, format_1};
+use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
-use crate::vocabulary::units::Bytes;
+use crate::vocabulary::units::{Bytes, Rate};
 use crate::vocabulary::{json, limits, text};
 
 /// A plan with its result, so that applying it computes nothing anew.
@@ -131,7 +134,10 @@ impl SavedPlan {
             attribute.after_withheld = holds_placeholder(&attribute.after);
         }
         let is_before = state::digest(&file.before) == file.state_digest;
-        let planned = Planned::new(file.plan, file.before.migrate()?, file.after.migrate()?);
+        let before = file.before.migrate()?;
+        let after = file.after.migrate()?;
+        add_up_traffic(&mut file.plan, &before, &after);
+        let planned = Planned::new(file.plan, before, after);
         Ok(Self { planned, made_from: MadeFrom::Format1Digest { digest: file.state_digest, is_before } })
     }
 
@@ -165,6 +171,23 @@ fn check_size(file: json::Size, new_state: impl FnOnce() -> json::Size) -> Resul
         return Err(Diagnostic::error(Code::LimitExceeded, message).help(help));
     }
     Ok(())
+}
+
+/// Format 1 has only each cluster's load. What is produced and consumed is in its estates.
+fn add_up_traffic(plan: &mut Plan, before: &Estate, after: &Estate) {
+    let add_up = |snapshot: &mut Option<ClusterSnapshot>, estate: &Estate, cluster: &Address| {
+        let Some(snapshot) = snapshot else { return };
+        let topics = estate.topics.values().filter(|topic| topic.spec.cluster == *cluster);
+        let traffic = topics.filter_map(|topic| topic.spec.traffic.as_ref());
+        snapshot.produce_mb_s = traffic.clone().map(|traffic| traffic.produce).reduce(Add::add).map(Rate::in_mb);
+        snapshot.consume_mb_s = traffic.map(|traffic| traffic.consume).reduce(Add::add).map(Rate::in_mb);
+    };
+    for (address, cluster) in &mut plan.clusters {
+        let change = plan.changes.iter().find(|change| change.address == *address);
+        let moved_from = change.and_then(|change| change.previous_address.clone());
+        add_up(&mut cluster.before, before, &moved_from.unwrap_or_else(|| address.before_departing()));
+        add_up(&mut cluster.after, after, address);
+    }
 }
 
 /// Format 1 has no other way to tell that a value is withheld.

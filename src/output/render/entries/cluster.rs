@@ -6,7 +6,7 @@ use rust_decimal::prelude::ToPrimitive;
 use super::brokers::broker_table;
 use super::entry::Entry;
 use super::row::Row;
-use super::survival::{Snapshots, disk_rows, disks_change, load_row, zone_loss_row};
+use super::survival::{Snapshots, disk_rows, disks_change, traffic_row, zone_loss_row};
 use crate::engine::plan::{ChangeReport, ClusterReport, ClusterSnapshot, Move, Sides};
 use crate::knowledge::placement::Cause;
 use crate::model::{Action, Kind, Rebalance};
@@ -50,7 +50,7 @@ pub fn entry(address: &Address, change: Option<&ChangeReport>, report: &ClusterR
     let is_resized = !size.is_empty();
     entry.rows.splice(0..0, size);
     let shows_brokers = report.after.is_some() && (is_resized || !report.moves.is_empty() || use_changes);
-    entry.rows.extend(load_row(&sides));
+    entry.rows.extend(traffic_row(&sides));
     if shows_brokers {
         entry.rows.extend(disk_rows(&sides));
         entry.rows.extend(zone_loss_row(&sides));

@@ -1,4 +1,4 @@
-//! The rows that say whether a cluster copes: its load, its disks, and the loss of a zone.
+//! The rows that say whether a cluster copes: its traffic, its disks, and the loss of a zone.
 
 use rust_decimal::Decimal;
 
@@ -9,17 +9,12 @@ use crate::vocabulary::phrases::{counted, grouped};
 
 pub type Snapshots<'a> = Sides<&'a ClusterSnapshot>;
 
-pub fn load_row(sides: &Snapshots) -> Option<Row> {
+pub fn traffic_row(sides: &Snapshots) -> Option<Row> {
     let after = sides.after?;
-    let mut row = if after.produce_mb_s.is_some() {
-        let produce = sides.map(|side| side.produce_mb_s.map(roughly));
-        let consume = sides.map(|side| side.consume_mb_s.map(roughly));
-        Row::new("traffic", format!("{} MB/s in, {} out", transition(&produce), transition(&consume)))
-    } else {
-        // A plan that an earlier release saved has only the load.
-        after.load_mb_s?;
-        Row::new("load", transition(&sides.map(|side| Some(format!("~{} MB/s", roughly(side.load_mb_s?))))))
-    };
+    after.produce_mb_s?;
+    let produce = sides.map(|side| side.produce_mb_s.map(roughly));
+    let consume = sides.map(|side| side.consume_mb_s.map(roughly));
+    let mut row = Row::new("traffic", format!("{} MB/s in, {} out", transition(&produce), transition(&consume)));
     if after.utilization.is_some() {
         let used = sides.map(|side| Some(format!("~{}", percent(side.utilization?))));
         row.remark = format!("using {} of the cluster", transition(&used));
