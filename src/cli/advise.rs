@@ -34,7 +34,7 @@ pub struct Advise {
 impl Advise {
     pub fn run(&self, context: &Context) -> Outcome {
         let request = self.input.request(&self.configuration, &self.measurements);
-        let report = ops::advise::advise(&request, &context.state_file().load()?, self.load.factor)?;
+        let report = ops::advise::advise(&request, &context.workspace.recorded()?, self.load.factor)?;
         self.output.reporter(context).result(&report, |style| render::advice::text(&report, style))?;
         Ok(Exit::Success)
     }

@@ -1,6 +1,6 @@
 //! `brokerplan apply`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
@@ -10,9 +10,7 @@ use super::options::{FailOn, Locking, ReviewOutput};
 use super::outcome::{Exit, Outcome};
 use super::planning::Planning;
 use super::reporter::Format;
-use crate::engine::plan::Planned;
 use crate::ops;
-use crate::store::state::Recorded;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 
 const EXAMPLES: &str = "\
@@ -44,12 +42,9 @@ pub struct Apply {
 impl Apply {
     pub fn run(&self, context: &Context) -> Outcome {
         let reporter = self.output.reporter(context);
-        let state = context.state_file().lock(self.locking.timeout())?;
-        let planned = match &self.saved {
-            Some(path) => fresh_saved_plan(path, &state.recorded)?,
-            None => ops::plan::make(&self.planning.request(), &state.recorded.estate, Default::default())?,
-        };
-        let (plan, after) = planned.for_recording();
+        let request = self.planning.request();
+        let (plan, pending) =
+            ops::apply::prepare(&context.workspace, self.saved.as_deref(), &request, self.locking.timeout())?;
         if self.fail_on.rejects(&plan) {
             let mut sentences = vec!["Nothing was recorded.".to_owned()];
             sentences.extend(next_steps::after_failure(&plan));
@@ -57,7 +52,7 @@ impl Apply {
             return Ok(Exit::Failure);
         }
 
-        let is_change = after != state.recorded.estate;
+        let is_change = pending.is_change();
         let needs_approval = is_change && self.saved.is_none() && !self.auto_approve;
         if reporter.format == Format::Text {
             // A person sees the plan before being asked.
@@ -67,40 +62,30 @@ impl Apply {
             }
             // Saving a large estate needs the memory.
             drop(plan);
-            state.save_and_unlock(&after)?;
+            pending.record()?;
         } else {
             // A program gets one document, once the outcome is known.
             if needs_approval {
                 let error = Diagnostic::error(Code::NotApproved, "only the text format can ask for approval");
                 return Err(error.help("add --auto-approve").into());
             }
-            state.save_and_unlock(&after)?;
+            pending.record()?;
             reporter.plan(&plan, &[])?;
         }
         if is_change {
-            let recorded =
-                format!("Recorded in {}. Nothing was changed in Google Cloud or AWS.", context.state.display());
+            let recorded = format!(
+                "Recorded in {}. Nothing was changed in Google Cloud or AWS.",
+                context.workspace.state.display()
+            );
             reporter.say(&[recorded])?;
         }
         Ok(Exit::Success)
     }
 }
 
-fn fresh_saved_plan(path: &Path, recorded: &Recorded) -> Result<Planned, Diagnostic> {
-    let saved = ops::plan::read_saved(path)?;
-    if saved.was_made_from(recorded) {
-        return Ok(saved.planned);
-    }
-    let why = if saved.is_applied_in(recorded) {
-        "has been applied already"
-    } else {
-        "was made from another state than this one"
-    };
-    Err(Diagnostic::error(Code::StalePlan, format!("{} {why}", path.display())).help("plan again"))
-}
-
 pub fn ask_for_approval(context: &Context) -> Result<(), Diagnostic> {
-    let answer = context.console.ask(&format!("\nRecord this in {}? Type yes to confirm: ", context.state.display()));
+    let answer =
+        context.streams.ask(&format!("\nRecord this in {}? Type yes to confirm: ", context.workspace.state.display()));
     if answer.eq_ignore_ascii_case("yes") {
         return Ok(());
     }

@@ -20,7 +20,7 @@ impl Completions {
     pub fn run(&self, context: &Context, mut program: clap::Command) -> Outcome {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut program, "brokerplan", &mut script);
-        context.console.out(&String::from_utf8_lossy(&script))?;
+        context.streams.out(&String::from_utf8_lossy(&script))?;
         Ok(Exit::Success)
     }
 }

@@ -1,19 +1,15 @@
 //! `brokerplan console`
 
-use std::path::Path;
-
 use clap::Args;
 
 use super::context::Context;
 use super::options::VariableFlags;
 use super::outcome::{Exit, Failure, Outcome};
 use super::reporter::Reporter;
-use crate::host::{self, Disk};
 use crate::input::config::Evaluator;
-use crate::language::{ExprKind, is_unfinished, parse_expression};
+use crate::language::is_unfinished;
+use crate::ops::{configuration, console};
 use crate::output::render;
-use crate::vocabulary::diagnostic::{Code, SourceFile};
-use crate::vocabulary::{limits, text};
 
 const HELP: &str = "\
 Type an expression, such as `local.teams` or `topic.orders.partitions * 2`, to see its value.
@@ -28,16 +24,16 @@ Examples:
 /// Evaluate expressions against the configuration, typed or piped in
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub struct ConsoleCommand {
+pub struct Console {
     #[command(flatten)]
     variables: VariableFlags,
 }
 
-impl ConsoleCommand {
+impl Console {
     pub fn run(&self, context: &Context) -> Outcome {
-        let variables = crate::ops::configuration::variables(&self.variables.0);
-        let mut evaluator = Evaluator::new(&Disk, &variables).map_err(Failure)?;
-        if context.console.has_typist() {
+        let variables = configuration::variables(&self.variables.0);
+        let mut evaluator = console::evaluator(&variables)?;
+        if context.streams.has_typist() {
             answer_typist(&mut evaluator, context)
         } else {
             answer_pipe(&mut evaluator, context)
@@ -47,9 +43,9 @@ impl ConsoleCommand {
 
 /// Goes on after an error.
 fn answer_typist(evaluator: &mut Evaluator, context: &Context) -> Outcome {
-    while let Some(entry) = next_entry(|prompt| context.console.prompt(prompt)) {
+    while let Some(entry) = next_entry(|prompt| context.streams.prompt(prompt)) {
         match answer(&entry, evaluator) {
-            Ok(answer) => context.console.out(&answer)?,
+            Ok(answer) => context.streams.out(&answer)?,
             Err(Failure(errors)) => Reporter::text(context).findings(&errors),
         }
     }
@@ -58,11 +54,10 @@ fn answer_typist(evaluator: &mut Evaluator, context: &Context) -> Outcome {
 
 /// Stops at the first error.
 fn answer_pipe(evaluator: &mut Evaluator, context: &Context) -> Outcome {
-    let (bytes, name) = host::read_input_up_to(Path::new("-"), limits::CONFIG_BYTES)?;
-    let input = text::decode(&bytes, &name, Code::Syntax)?;
+    let input = console::piped_input()?;
     let mut lines = input.lines().map(str::to_owned);
     while let Some(entry) = next_entry(|_| lines.next()) {
-        context.console.out(&answer(&entry, evaluator)?)?;
+        context.streams.out(&answer(&entry, evaluator)?)?;
     }
     Ok(Exit::Success)
 }
@@ -84,19 +79,7 @@ fn answer(entry: &str, evaluator: &mut Evaluator) -> Outcome<String> {
         "" => String::new(),
         "help" => HELP.to_owned(),
         comment if comment.starts_with('#') || comment.starts_with("//") => return Ok(String::new()),
-        expression => evaluate(expression, evaluator)?,
+        expression => console::evaluate(expression, evaluator)?,
     };
     Ok(render::verbatim(&answer) + "\n")
-}
-
-fn evaluate(expression: &str, evaluator: &mut Evaluator) -> Outcome<String> {
-    let expr = parse_expression(&SourceFile::new("(console)", expression))?;
-    // As in Terraform, only the console has `type`.
-    if let ExprKind::Call(call) = &expr.kind
-        && call.name == "type"
-        && let [argument] = &call.arguments[..]
-    {
-        return Ok(evaluator.evaluate(argument).map_err(Failure)?.type_of().written());
-    }
-    Ok(evaluator.evaluate(&expr).map_err(Failure)?.written())
 }

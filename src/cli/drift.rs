@@ -1,19 +1,25 @@
-//! What `import` and `refresh` share: how they report what they found, and what they take from the configuration.
+//! What `import` and `refresh` share: where metrics go, and how they report what they found.
+
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
 use super::context::Context;
-use super::outcome::{Exit, Outcome};
-use super::planning::Configuration;
+use super::outcome::Exit;
 use super::reporter::{Format, Reporter};
-use crate::host::{Disk, git};
-use crate::input::config;
 use crate::input::import::Report;
-use crate::model::Estate;
+use crate::ops::Intake;
 use crate::output::render;
 use crate::output::render::drift::{Closing, Drift};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::json;
+
+#[derive(Args)]
+pub struct UsageTarget {
+    /// Where to record metrics [default: brokerplan.usage.json]
+    #[arg(long, value_name = "FILE")]
+    pub usage: Option<PathBuf>,
+}
 
 #[derive(Clone, Copy, ValueEnum)]
 enum DriftFormat {
@@ -45,23 +51,18 @@ impl DriftOutput {
         Reporter { context, format, verbose: self.verbose }
     }
 
-    pub fn show(
-        &self,
-        context: &Context,
-        report: &Report,
-        [before, after]: [&Estate; 2],
-        closing: Closing,
-    ) -> Result<(), Diagnostic> {
+    pub fn show(&self, context: &Context, intake: &Intake, closing: Closing) -> Result<(), Diagnostic> {
         let reporter = self.reporter(context);
+        let report = &intake.report;
         // The report shows the same values, and better.
         let is_shown = |note: &&Diagnostic| self.verbose || note.code != Code::StateDrift;
         let notes: Vec<Diagnostic> = report.diagnostics.iter().filter(is_shown).cloned().collect();
-        let drift = Drift { report, before, after, closing };
-        context.console.out(&match self.format {
+        let drift = Drift { report, before: intake.before(), after: &intake.after, closing };
+        context.streams.out(&match self.format {
             DriftFormat::Text => render::import::text(&drift, reporter.style()),
             DriftFormat::Json => json::to_string(report),
             DriftFormat::Markdown => {
-                render::markdown::drift::comment(&drift, &notes, &git::from_root(&context.state), self.verbose)
+                render::markdown::drift::comment(&drift, &notes, &context.workspace.state_in_repository(), self.verbose)
             }
         })?;
         reporter.findings(&notes);
@@ -71,12 +72,4 @@ impl DriftOutput {
     pub fn exit(&self, report: &Report) -> Exit {
         if self.detailed_exitcode && report.drift { Exit::Changes } else { Exit::Success }
     }
-}
-
-/// What the configuration has blocks for, which is nothing if there is no configuration.
-pub fn declared(configuration: &Configuration) -> Outcome<Estate> {
-    if !config::has_configuration(&Disk) {
-        return Ok(Estate::default());
-    }
-    Ok(crate::ops::configuration::desired(&configuration.variables.0)?.estate)
 }

@@ -19,12 +19,12 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(&self, context: &Context) -> Outcome {
-        let style = context.console.out_style(false);
+        let style = context.streams.out_style(false);
         let text = match self.code {
             Some(code) => explain::one(code, style),
             None => explain::list(style),
         };
-        context.console.out(&text)?;
+        context.streams.out(&text)?;
         Ok(Exit::Success)
     }
 }

@@ -1,6 +1,6 @@
 //! `brokerplan fmt`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{ArgAction, Args};
 use similar::TextDiff;
@@ -8,17 +8,10 @@ use similar::TextDiff;
 use super::context::Context;
 use super::outcome::{Exit, Outcome};
 use super::reporter::Reporter;
-use crate::host;
-use crate::input::config;
-use crate::language::format_file;
+use crate::ops::fmt::{self, Formatting};
 use crate::output::render;
-use crate::vocabulary::diagnostic::{Code, Diagnostic};
-use crate::vocabulary::phrases::joined;
-use crate::vocabulary::{limits, text};
-
-const STANDARD_INPUT: &str = "-";
-/// Of a file that is named. In a folder, Terraform's and other tools' files are left to them.
-const EXTENSIONS: [&str; 4] = ["hcl", "tfvars", "tf", "tofu"];
+use crate::vocabulary::diagnostic::Diagnostic;
+use crate::vocabulary::text;
 
 const AFTER_HELP: &str = "\
 As in Terraform, it exits with 2 if a file can't be read or parsed. That file is left as it is.
@@ -53,20 +46,14 @@ pub struct Fmt {
     write: bool,
 }
 
-#[derive(PartialEq)]
-enum Found {
-    Formatted,
-    Unformatted,
-}
-
 impl Fmt {
     /// A file that fails doesn't stop the others.
     pub fn run(&self, context: &Context) -> Outcome {
         let mut errors = Vec::new();
         let mut any_unformatted = false;
-        for file in self.paths.iter().flat_map(|path| self.files_at(path)) {
-            match file.and_then(|file| self.format(&file, context)) {
-                Ok(found) => any_unformatted |= found == Found::Unformatted,
+        for file in self.paths.iter().flat_map(|path| fmt::files_at(path, self.recursive)) {
+            match file.and_then(Formatting::of).and_then(|file| self.deliver(&file, context).map(|()| file)) {
+                Ok(file) => any_unformatted |= file.is_change(),
                 Err(error) => errors.push(error),
             }
         }
@@ -80,63 +67,25 @@ impl Fmt {
         })
     }
 
-    fn files_at(&self, path: &Path) -> Vec<Result<PathBuf, Diagnostic>> {
-        if path != STANDARD_INPUT && path.is_dir() {
-            return self.files_in(path);
-        }
-        let extension = path.extension().unwrap_or_default();
-        let is_hcl = EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
-        if path == STANDARD_INPUT || is_hcl || !path.exists() {
-            return vec![Ok(path.to_owned())];
-        }
-        let endings = joined(EXTENSIONS.map(|extension| format!(".{extension}")), ", ");
-        let message = format!("{} was not formatted, because its name ends in none of {endings}", path.display());
-        vec![Err(Diagnostic::error(Code::InvalidInput, message).help("if it is HCL, pipe it to `brokerplan fmt -`"))]
-    }
-
-    fn files_in(&self, folder: &Path) -> Vec<Result<PathBuf, Diagnostic>> {
-        let paths = match host::visible_paths(folder) {
-            Ok(paths) => paths,
-            Err(error) => return vec![Err(error)],
-        };
-        let mut files = Vec::new();
-        for path in paths {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            if path.is_dir() {
-                // A link may lead out of the repository, or in a circle.
-                if self.recursive && !path.is_symlink() {
-                    files.extend(self.files_in(&path));
-                }
-            } else if config::is_configuration(&name) || name.ends_with(".tfvars") {
-                files.push(Ok(path.strip_prefix(".").unwrap_or(&path).to_owned()));
-            }
-        }
-        files
-    }
-
-    fn format(&self, path: &Path, context: &Context) -> Result<Found, Diagnostic> {
-        let (bytes, name) = host::read_input_up_to(path, limits::CONFIG_BYTES)?;
-        let formatted = format_file(&bytes, &name)?;
-        let found = if formatted.as_bytes() == bytes { Found::Formatted } else { Found::Unformatted };
-        let is_piped = path == STANDARD_INPUT;
-        let lists = self.list && !is_piped;
-        let writes = self.write && !is_piped;
+    fn deliver(&self, file: &Formatting, context: &Context) -> Result<(), Diagnostic> {
+        let lists = self.list && !file.is_piped();
+        let writes = self.write && !file.is_piped();
         if !(lists || writes || self.check || self.diff) {
-            context.console.out(&formatted)?;
+            context.streams.out(&file.after)?;
         }
-        if found == Found::Formatted {
-            return Ok(found);
+        if !file.is_change() {
+            return Ok(());
         }
         if writes && !self.check {
-            host::write(path, &formatted)?;
+            file.write()?;
         }
         if lists {
-            Reporter::text(context).say(std::slice::from_ref(&name))?;
+            Reporter::text(context).say(std::slice::from_ref(&file.name))?;
         }
         if self.diff {
-            context.console.out(&diff(&text::decode_keeping_line_endings(&bytes), &formatted, &name))?;
+            context.streams.out(&diff(&text::decode_keeping_line_endings(&file.before), &file.after, &file.name))?;
         }
-        Ok(found)
+        Ok(())
     }
 }
 

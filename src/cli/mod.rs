@@ -5,15 +5,14 @@ mod apply;
 mod completions;
 mod console;
 mod context;
+mod document;
 mod drift;
 mod explain;
 mod export;
 mod fmt;
-mod generation;
 mod habits;
 mod import;
 mod init;
-mod metrics;
 mod next_steps;
 mod options;
 mod outcome;
@@ -28,7 +27,6 @@ mod show;
 mod simulate;
 mod spelling;
 mod streams;
-mod usage;
 mod validate;
 
 use std::ffi::OsString;
@@ -39,11 +37,11 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::context::Context;
+use self::document::Document;
 use self::outcome::{Exit, Failure, Outcome};
 use self::reporter::Reporter;
-use self::streams::Console;
-use crate::engine::plan::Plan;
-use crate::host;
+use self::streams::Streams;
+use crate::ops::Workspace;
 use crate::output::render;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::limits;
@@ -92,7 +90,7 @@ enum Command {
     Apply(apply::Apply),
     Show(show::Show),
     Output(output::Output),
-    Console(console::ConsoleCommand),
+    Console(console::Console),
     Import(import::Import),
     Refresh(refresh::Refresh),
     #[command(subcommand)]
@@ -129,7 +127,7 @@ impl Command {
             Self::Schema(command) => command.run(context),
             Self::Completions(command) => command.run(context, Cli::command()),
             Self::Version => {
-                context.console.out(&Cli::command().render_version())?;
+                context.streams.out(&Cli::command().render_version())?;
                 Ok(Exit::Success)
             }
         }
@@ -174,15 +172,20 @@ fn run() -> Exit {
     let no_color = arguments.iter().any(|argument| argument == "--no-color");
     let color = if no_color { ColorChoice::Never } else { ColorChoice::Auto };
     let matches = Cli::command().color(color).try_get_matches_from(&arguments);
-    let cli = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
-        Ok(cli) => cli,
-        Err(error) => return refuse_usage(&error, &arguments, &Console { no_color }),
+    let (cli, matches) = match matches.and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches))) {
+        Ok(parsed) => parsed,
+        Err(error) => return refuse_usage(&error, &arguments, &Streams { no_color }),
     };
-    let context = Context { state: cli.state.clone(), console: Console { no_color: cli.no_color } };
+    let context =
+        Context { workspace: Workspace { state: cli.state.clone() }, streams: Streams { no_color: cli.no_color } };
     match run_in_folder(&cli, &context) {
         Ok(exit) => exit,
         Err(Failure(diagnostics)) => {
-            cli.command.reporter(&context).failure(diagnostics);
+            let document = match &cli.command {
+                Command::Show(show) if show.is_of_saved_plan() => Document::Plan,
+                _ => Document::of_command(matches.subcommand_name().unwrap_or_default()),
+            };
+            cli.command.reporter(&context).failure(document, diagnostics);
             Exit::Failure
         }
     }
@@ -190,28 +193,37 @@ fn run() -> Exit {
 
 fn run_in_folder(cli: &Cli, context: &Context) -> Outcome {
     if let Some(folder) = &cli.chdir {
-        host::enter(folder)?;
+        context.workspace.enter(folder)?;
     }
     cli.command.run(context)
 }
 
 /// Also prints `--help` and `--version`, which clap gives as errors.
-fn refuse_usage(error: &clap::Error, arguments: &[OsString], console: &Console) -> Exit {
+fn refuse_usage(error: &clap::Error, arguments: &[OsString], streams: &Streams) -> Exit {
     let our_way = unknown_command(error).and_then(|command| habits::our_way(&command, arguments));
     if let Some(answer) = &our_way {
-        console.err(&render::findings::text([answer], console.err_style(false)));
+        streams.err(&render::findings::text([answer], streams.err_style(false)));
     } else {
         let _ = error.print();
     }
     if !error.use_stderr() {
         return Exit::Success;
     }
-    if spelling::asks_for_json(arguments) {
+    let command = command_named(arguments).unwrap_or_default();
+    if spelling::asks_for_json(command, arguments) {
         let message = error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned();
         let refusal = our_way.unwrap_or_else(|| Diagnostic::error(Code::InvalidInput, message).help("see --help"));
-        let _ = console.out_json(&Plan::of_diagnostics([refusal]));
+        let _ = Document::of_command(command).print_failed(vec![refusal], streams);
     }
     Exit::Failure
+}
+
+/// Found without parsing, since the mistake may come before it.
+fn command_named(arguments: &[OsString]) -> Option<&str> {
+    let program = Cli::command();
+    let takes_value = |flag: &OsString| flag == "--chdir" || flag == "--state";
+    let mut words = arguments.windows(2).filter(|pair| !takes_value(&pair[0])).filter_map(|pair| pair[1].to_str());
+    words.find(|word| program.find_subcommand(word).is_some())
 }
 
 fn unknown_command(error: &clap::Error) -> Option<String> {

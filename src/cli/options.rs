@@ -8,11 +8,10 @@ use super::context::Context;
 use super::reporter::{Format, Reporter};
 use crate::engine::plan::Plan;
 use crate::engine::rules::Allow;
-use crate::host::UsageFile;
 use crate::input::config::Assignment;
 use crate::knowledge::capacity::traffic::LoadFactor;
-use crate::model::Usage;
-use crate::vocabulary::diagnostic::{Code, Diagnostic, FindingName, Severity, did_you_mean};
+use crate::ops::Access;
+use crate::vocabulary::diagnostic::{Code, FindingName, Severity, did_you_mean};
 use crate::vocabulary::keyword::Keyword;
 use crate::vocabulary::phrases::quoted;
 use crate::vocabulary::units::Duration;
@@ -74,12 +73,6 @@ pub struct Measurements {
     pub usage: Option<PathBuf>,
 }
 
-impl Measurements {
-    pub fn load(&self) -> Result<Usage, Diagnostic> {
-        UsageFile(self.usage.as_deref()).load()
-    }
-}
-
 #[derive(Args)]
 pub struct Locking {
     /// How long to wait for another process that is changing the state
@@ -90,6 +83,10 @@ pub struct Locking {
 impl Locking {
     pub fn timeout(&self) -> std::time::Duration {
         std::time::Duration::from_micros(self.lock_timeout.in_micros())
+    }
+
+    pub fn access(&self, is_dry_run: bool) -> Access {
+        if is_dry_run { Access::DryRun } else { Access::Write { lock_timeout: self.timeout() } }
     }
 }
 

@@ -40,18 +40,18 @@ type Outputs = BTreeMap<String, Data>;
 
 impl Output {
     pub fn run(&self, context: &Context) -> Outcome {
-        let outputs = context.state_file().load()?.outputs;
-        let console = &context.console;
+        let outputs = context.workspace.recorded()?.outputs;
+        let streams = &context.streams;
         match &self.name {
-            Some(name) if self.raw => console.out(&raw(name, &outputs)?)?,
-            Some(name) if self.json => console.out(&format!("{}\n", value(name, &outputs)?.to_json()))?,
-            Some(name) => console.out(&render::verbatim(&format!("{}\n", value(name, &outputs)?.written())))?,
-            None if self.json => console.out(&all_as_json(&outputs)?)?,
+            Some(name) if self.raw => streams.out(&raw(name, &outputs)?)?,
+            Some(name) if self.json => streams.out(&format!("{}\n", value(name, &outputs)?.to_json()))?,
+            Some(name) => streams.out(&render::verbatim(&format!("{}\n", value(name, &outputs)?.written())))?,
+            None if self.json => streams.out(&all_as_json(&outputs)?)?,
             None if outputs.is_empty() => {
                 let warning = Diagnostic::warning(Code::UnknownReference, "no outputs are recorded");
                 Reporter::text(context).findings(&[warning.help(HOW_TO_RECORD)]);
             }
-            None => console.out(&all_as_text(&outputs)?)?,
+            None => streams.out(&all_as_text(&outputs)?)?,
         }
         Ok(Exit::Success)
     }

@@ -9,9 +9,7 @@ use super::next_steps;
 use super::options::{FailOn, Load, Locking, ReviewOutput};
 use super::outcome::{Exit, Outcome};
 use super::planning::Planning;
-use crate::engine::plan::{Plan, SavedPlan, WhatIf};
-use crate::host::git;
-use crate::model::Estate;
+use crate::engine::plan::{Plan, WhatIf};
 use crate::ops;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::units::Rate;
@@ -58,7 +56,10 @@ impl PlanCommand {
             let message = "a plan with --load is about traffic that isn't declared, so it can't be saved";
             return Err(Diagnostic::error(Code::InvalidInput, message).help("leave out --out or --load").into());
         }
-        let (recorded, note) = self.recorded(context)?;
+        let (recorded, note) = match &self.state_ref {
+            Some(reference) => context.workspace.recorded_in(reference)?,
+            None => (context.workspace.recorded()?, None),
+        };
         let mut planned = ops::plan::make(
             &self.planning.request(),
             &recorded,
@@ -72,23 +73,13 @@ impl PlanCommand {
             return Ok(Exit::Failure);
         }
         if let Some(path) = &self.out {
-            context.write_json(path, &SavedPlan::to_file(&planned, &recorded)?)?;
+            ops::plan::save(&context.workspace, path, &planned, &recorded)?;
         }
         reporter.plan(&planned.plan, &self.after_success(context, &planned.plan))?;
         let exit = if self.detailed_exitcode && planned.plan.changes_state { Exit::Changes } else { Exit::Success };
         // The process is about to end, and freeing a large estate takes as long as planning it.
         std::mem::forget((planned, recorded));
         Ok(exit)
-    }
-
-    /// With a note, if `--state-ref` names a commit that has no state.
-    fn recorded(&self, context: &Context) -> Result<(Estate, Option<Diagnostic>), Diagnostic> {
-        let Some(reference) = &self.state_ref else { return Ok((context.state_file().load()?, None)) };
-        if let Some(recorded) = git::state_at(reference, &context.state)? {
-            return Ok((recorded, None));
-        }
-        let message = format!("{reference} has no {}, so nothing counts as recorded", context.state.display());
-        Ok((Estate::default(), Some(Diagnostic::note(Code::StateDrift, message))))
     }
 
     fn after_failure(&self, plan: &Plan) -> Vec<String> {
@@ -109,7 +100,7 @@ impl PlanCommand {
         next_steps::after_success(
             plan,
             self.out.as_deref(),
-            &context.state,
+            &context.workspace.state,
             matches!(self.planning.request().input, ops::Input::Terraform { .. }),
         )
     }

@@ -7,11 +7,8 @@ use super::options::Load;
 use super::outcome::{Exit, Outcome};
 use super::planning::Planning;
 use super::reporter::{Format, Reporter};
-use crate::engine::plan::WhatIf;
-use crate::engine::report::report;
 use crate::ops;
 use crate::output::render;
-use crate::vocabulary::diagnostic::Diagnostic;
 use crate::vocabulary::json;
 
 const EXAMPLES: &str = "\
@@ -45,21 +42,14 @@ enum ReportFormat {
 
 impl Report {
     pub fn run(&self, context: &Context) -> Outcome {
-        let recorded = context.state_file().load()?;
-        let planned = ops::plan::make(
-            &self.planning.request(),
-            &recorded,
-            WhatIf { load: self.load.factor, ..WhatIf::default() },
-        )?;
-        let report = report(&planned);
+        let (report, errors) =
+            ops::report::report(&self.planning.request(), &context.workspace.recorded()?, self.load.factor)?;
         let reporter = self.reporter(context);
-        context.console.out(&match self.format {
+        context.streams.out(&match self.format {
             ReportFormat::Text => render::report::text(&report, reporter.style()),
             ReportFormat::Json => json::to_string(&report),
             ReportFormat::Markdown => render::report::markdown(&report, self.verbose),
         })?;
-        // Warnings are for `plan` to show. An error means that the estate described here can't be had.
-        let errors: Vec<Diagnostic> = planned.plan.diagnostics.into_iter().filter(Diagnostic::is_error).collect();
         reporter.findings(&errors);
         Ok(if report.refused { Exit::Failure } else { Exit::Success })
     }

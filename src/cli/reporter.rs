@@ -4,8 +4,8 @@ use clap::ValueEnum;
 use serde::Serialize;
 
 use super::context::Context;
+use super::document::Document;
 use crate::engine::plan::Plan;
-use crate::host::git;
 use crate::output::render::{self, TextStyle};
 use crate::vocabulary::diagnostic::Diagnostic;
 
@@ -32,15 +32,21 @@ impl<'a> Reporter<'a> {
 
     /// The text format ends with the verdict and `next_steps`, after the findings.
     pub fn plan(self, plan: &Plan, next_steps: &[String]) -> Result<(), Diagnostic> {
-        let console = &self.context.console;
+        let streams = &self.context.streams;
         let shown = || plan.without_refused_effects();
         let written = match self.format {
-            Format::Text => console.out(&render::text::plan(&shown(), self.style())),
-            Format::Json => console.out_json(plan),
-            Format::Markdown => {
-                console.out(&render::markdown::plan(&shown(), &git::from_root(&self.context.state), self.verbose))
-            }
-            Format::Github => console.out(&render::github::plan(&shown(), &git::folder(), self.verbose)),
+            Format::Text => streams.out(&render::text::plan(&shown(), self.style())),
+            Format::Json => streams.out_json(plan),
+            Format::Markdown => streams.out(&render::markdown::plan(
+                &shown(),
+                &self.context.workspace.state_in_repository(),
+                self.verbose,
+            )),
+            Format::Github => streams.out(&render::github::plan(
+                &shown(),
+                &self.context.workspace.folder_in_repository(),
+                self.verbose,
+            )),
         };
         self.findings(&plan.diagnostics);
         written?;
@@ -49,41 +55,47 @@ impl<'a> Reporter<'a> {
         }
         if !plan.was_worked_out() {
             // The findings are all that there is, so their verdict goes where they do.
-            console.err(&render::text::ending(plan, next_steps, console.err_style(self.verbose)));
+            streams.err(&render::text::ending(plan, next_steps, streams.err_style(self.verbose)));
             return Ok(());
         }
-        console.out(&render::text::ending(plan, next_steps, self.style()))
+        streams.out(&render::text::ending(plan, next_steps, self.style()))
     }
 
     /// For a result that is either JSON or text.
     pub fn result(self, data: &impl Serialize, text: impl FnOnce(TextStyle) -> String) -> Result<(), Diagnostic> {
-        let console = &self.context.console;
-        if self.format == Format::Json { console.out_json(data) } else { console.out(&text(self.style())) }
+        let streams = &self.context.streams;
+        if self.format == Format::Json { streams.out_json(data) } else { streams.out(&text(self.style())) }
     }
 
     /// The other formats hold every finding, but their output is usually redirected: a log still needs the errors.
     pub fn findings(self, diagnostics: &[Diagnostic]) {
-        let style = self.context.console.err_style(self.verbose);
+        let style = self.context.streams.err_style(self.verbose);
         let shown = diagnostics.iter().filter(|found| self.format == Format::Text || found.is_error());
-        self.context.console.err(&render::findings::text(shown, style));
+        self.context.streams.err(&render::findings::text(shown, style));
     }
 
-    pub fn failure(self, diagnostics: Vec<Diagnostic>) {
-        // The command has failed already, and the findings have gone to the standard error.
-        let _ = self.plan(&Plan::of_diagnostics(diagnostics), &[]);
+    /// The command has failed already, so a failure to print changes nothing.
+    pub fn failure(self, document: Document, diagnostics: Vec<Diagnostic>) {
+        let failed = Plan::of_diagnostics(diagnostics);
+        if self.format == Format::Json {
+            let _ = document.print_failed(failed.diagnostics.clone(), &self.context.streams);
+            self.findings(&failed.diagnostics);
+        } else {
+            let _ = self.plan(&failed, &[]);
+        }
     }
 
     /// Lines for a person. They stay out of a document that a program reads.
     pub fn say(self, lines: &[String]) -> Result<(), Diagnostic> {
         let text = render::text::lines(lines);
         if self.format != Format::Text {
-            self.context.console.err(&text);
+            self.context.streams.err(&text);
             return Ok(());
         }
-        self.context.console.out(&text)
+        self.context.streams.out(&text)
     }
 
     pub fn style(self) -> TextStyle {
-        self.context.console.out_style(self.verbose)
+        self.context.streams.out_style(self.verbose)
     }
 }

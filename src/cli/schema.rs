@@ -18,11 +18,11 @@ use crate::store::{state, usage};
 #[command(after_help = "Example:\n  brokerplan schema plan")]
 pub struct Schema {
     #[arg(ignore_case = true)]
-    of: Document,
+    of: Described,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Document {
+enum Described {
     Configuration,
     Plan,
     SavedPlan,
@@ -39,18 +39,18 @@ enum Document {
 impl Schema {
     pub fn run(&self, context: &Context) -> Outcome {
         let schema = match self.of {
-            Document::Configuration => config::schema(),
-            Document::Plan => written::<plan::Plan>(),
-            Document::SavedPlan => written::<plan::SavedPlanFile>(),
-            Document::State => written::<state::State>(),
-            Document::Usage => written::<usage::UsageFile>(),
-            Document::Show => written::<plan::StateView>(),
-            Document::Import | Document::Refresh => written::<import::Report>(),
-            Document::Report => written::<report::Report>(),
-            Document::Advise => written::<advise::Report>(),
-            Document::Simulate => written::<simulate::Replay>(),
+            Described::Configuration => config::schema(),
+            Described::Plan => written::<plan::Plan>(),
+            Described::SavedPlan => written::<plan::SavedPlanFile>(),
+            Described::State => written::<state::State>(),
+            Described::Usage => written::<usage::UsageFile>(),
+            Described::Show => written::<plan::StateView>(),
+            Described::Import | Described::Refresh => written::<import::Report>(),
+            Described::Report => written::<report::Report>(),
+            Described::Advise => written::<advise::Report>(),
+            Described::Simulate => written::<simulate::Simulation>(),
         };
-        context.console.out(&format!("{schema:#}\n"))?;
+        context.streams.out(&format!("{schema:#}\n"))?;
         Ok(Exit::Success)
     }
 }

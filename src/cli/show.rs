@@ -1,7 +1,6 @@
 //! `brokerplan show`
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
@@ -10,13 +9,9 @@ use super::options::ReviewOutput;
 use super::outcome::{Exit, Outcome};
 use super::reporter::{Format, Reporter};
 use crate::engine::plan::StateView;
-use crate::host::git;
-use crate::model::Estate;
 use crate::ops;
 use crate::output::render::{self, TextStyle};
-use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::{Code, Diagnostic, did_you_mean};
-use crate::vocabulary::phrases::clipped;
+use crate::vocabulary::diagnostic::Diagnostic;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -45,17 +40,21 @@ impl Show {
         if self.json { Reporter { format: Format::Json, ..reporter } } else { reporter }
     }
 
+    pub fn is_of_saved_plan(&self) -> bool {
+        self.subject.as_deref().is_some_and(ops::show::is_file)
+    }
+
     pub fn run(&self, context: &Context) -> Outcome {
         let reporter = self.reporter(context);
         match &self.subject {
-            Some(path) if is_file(path) => reporter.plan(&ops::plan::read_saved(path)?.planned.plan, &[])?,
+            Some(path) if ops::show::is_file(path) => reporter.plan(&ops::plan::read_saved(path)?.planned.plan, &[])?,
             Some(address) => {
-                let estate = context.state_file().load()?;
-                let view = StateView::of_resources(&estate, &recorded_at(&address.to_string_lossy(), &estate)?);
+                let estate = context.workspace.recorded()?;
+                let view = ops::show::resources(&address.to_string_lossy(), &estate)?;
                 write(reporter, &view, |style| render::resources::text(&view, &estate, style))?;
             }
             None => {
-                let view = StateView::of(&context.state_file().load()?);
+                let view = StateView::of(&context.workspace.recorded()?);
                 write(reporter, &view, |style| render::state::text(&view, style))?;
             }
         }
@@ -63,33 +62,12 @@ impl Show {
     }
 }
 
-/// A pipe counts as one.
-fn is_file(path: &Path) -> bool {
-    path == "-" || (path.exists() && !path.is_dir())
-}
-
 fn write(reporter: Reporter, view: &StateView, text: impl Fn(TextStyle) -> String) -> Result<(), Diagnostic> {
     reporter.result(view, |style| match reporter.format {
         Format::Markdown => render::markdown::state(
             &text(TextStyle { color: false, ..style }),
-            &git::from_root(&reporter.context.state),
+            &reporter.context.workspace.state_in_repository(),
         ),
         Format::Text | Format::Json | Format::Github => text(style),
     })
-}
-
-/// The resources that `typed` covers. It fails if there are none.
-fn recorded_at<'a>(typed: &str, estate: &'a Estate) -> Result<BTreeSet<&'a Address>, Diagnostic> {
-    let recorded = || estate.clusters.keys().chain(estate.topics.keys()).chain(estate.esms.keys());
-    // A shell takes the quotes out of `topic.all["orders"]`.
-    let with_quotes = typed.replace('[', "[\"").replace(']', "\"]");
-    for wanted in [typed, &with_quotes].map(Address::new) {
-        let covered: BTreeSet<&Address> = recorded().filter(|address| wanted.covers(address)).collect();
-        if !covered.is_empty() && !typed.is_empty() {
-            return Ok(covered);
-        }
-    }
-    let message = format!("{} is neither a file nor the address of anything recorded", clipped(typed, 200));
-    let error = Diagnostic::error(Code::InvalidInput, message).help("`brokerplan show` lists what is recorded");
-    Err(error.help_if(did_you_mean(typed, recorded().map(Address::as_str))))
 }

@@ -8,9 +8,8 @@ use super::context::Context;
 use super::options::{Measurements, PlainOutput};
 use super::outcome::{Exit, Outcome};
 use super::planning::Configuration;
-use crate::engine::simulate::{Assumptions, Request, read_traffic, simulate};
-use crate::host;
-use crate::knowledge::capacity::measured;
+use crate::engine::simulate::{Assumptions, Simulation};
+use crate::ops::simulate;
 use crate::output::render;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::units::{Bytes, Duration};
@@ -63,14 +62,10 @@ pub struct Simulate {
 
 impl Simulate {
     pub fn run(&self, context: &Context) -> Outcome {
-        let mut desired = crate::ops::configuration::desired(&self.configuration.variables.0)?;
-        measured::fill_in(&mut desired.estate, &self.measurements.load()?);
-        let (bytes, name) = host::read_input(&self.traffic)?;
-        let address = Address::typed("esm", &self.esm);
-        let (curve, record_size) = read_traffic(&bytes, &name, &desired.estate, &address, self.record_size)?;
-        let request = Request {
-            address: &address,
-            curve: &curve,
+        let options = simulate::Options {
+            esm: Address::typed("esm", &self.esm),
+            traffic: &self.traffic,
+            record_size: self.record_size,
             assumptions: Assumptions {
                 on_demand_delay: self.on_demand_delay,
                 provisioned_delay: self.provisioned_delay,
@@ -79,13 +74,13 @@ impl Simulate {
                 drain_time: self.drain_time,
             },
             max_lag: self.max_lag,
-            record_size,
+            assignments: &self.configuration.variables.0,
+            usage: self.measurements.usage.as_deref(),
+            svg: self.svg.as_deref(),
         };
-        let replay = simulate(&desired, &request)?;
-        if let Some(path) = &self.svg {
-            context.write(path, &render::replay::svg(&replay, &curve))?;
-        }
-        self.output.reporter(context).result(&replay, |style| render::replay::text(&replay, &curve, style))?;
+        let (replay, curve) = simulate::simulate(&context.workspace, options)?;
+        let text = |style| render::replay::text(&replay, &curve, style);
+        self.output.reporter(context).result(&Simulation::of(&replay), text)?;
         Ok(Exit::Success)
     }
 }

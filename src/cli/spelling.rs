@@ -22,7 +22,9 @@ fn is_long_flag_with_one_dash(argument: &OsStr) -> bool {
     name.is_some_and(|name| name.len() > 2 && name.starts_with(|first: char| first.is_ascii_lowercase()))
 }
 
-pub fn asks_for_json(arguments: &[OsString]) -> bool {
-    arguments.iter().any(|argument| argument.eq_ignore_ascii_case("--format=json"))
+pub fn asks_for_json(command: &str, arguments: &[OsString]) -> bool {
+    let is_whole_flag =
+        |flag: &OsString| flag.eq_ignore_ascii_case("--format=json") || (command == "show" && flag == "--json");
+    arguments.iter().any(is_whole_flag)
         || arguments.windows(2).any(|pair| pair[0] == "--format" && pair[1].eq_ignore_ascii_case("json"))
 }

@@ -15,11 +15,11 @@ use crate::vocabulary::json;
 const PIPED_WIDTH: usize = 100;
 const NARROWEST: usize = 40;
 
-pub struct Console {
+pub struct Streams {
     pub no_color: bool,
 }
 
-impl Console {
+impl Streams {
     fn style(&self, stream: &(impl RawStream + IsTerminal), verbose: bool) -> TextStyle {
         let is_terminal = IsTerminal::is_terminal(stream);
         let width = match terminal_size::terminal_size() {

@@ -15,6 +15,27 @@ use crate::vocabulary::units::Bytes;
 /// More links than this in a row are a loop.
 const MOST_LINKS: usize = 40;
 
+pub const STANDARD_INPUT: &str = "-";
+
+/// What a path leads to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Found {
+    Nothing,
+    /// A pipe or a device counts as one.
+    File,
+    Folder {
+        is_link: bool,
+    },
+}
+
+pub fn at(path: &Path) -> Found {
+    match fs::metadata(path) {
+        Ok(found) if found.is_dir() => Found::Folder { is_link: path.is_symlink() },
+        Ok(_) => Found::File,
+        Err(_) => Found::Nothing,
+    }
+}
+
 /// The real files, from the working directory.
 pub struct Disk;
 
@@ -83,7 +104,7 @@ pub fn read_input(path: &Path) -> Result<(Vec<u8>, String), Diagnostic> {
 }
 
 pub fn read_input_up_to(path: &Path, most_bytes: u64) -> Result<(Vec<u8>, String), Diagnostic> {
-    let (read, name) = if path == "-" {
+    let (read, name) = if path == STANDARD_INPUT {
         (read_at_most(io::stdin(), most_bytes), "the standard input".to_owned())
     } else {
         (read_file_up_to(path, most_bytes), path.display().to_string())
@@ -97,7 +118,7 @@ pub fn read_input_up_to(path: &Path, most_bytes: u64) -> Result<(Vec<u8>, String
 
 /// The files in a folder by name, without hidden ones and those of other folders. `None` if `path` is no folder.
 pub fn read_folder(path: &Path) -> Result<Option<BTreeMap<String, Vec<u8>>>, Diagnostic> {
-    if path == "-" || !path.is_dir() {
+    if path == STANDARD_INPUT || !path.is_dir() {
         return Ok(None);
     }
     let mut files = BTreeMap::new();

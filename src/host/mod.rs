@@ -10,8 +10,8 @@ mod usage_file;
 
 pub use exports::replace_export;
 pub use files::{
-    Disk, append, enter, is_same_file, read_folder, read_input, read_input_up_to, relative_name, visible_paths, write,
-    write_new, write_new_in, write_with,
+    Disk, Found, STANDARD_INPUT, append, at, enter, is_same_file, read_folder, read_input, read_input_up_to,
+    relative_name, visible_paths, write, write_new, write_new_in, write_with,
 };
 pub use process::{environment, now};
 pub use state_file::{Locked, StateFile};

@@ -22,7 +22,12 @@ pub(super) fn load(assignments: &[Assignment]) -> Loaded {
 }
 
 /// For commands that go on whatever the services would say.
-pub fn desired(assignments: &[Assignment]) -> Outcome<Desired> {
+pub(super) fn desired(assignments: &[Assignment]) -> Outcome<Desired> {
     let Loaded { desired, diagnostics, .. } = load(assignments);
     if diagnostics.iter().any(Diagnostic::is_error) { Err(Failure(diagnostics)) } else { Ok(desired) }
+}
+
+/// Like [`desired`], but a folder with no configuration declares nothing.
+pub(super) fn declared(assignments: &[Assignment]) -> Outcome<Desired> {
+    if config::has_configuration(&Disk) { desired(assignments) } else { Ok(Desired::default()) }
 }

@@ -1,11 +1,25 @@
 //! What the commands do: load, decide and save. Nothing here parses an argument or prints.
 
 pub mod advise;
+pub mod apply;
 pub mod configuration;
+pub mod console;
+pub mod export;
 mod failure;
+pub mod fmt;
+mod generation;
+pub mod import;
+pub mod init;
+mod intake;
 pub mod plan;
 mod proposal;
 pub mod refresh;
+pub mod report;
+pub mod show;
+pub mod simulate;
+mod workspace;
 
-pub use failure::{Failure, Outcome};
+pub use failure::Failure;
+pub use intake::{Access, Intake};
 pub use proposal::{Input, Request};
+pub use workspace::Workspace;

@@ -1,9 +1,10 @@
-//! Makes a plan, or reads one that was saved.
+//! Makes a plan, saves it, and reads it back.
 
 use std::path::Path;
 
 use super::failure::{Failure, Outcome};
 use super::proposal::{Proposal, Request};
+use super::workspace::Workspace;
 use crate::engine::plan::{self, Plan, Planned, SavedPlan, WhatIf};
 use crate::engine::policy::Review;
 use crate::engine::{rules, steps};
@@ -47,6 +48,10 @@ fn work_out(request: &Request, recorded: &Estate, what_if: WhatIf) -> Outcome<(P
     planned.plan.add_diagnostics(diagnostics);
     planned.plan.changes_state &= !planned.after.is_recorded_as(recorded);
     Ok((planned, review))
+}
+
+pub fn save(workspace: &Workspace, path: &Path, planned: &Planned, recorded: &Estate) -> Result<(), Diagnostic> {
+    workspace.write_json(path, &SavedPlan::to_file(planned, recorded)?)
 }
 
 pub fn read_saved(path: &Path) -> Result<SavedPlan, Diagnostic> {

@@ -10,6 +10,7 @@ use super::snapshot::{EsmSnapshot, TopicSnapshot};
 use crate::knowledge::capacity::figures;
 use crate::model::{Data, Estate, Index, Resource};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::Diagnostic;
 
 /// The recorded state, as `show` gives it.
 #[derive(Serialize, JsonSchema)]
@@ -23,6 +24,9 @@ pub struct StateView {
     /// Every setting of each resource, named as in the configuration. Only when `show` is given an address.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub settings: Option<BTreeMap<Address, Data>>,
+    /// Only if the command failed. The rest is then empty.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 impl StateView {
@@ -40,6 +44,7 @@ impl StateView {
             esms: snapshots(&index, estate.esms.keys(), EsmSnapshot::of),
             outputs: estate.outputs.clone(),
             settings: None,
+            diagnostics: Vec::new(),
         }
     }
 

@@ -10,7 +10,7 @@ mod scaling;
 mod throughput;
 
 pub use curve::Curve;
-pub use report::{Outcome, Point, Replay};
+pub use report::{Outcome, Point, Replay, Simulation};
 pub use scaling::Assumptions;
 
 use self::replay::Scenario;
@@ -71,7 +71,6 @@ pub fn simulate(desired: &Desired, request: &Request) -> Result<Replay, Diagnost
     assumptions.extend(mapping_assumptions(declared, record_size));
     assumptions.extend_from_slice(&request.curve.assumptions);
     Ok(Replay {
-        format_version: 1,
         address: request.address.clone(),
         duration_seconds: request.curve.end(),
         on_demand: on_demand.replay(epu_hour),

@@ -5,11 +5,32 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::Diagnostic;
 
 /// What `simulate --format json` writes.
+#[derive(Serialize, JsonSchema)]
+#[schemars(title = "Replay")]
+pub struct Simulation<'a> {
+    format_version: u32,
+    #[serde(flatten)]
+    replay: Option<&'a Replay>,
+    /// Only if the command failed. The figures are then left out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> Simulation<'a> {
+    pub fn of(replay: &'a Replay) -> Self {
+        Self { replay: Some(replay), ..Self::of_diagnostics(Vec::new()) }
+    }
+
+    pub fn of_diagnostics(diagnostics: Vec<Diagnostic>) -> Self {
+        Self { format_version: 1, replay: None, diagnostics }
+    }
+}
+
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Replay {
-    pub format_version: u32,
     pub address: Address,
     pub duration_seconds: u64,
     pub on_demand: Outcome,

@@ -1,4 +1,5 @@
-//! Which read-only commands tell the truth about a state, and what their answers come to. Nothing here runs one.
+//! Which read-only commands tell the truth about a state, and what their answers come to.
+//! Only `run` and `metrics` start them.
 //!
 //! ```text
 //! state ─> surveys ─┬─> inquiry ──────────┬─> answers ─> conclusions ─> batches for `import`
@@ -8,12 +9,16 @@
 mod answers;
 mod conclusions;
 mod failure;
-pub mod folder;
+pub(super) mod folder;
 mod inquiry;
+mod metrics;
+mod progress;
 mod query;
-pub mod script;
+mod run;
+mod script;
 mod survey;
 
-pub use conclusions::{Conclusions, conclude};
-pub use inquiry::{Environment, Inquiry};
-pub use survey::Surveys;
+pub(super) use conclusions::Conclusions;
+pub use metrics::Metrics;
+pub use progress::Progress;
+pub use run::{Options, as_script, refresh};

@@ -1,15 +1,14 @@
 //! Runs tools that must all succeed.
 
-use crate::cli::streams::Console;
 use crate::host::tools::{Call, Ending, Limits, run_all};
-use crate::output::render;
+use crate::ops::refresh::progress::Progress;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::phrases::clipped;
 
 #[derive(Clone, Copy)]
 pub struct Runner<'a> {
     pub limits: Limits,
-    pub console: &'a Console,
+    pub tell: &'a dyn Fn(Progress),
 }
 
 impl Runner<'_> {
@@ -20,7 +19,7 @@ impl Runner<'_> {
 
     /// A tool may repeat what it was given when it fails, so `secrets` are taken out of its message.
     pub fn run_hiding(self, calls: &[Call], doing: &str, secrets: &[String]) -> Result<Vec<Vec<u8>>, Diagnostic> {
-        self.console.err(&render::text::lines(&[format!("Metrics: {doing}")]));
+        (self.tell)(Progress::Measuring(doing));
         let mut outputs = Vec::new();
         for (call, ending) in calls.iter().zip(run_all(calls, self.limits, |_, _| {})) {
             let problem = match ending {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::curl::Server;
 use super::runner::{Runner, call};
 use super::targets::Targets;
+use crate::host;
 use crate::input::usage::Export;
 use crate::input::usage::queries::Window;
 use crate::input::usage::queries::cloud_monitoring::{self, Cluster, DEFAULT_ENDPOINT};
@@ -82,7 +83,7 @@ fn read_every_page(
 
 /// As for `gcloud`, the variable comes before the property.
 fn endpoint(runner: Runner) -> Result<String, Diagnostic> {
-    if let Ok(endpoint) = std::env::var(ENDPOINT_VARIABLE)
+    if let Some(endpoint) = host::environment().remove(ENDPOINT_VARIABLE)
         && !endpoint.is_empty()
     {
         return Ok(endpoint);

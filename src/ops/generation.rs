@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf, is_separator};
 
-use super::context::Context;
-use crate::host;
+use super::workspace::Workspace;
+use crate::host::{self, Found};
 use crate::input::config;
 use crate::output::export::File;
 use crate::output::export::hcl::Generated;
@@ -17,10 +17,11 @@ pub enum Destination<'a> {
 impl<'a> Destination<'a> {
     /// `path` names a folder if there is one, or if it ends with a slash.
     pub fn new(path: &'a Path, generated: &Generated) -> Result<Self, Diagnostic> {
-        if !path.is_dir() && !path.to_string_lossy().ends_with(is_separator) {
+        let is_folder = matches!(host::at(path), Found::Folder { .. });
+        if !is_folder && !path.to_string_lossy().ends_with(is_separator) {
             return Ok(Self::File { path, text: generated.as_one_file() });
         }
-        let existing = if path.is_dir() { host::visible_paths(path)? } else { Vec::new() };
+        let existing = if is_folder { host::visible_paths(path)? } else { Vec::new() };
         let names = existing.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
         Ok(Self::Folder { path, files: generated.as_file_per_cluster(names) })
     }
@@ -36,9 +37,13 @@ impl<'a> Destination<'a> {
     }
 
     /// Keeps the files only if `then` succeeds.
-    pub fn write(&self, context: &Context, then: impl FnOnce() -> Result<(), Diagnostic>) -> Result<(), Diagnostic> {
+    pub fn write(
+        &self,
+        workspace: &Workspace,
+        then: impl FnOnce() -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
         for path in self.paths() {
-            context.refuse_overwriting_state(&path)?;
+            workspace.refuse_overwriting_state(&path)?;
         }
         match self {
             Self::File { path, text } => host::write_new(path, text, then),

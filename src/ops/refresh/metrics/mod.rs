@@ -6,12 +6,11 @@ mod google;
 mod runner;
 mod targets;
 
-use clap::Args;
-
 use self::curl::Server;
 use self::runner::Runner;
 use self::targets::Targets;
-use super::streams::Console;
+use super::progress::Progress;
+use crate::host;
 use crate::host::tools::Limits;
 use crate::input::import::Selection;
 use crate::input::usage::Export;
@@ -20,14 +19,11 @@ use crate::model::Estate;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 
-#[derive(Args)]
-pub struct Metrics {
-    /// Also measure traffic and durations over this much of the past, such as 14d
-    #[arg(long, value_name = "DURATION", value_parser = clap::value_parser!(Lookback))]
-    metrics: Option<Lookback>,
-    /// Take the topics' metrics from this Prometheus, in place of the clouds'
-    #[arg(long, value_name = "URL", requires = "metrics")]
-    prometheus: Option<String>,
+#[derive(Clone, Copy)]
+pub struct Metrics<'a> {
+    pub lookback: Lookback,
+    /// The URL to take the topics' metrics from, in place of the clouds'.
+    pub prometheus: Option<&'a str>,
 }
 
 #[derive(Default)]
@@ -38,22 +34,21 @@ pub struct Fetched {
     pub cluster: Option<Address>,
 }
 
-impl Metrics {
-    /// Fetches nothing without `--metrics`. `account` is the one that `aws` has credentials for.
+impl Metrics<'_> {
+    /// `account` is the one that `aws` has credentials for.
     pub fn fetch(
         &self,
         estate: &Estate,
         only: &Selection,
         account: Option<&str>,
         limits: Limits,
-        console: &Console,
+        tell: &dyn Fn(Progress),
     ) -> Result<Fetched, Diagnostic> {
-        let Some(lookback) = self.metrics else { return Ok(Fetched::default()) };
-        let window = window(lookback)?;
-        let runner = Runner { limits, console };
+        let window = window(self.lookback)?;
+        let runner = Runner { limits, tell };
         let mut targets = Targets::of(estate, only, account);
         let mut fetched = Fetched { cluster: targets.only_cluster(), ..Fetched::default() };
-        if let Some(url) = &self.prometheus {
+        if let Some(url) = self.prometheus {
             fetched.exports.push(from_prometheus(url, window, runner)?);
             targets.clusters.clear();
         }
@@ -65,7 +60,7 @@ impl Metrics {
 }
 
 fn window(lookback: Lookback) -> Result<Window, Diagnostic> {
-    crate::host::now()
+    host::now()
         .and_then(|now| Window::before(now, lookback))
         .ok_or_else(|| Diagnostic::error(Code::Io, "the system's clock is not set, so no metrics can be asked for"))
 }

@@ -1,0 +1,74 @@
+//! Finds the files to format, and formats each.
+
+use std::path::{Path, PathBuf};
+
+use crate::host::{self, Found};
+use crate::input::config;
+use crate::language::format_file;
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::limits;
+
+/// Of a file that is named. In a folder, Terraform's and other tools' files are left to them.
+const EXTENSIONS: [&str; 4] = ["hcl", "tfvars", "tf", "tofu"];
+
+pub struct Formatting {
+    path: PathBuf,
+    pub name: String,
+    pub before: Vec<u8>,
+    pub after: String,
+}
+
+impl Formatting {
+    pub fn of(path: PathBuf) -> Result<Self, Diagnostic> {
+        let (before, name) = host::read_input_up_to(&path, limits::CONFIG_BYTES)?;
+        Ok(Self { after: format_file(&before, &name)?, path, name, before })
+    }
+
+    pub fn is_change(&self) -> bool {
+        self.after.as_bytes() != self.before
+    }
+
+    pub fn is_piped(&self) -> bool {
+        self.path == Path::new(host::STANDARD_INPUT)
+    }
+
+    pub fn write(&self) -> Result<(), Diagnostic> {
+        host::write(&self.path, &self.after)
+    }
+}
+
+pub fn files_at(path: &Path, recursive: bool) -> Vec<Result<PathBuf, Diagnostic>> {
+    let extension = path.extension().unwrap_or_default();
+    let is_hcl = EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
+    match host::at(path) {
+        _ if path == host::STANDARD_INPUT => vec![Ok(path.to_owned())],
+        Found::Folder { .. } => files_in(path, recursive),
+        Found::File if !is_hcl => {
+            let endings = EXTENSIONS.map(|extension| format!(".{extension}")).join(", ");
+            let message = format!("{} was not formatted, because its name ends in none of {endings}", path.display());
+            let error = Diagnostic::error(Code::InvalidInput, message);
+            vec![Err(error.help("if it is HCL, pipe it to `brokerplan fmt -`"))]
+        }
+        Found::File | Found::Nothing => vec![Ok(path.to_owned())],
+    }
+}
+
+fn files_in(folder: &Path, recursive: bool) -> Vec<Result<PathBuf, Diagnostic>> {
+    let paths = match host::visible_paths(folder) {
+        Ok(paths) => paths,
+        Err(error) => return vec![Err(error)],
+    };
+    let mut files = Vec::new();
+    for path in paths {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if let Found::Folder { is_link } = host::at(&path) {
+            // A link may lead out of the repository, or in a circle.
+            if recursive && !is_link {
+                files.extend(files_in(&path, recursive));
+            }
+        } else if config::is_configuration(&name) || name.ends_with(".tfvars") {
+            files.push(Ok(path.strip_prefix(".").unwrap_or(&path).to_owned()));
+        }
+    }
+    files
+}
