@@ -1,7 +1,7 @@
 //! The rewrites that go beyond spaces: a label gets quotes, `"${x}"` becomes `x`, and a variable's `type` loses the
 //! spellings of Terraform 0.11.
 
-use super::tokens::{Kind, Token, tokens};
+use crate::language::tokens::{Kind, Token, tokens};
 
 const OLD_TYPES: [(&str, &str); 6] = [
     ("list", "list(any)"),

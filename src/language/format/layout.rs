@@ -5,7 +5,7 @@ use std::iter::repeat_n;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::spacing::are_spaced;
-use super::tokens::{Kind, Token};
+use crate::language::tokens::{Kind, Token};
 
 const SPACES_PER_LEVEL: usize = 2;
 

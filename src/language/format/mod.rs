@@ -6,10 +6,9 @@
 mod idioms;
 mod layout;
 mod spacing;
-mod tokens;
 
-use self::tokens::{Token, tokens};
 use super::syntax::parse_body;
+use super::tokens::{Token, tokens};
 use crate::vocabulary::diagnostic::{Code, Diagnostic, SourceFile};
 use crate::vocabulary::text;
 
@@ -34,11 +33,6 @@ pub fn format_file(bytes: &[u8], name: &str) -> Result<String, Diagnostic> {
 /// Indents and aligns HCL that brokerplan wrote.
 pub fn lay_out(source: &str) -> String {
     layout::lay_out(&tokens(source))
-}
-
-/// True if `source` ends within brackets or a heredoc, so that the next line continues it.
-pub fn is_unfinished(source: &str) -> bool {
-    tokens::ends_within_brackets_or_heredoc(source)
 }
 
 /// Two tokens with no space between them may read as one: `1 . 5` is not `1.5`.

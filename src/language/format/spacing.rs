@@ -1,6 +1,6 @@
 //! Whether a space goes between two tokens of a line. The oddities are Terraform's, such as `in - x` and `if(x)`.
 
-use super::tokens::{Kind, Token};
+use crate::language::tokens::{Kind, Token};
 
 /// After one of these, a `-` negates.
 const BEFORE_AN_OPERAND: [&str; 21] =

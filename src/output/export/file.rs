@@ -7,8 +7,6 @@ pub const SCRIPT: &str = "apply.sh";
 pub const SCRIPT_SIGNATURE: &str = "# Written by `brokerplan export script`.";
 /// Kafka's own tools put no line break here, so it also marks the file as ours.
 pub const BATCH_OPENING: &str = "{\"version\":1,\"partitions\":[\n";
-/// Release 0.1.0 wrote this beside the batches.
-const NEW_PARTITIONS: &str = "new-partitions.json";
 /// The script puts this first in its journal when it ends. Left there, that journal would make a later script for the
 /// same change skip every step.
 const CLOSED_JOURNAL_OPENING: &str = "The script ran to its end.";
@@ -23,5 +21,5 @@ pub fn was_exported(name: &str, opening: &str) -> bool {
     }
     let is_batch =
         name.strip_suffix(".json").is_some_and(|stem| stem.trim_end_matches(".rollback").parse::<u32>().is_ok());
-    (is_batch || name == NEW_PARTITIONS) && opening.replace('\r', "").starts_with(BATCH_OPENING)
+    is_batch && opening.replace('\r', "").starts_with(BATCH_OPENING)
 }

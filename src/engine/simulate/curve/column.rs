@@ -3,7 +3,7 @@
 //! Every format that the column might have is tried on all of its cells. The column is ambiguous if two formats fit
 //! every cell and give different values.
 
-use super::error::FileError;
+use crate::vocabulary::cells::FileError;
 use crate::vocabulary::phrases::quoted;
 
 pub struct Cell {

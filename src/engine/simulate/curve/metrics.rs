@@ -1,8 +1,8 @@
 //! A curve from an export of metrics.
 
-use super::error::FileError;
 use super::rates::MAX_RECORDS_PER_SECOND;
 use crate::input::usage::Arrivals;
+use crate::vocabulary::cells::FileError;
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::limits;
 use crate::vocabulary::units::Bytes;

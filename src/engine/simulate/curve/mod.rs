@@ -1,18 +1,18 @@
 //! The traffic file: a table of times and rates, as spreadsheets and monitoring tools save it.
 //!
-//! An export of metrics goes through `metrics`. For anything else, `table` finds the table and its two columns among the lines. `times` and `rates` then read one column each.
+//! An export of metrics goes through `metrics`. For anything else, `layout` finds the two columns. `times` and
+//! `rates` then read one column each.
 
 mod column;
-mod error;
 mod headings;
+mod layout;
 mod metrics;
 mod rates;
-mod table;
 mod times;
 
-use self::error::FileError;
-use self::table::Table;
+use self::layout::Layout;
 use crate::input::usage::{Arrivals, Load};
+use crate::vocabulary::cells::FileError;
 use crate::vocabulary::diagnostic::Diagnostic;
 use crate::vocabulary::phrases::quoted;
 use crate::vocabulary::text;
@@ -55,19 +55,19 @@ impl Curve {
     }
 
     fn from_text(text: &str) -> Result<Self, FileError> {
-        let table = Table::find(text)?;
-        let columns = table.read_columns(text)?;
-        let seconds = if table.time_heading().is_some_and(headings::names_milliseconds) {
+        let layout = Layout::find(text)?;
+        let columns = layout.read_columns(text)?;
+        let seconds = if layout.time_heading().is_some_and(headings::names_milliseconds) {
             times::read_milliseconds(&columns.times)?
         } else {
             times::read(&columns.times)?
         };
-        let rates = rates::read(&columns.rates, table.separator)?;
+        let rates = rates::read(&columns.rates, layout.table.separator)?;
         let mut rows: Vec<Row> = seconds.into_iter().zip(rates).map(|(second, rate)| Row { second, rate }).collect();
         rows.sort_by_key(|row| row.second);
 
         let mut assumptions = Vec::new();
-        if let Some(heading) = table.rate_heading()
+        if let Some(heading) = layout.rate_heading()
             && !headings::names_a_rate(heading)
         {
             assumptions.push(format!("The column {} is in records a second.", quoted(heading)));
@@ -97,6 +97,7 @@ mod tests {
             "time,rate\n1 Mar 2026 09:00,1000.5\n1-Mar-2026 09:10,40000\n\"March 1, 2026 10:00 AM\",0\n",
             "time,rate\n46082.375,1000.5\n46082.3819444444,40000\n46082.4166666667,0\n",
             "| time | rate |\n|---|--:|\n| 0 | 1000.5 |\n| 600 | 40000 |\n| 3600 | 0 |\n",
+            "topic,time,rate\nt,0,1000.5\ntopic,time,rate\nt,600,40000\nt,3600,0\n",
             "time_ms,rate\n0,1000.5\n600000,40000\n3600000,0\n",
             "Elapsed (ms);rate\n1772355600000;1000,5\n1772356200000;40000\n1772359200000;0\n",
             "time|rate\n9:00:00|1000.5\n9:10:00|40000\n10:00:00|0\n",

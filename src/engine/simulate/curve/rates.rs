@@ -1,7 +1,7 @@
 //! Rates as spreadsheets write them: with a decimal point or a decimal comma, and perhaps with thousands separators.
 
 use super::column::{Cell, Format, first_disagreement, read_in_each_format};
-use super::error::FileError;
+use crate::vocabulary::cells::FileError;
 use crate::vocabulary::cells::{is_ambiguous, with_decimal_comma, with_decimal_point};
 
 const FORMATS: [Format; 2] = [with_decimal_point, with_decimal_comma];

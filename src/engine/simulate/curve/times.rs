@@ -6,7 +6,7 @@ use jiff::civil::{Date, DateTime, Time};
 use jiff::{Timestamp, tz::Offset};
 
 use super::column::{Cell, Format, first_disagreement, read_in_each_format};
-use super::error::FileError;
+use crate::vocabulary::cells::FileError;
 use crate::vocabulary::cells::{with_decimal_comma, with_decimal_point};
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::limits;

@@ -5,15 +5,13 @@ use std::str::FromStr;
 
 use crate::input::usage::series::{ClusterHint, Export, Flaw, Stated, Subject};
 use crate::model::{MeasuredTraffic, PeakAndMean};
-use crate::vocabulary::cells::{self, MAX_TITLE_ROWS, SEPARATORS, content_lines, split};
-use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::cells::{self, FileError, Row, Table};
+use crate::vocabulary::diagnostic::Diagnostic;
 use crate::vocabulary::phrases::quoted;
 use crate::vocabulary::units::{Bytes, Rate, UnitError};
 
 pub struct Sheet {
-    separator: u8,
-    heading_row: usize,
-    headings: Vec<String>,
+    table: Table,
     topic: usize,
     produce: Column,
     consume: Option<Column>,
@@ -27,71 +25,47 @@ struct Column {
     unit: String,
 }
 
-struct Problem {
-    row: usize,
-    message: String,
-    help: String,
-}
-
-/// A row of the table, with its number in the file.
-struct Row {
-    number: usize,
-    cells: Vec<String>,
-}
-
 impl Sheet {
-    /// The table starts at the first row that has the headings `topic` and `produce`.
+    /// The table starts at a row that has the headings `topic` and `produce`.
     pub fn find(text: &str) -> Option<Self> {
-        let mut lines = content_lines(text).take(MAX_TITLE_ROWS).filter(|(_, line)| could_be_headings(line));
-        lines.find_map(|(row, line)| SEPARATORS.into_iter().find_map(|separator| Self::at(row, line, separator)))
-    }
-
-    fn at(heading_row: usize, line: &str, separator: u8) -> Option<Self> {
-        let headings = split(line, separator);
-        let is_named = |heading: &String, name: &str| {
-            matches!(after_name(heading, name).map(str::to_ascii_lowercase).as_deref(), Some("" | "name"))
-        };
+        let table = Table::find(text, are_headings, |_, is_below_headings| is_below_headings)?;
+        let headings = table.headings();
         Some(Self {
-            separator,
-            heading_row,
-            topic: headings.iter().position(|heading| is_named(heading, "topic"))?,
-            produce: Column::find(&headings, "produce")?,
-            consume: Column::find(&headings, "consume"),
-            record_size: Column::find(&headings, "recordsize"),
-            cluster: headings.iter().position(|heading| is_named(heading, "cluster")),
-            headings,
+            topic: column_of_names(headings, "topic")?,
+            produce: Column::find(headings, "produce")?,
+            consume: Column::find(headings, "consume"),
+            record_size: Column::find(headings, "recordsize"),
+            cluster: column_of_names(headings, "cluster"),
+            table,
         })
     }
 
     pub fn read(&self, text: &str, export: &mut Export) -> Result<(), Diagnostic> {
-        self.read_rows(text, export).map_err(|Problem { row, message, help }| {
-            let message = format!("row {row} of {}: {message}", export.name);
-            Diagnostic::error(Code::InvalidInput, message).help(help).in_file(&export.name).on_line(row)
-        })
+        self.read_rows(text, export).map_err(|error| error.into_diagnostic(&export.name))
     }
 
-    fn read_rows(&self, text: &str, export: &mut Export) -> Result<(), Problem> {
-        if self.headings.iter().filter(|heading| after_name(heading, "produce").is_some()).count() > 1 {
-            let headings = Row { number: self.heading_row, cells: Vec::new() };
-            return Err(headings.problem("several columns could hold the produce rate", "keep the one with the peak"));
+    fn read_rows(&self, text: &str, export: &mut Export) -> Result<(), FileError> {
+        let headings = self.table.headings();
+        if headings.iter().filter(|heading| after_name(heading, "produce").is_some()).count() > 1 {
+            return Err(self
+                .table
+                .top
+                .error("several columns could hold the produce rate", "keep the one with the peak"));
         }
         let mut first_rows = BTreeMap::new();
-        for row in self.rows(text) {
-            if row.cells.iter().skip(self.headings.len()).any(|cell| !cell.is_empty()) {
-                let help = "write numbers with a decimal point and no thousands separators";
-                return Err(row.problem("it has more cells than the table has columns", help));
-            }
+        for row in self.table.rows(text) {
+            row.check_width(headings.len(), "write numbers with a decimal point and no thousands separators")?;
             let name = row.cell(self.topic);
             let Some(traffic) = self.traffic(&row)? else {
                 export.flag(Flaw::NoRate, name);
                 continue;
             };
             if name.is_empty() {
-                return Err(row.problem("it has a rate and no topic", "name the topic, or remove the row"));
+                return Err(row.error("it has a rate and no topic", "name the topic, or remove the row"));
             }
             if !name.chars().all(|c| c.is_ascii_alphanumeric() || ".-_".contains(c)) {
                 let help = "a topic's name has only letters, digits, dots, hyphens and underscores";
-                return Err(row.problem(format!("{} is not a topic's name", quoted(name)), help));
+                return Err(row.error(format!("{} is not a topic's name", quoted(name)), help));
             }
             let cluster = match self.cluster.map(|position| row.cell(position)) {
                 None | Some("") => ClusterHint::Absent,
@@ -99,25 +73,15 @@ impl Sheet {
             };
             let subject = Subject::Topic { cluster, name: name.to_owned() };
             if let Some(first) = first_rows.insert(subject.clone(), row.number) {
-                return Err(
-                    row.problem(format!("{} is in row {first} too", quoted(name)), "keep one row for each topic")
-                );
+                return Err(row.error(format!("{} is in row {first} too", quoted(name)), "keep one row for each topic"));
             }
             export.stated.push(Stated { subject, traffic });
         }
         Ok(())
     }
 
-    /// Without the headings, which a long export may repeat.
-    fn rows<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Row> + 'a {
-        content_lines(text)
-            .filter(|&(number, _)| number > self.heading_row)
-            .map(|(number, line)| Row { number, cells: split(line, self.separator) })
-            .filter(|row| row.cells != self.headings)
-    }
-
     /// `None` if the row has no produce rate. A spreadsheet gives one rate, which serves as both peak and mean.
-    fn traffic(&self, row: &Row) -> Result<Option<MeasuredTraffic>, Problem> {
+    fn traffic(&self, row: &Row) -> Result<Option<MeasuredTraffic>, FileError> {
         let steady = |rate: Rate| PeakAndMean { peak: rate, mean: rate };
         let Some(produce) = self.quantity(row, Some(&self.produce))? else { return Ok(None) };
         let record_size: Option<Bytes> = self.quantity(row, self.record_size.as_ref())?;
@@ -131,7 +95,7 @@ impl Sheet {
     }
 
     /// `None` if there is no such column, or the cell is blank.
-    fn quantity<T>(&self, row: &Row, column: Option<&Column>) -> Result<Option<T>, Problem>
+    fn quantity<T>(&self, row: &Row, column: Option<&Column>) -> Result<Option<T>, FileError>
     where
         T: FromStr<Err = UnitError> + Default,
     {
@@ -142,7 +106,7 @@ impl Sheet {
         }
         let (digits, own_unit) = split_unit(cell);
         let number = self.number(digits).map_err(|problem| {
-            row.problem(format!("{} {problem}", quoted(cell)), "write a plain number and its unit, as 7.5MB/s or 500B")
+            row.error(format!("{} {problem}", quoted(cell)), "write a plain number and its unit, as 7.5MB/s or 500B")
         })?;
         let unit = match own_unit {
             "" if number == 0.0 => return Ok(Some(T::default())),
@@ -151,13 +115,13 @@ impl Sheet {
         };
         match format!("{number}{unit}").parse() {
             Ok(quantity) => Ok(Some(quantity)),
-            Err(UnitError { message, help }) => Err(row.problem(message, help)),
+            Err(UnitError { message, help }) => Err(row.error(message, help)),
         }
     }
 
     fn number(&self, digits: &str) -> Result<f64, &'static str> {
         match (cells::with_decimal_point(digits), cells::with_decimal_comma(digits)) {
-            (Some(one), Some(other)) if one != other && cells::is_ambiguous(digits, self.separator) => {
+            (Some(one), Some(other)) if one != other && cells::is_ambiguous(digits, self.table.separator) => {
                 Err("could be thousands or a fraction")
             }
             (Some(number), _) | (None, Some(number)) => Ok(number),
@@ -175,20 +139,16 @@ impl Column {
     }
 }
 
-impl Row {
-    /// Empty if the row is too short to have it.
-    fn cell(&self, position: usize) -> &str {
-        self.cells.get(position).map_or("", String::as_str)
-    }
-
-    fn problem(&self, message: impl Into<String>, help: impl Into<String>) -> Problem {
-        Problem { row: self.number, message: message.into(), help: help.into() }
-    }
+/// Kafka's listings and JSON can mention topics and producers too, among braces and equals signs.
+fn are_headings(cells: &[String]) -> bool {
+    let has_both = column_of_names(cells, "topic").is_some() && Column::find(cells, "produce").is_some();
+    has_both && !cells.iter().any(|cell| cell.contains(['{', '=']))
 }
 
-/// Kafka's listings and JSON can mention topics and producers too.
-fn could_be_headings(line: &str) -> bool {
-    line.len() < 10_000 && !line.contains(['{', '='])
+/// The one headed `topic` or `Topic name`, if `of` is `topic`.
+fn column_of_names(headings: &[String], of: &str) -> Option<usize> {
+    let is_bare = |rest: &str| rest.is_empty() || rest.eq_ignore_ascii_case("name");
+    headings.iter().position(|heading| after_name(heading, of).is_some_and(is_bare))
 }
 
 /// What follows `name` in a heading that starts with it, whatever the case and the marks between its words.

@@ -1,9 +1,10 @@
-//! Walks the source once, keeping track of the brackets, strings and heredocs that are open, and rewrites the copy.
+//! Walks the tokens once, keeping track of what the open brackets, strings and heredocs hold, and rewrites the copy.
 
 use std::ops::Range;
 use std::rc::Rc;
 
 use super::object_items::ObjectItems;
+use crate::language::tokens::{BLANKS, Kind, LINE_ENDS, Lexer, Token, heredoc_marker};
 use crate::vocabulary::diagnostic::{Code, Diagnostic, SourceFile};
 use crate::vocabulary::limits;
 use crate::vocabulary::phrases::grouped;
@@ -21,24 +22,22 @@ pub enum Content {
 }
 
 pub fn mask(file: &Rc<SourceFile>, content: Content) -> Result<String, Diagnostic> {
-    let context = match content {
-        Content::Body => Context::Body { in_value: false },
-        Content::Expression => Context::Brackets,
-        Content::Template => Context::TemplateFile,
+    let (context, mut lexer) = match content {
+        Content::Body => (Context::Body { in_value: false }, Lexer::of_code(&file.text)),
+        Content::Expression => (Context::Brackets, Lexer::of_code(&file.text)),
+        Content::Template => (Context::TemplateFile, Lexer::of_template(&file.text)),
     };
-    let text = file.text.as_bytes();
     let mut scanner = Scanner {
         file,
-        text,
-        masked: text.to_vec(),
-        offset: 0,
-        frame: Frame { context, start: 0, operators: 0, enclosing_chains: 0 },
+        masked: file.text.as_bytes().to_vec(),
+        place: 0..0,
+        frame: Frame { context, opening: 0..0, operators: 0, enclosing_chains: 0 },
         outer_frames: Vec::new(),
         bytes_reread: 0,
-        tokens: 0,
+        size: 0,
     };
-    while scanner.offset < text.len() {
-        scanner.advance()?;
+    while let Some(token) = lexer.next() {
+        scanner.advance(token, file.text.len() - lexer.rest().len())?;
     }
     if !scanner.outer_frames.is_empty() {
         return Err(scanner.unclosed());
@@ -46,7 +45,7 @@ pub fn mask(file: &Rc<SourceFile>, content: Content) -> Result<String, Diagnosti
     Ok(String::from_utf8_lossy(&scanner.masked).into_owned())
 }
 
-enum Context {
+enum Context<'a> {
     /// A file or a block. After an attribute's `=`, a `{` opens an object and not a block.
     Body {
         in_value: bool,
@@ -56,15 +55,15 @@ enum Context {
     Object(ObjectItems),
     Quoted,
     Heredoc {
-        marker: Range<usize>,
+        marker: &'a str,
     },
     TemplateFile,
 }
 
 /// Something that has been opened and not yet closed.
-struct Frame {
-    context: Context,
-    start: usize,
+struct Frame<'a> {
+    context: Context<'a>,
+    opening: Range<usize>,
     /// Binary operators so far in the expression that is being read.
     operators: usize,
     /// Chains of two or more operators around this frame. Each doubles the parser's work on a mistake within it.
@@ -73,31 +72,74 @@ struct Frame {
 
 struct Scanner<'a> {
     file: &'a Rc<SourceFile>,
-    text: &'a [u8],
     masked: Vec<u8>,
-    offset: usize,
-    frame: Frame,
-    outer_frames: Vec<Frame>,
-    /// What the parser would read again if there were a mistake at `offset`.
+    /// Of the present token.
+    place: Range<usize>,
+    frame: Frame<'a>,
+    outer_frames: Vec<Frame<'a>>,
+    /// What the parser would read again if there were a mistake here.
     bytes_reread: u64,
-    tokens: usize,
-}
-
-fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-') || !byte.is_ascii()
+    /// The names, digits and marks so far.
+    size: usize,
 }
 
 impl<'a> Scanner<'a> {
-    fn advance(&mut self) -> Result<(), Diagnostic> {
-        let start = self.offset;
-        match self.frame.context {
-            Context::Quoted | Context::Heredoc { .. } | Context::TemplateFile => self.advance_in_text()?,
-            Context::Body { .. } | Context::Brackets | Context::Object(_) => self.advance_in_code()?,
-        }
-        self.count_rereading(self.offset - start);
+    /// `end` is the offset after `token`.
+    fn advance(&mut self, token: Token<'a>, end: usize) -> Result<(), Diagnostic> {
+        let bytes_with_blanks = end - self.place.end;
+        self.place = end - token.text.len()..end;
+        self.count_size(token)?;
+        self.follow(token)?;
+        self.count_rereading(bytes_with_blanks);
         if self.bytes_reread > MOST_BYTES_REREAD || self.outer_frames.len() > limits::NESTING {
-            let error = self.error(Code::LimitExceeded, "this expression is nested too deeply", start);
+            let error = self.error(Code::LimitExceeded, "this expression is nested too deeply", self.place.start);
             return Err(error.help("move part of it into `locals`"));
+        }
+        Ok(())
+    }
+
+    fn follow(&mut self, token: Token<'a>) -> Result<(), Diagnostic> {
+        match token.kind {
+            Kind::Name | Kind::Number | Kind::Mark => self.record(token.text),
+            Kind::LineBreak => self.break_line(),
+            Kind::LineComment => {
+                let end = self.place.start + token.text.trim_end_matches(LINE_ENDS).len();
+                self.masked[self.place.start..end].fill(b' ');
+                if end < self.place.end {
+                    self.place.start = end;
+                    self.break_line();
+                }
+            }
+            Kind::BlockComment if token.text["/*".len()..].ends_with("*/") => {
+                self.masked[self.place.clone()].fill(b' ');
+            }
+            Kind::BlockComment => {
+                return Err(self.error(Code::Syntax, "this comment is never closed", self.place.start));
+            }
+            Kind::Open | Kind::OpenQuote | Kind::OpenHeredoc => {
+                self.record(token.text);
+                self.open(self.opened_by(token));
+            }
+            Kind::OpenInterpolation => self.open(Context::Brackets),
+            Kind::Close | Kind::CloseInterpolation | Kind::CloseQuote | Kind::CloseHeredoc => self.close(token),
+            Kind::Text => match self.frame.context {
+                Context::Quoted if token.text.contains('\n') => return Err(self.unclosed()),
+                Context::Heredoc { marker } => self.mask_false_marker(token.text, marker),
+                _ => {}
+            },
+        }
+        Ok(())
+    }
+
+    fn count_size(&mut self, token: Token) -> Result<(), Diagnostic> {
+        self.size += match token.kind {
+            Kind::Text | Kind::CloseQuote | Kind::CloseHeredoc | Kind::BlockComment => 0,
+            Kind::Number | Kind::OpenInterpolation => token.text.len(),
+            _ => 1,
+        };
+        if self.size > limits::TOKENS {
+            let message = format!("this file has over {} names, digits and marks", grouped(limits::TOKENS));
+            return Err(self.error(Code::LimitExceeded, &message, self.place.start));
         }
         Ok(())
     }
@@ -112,207 +154,78 @@ impl<'a> Scanner<'a> {
         self.bytes_reread = self.bytes_reread.saturating_add(reread);
     }
 
-    /// Steps over an opening delimiter of `length` bytes.
-    fn open(&mut self, context: Context, length: usize) {
-        let enclosing_chains = self.frame.enclosing_chains + u32::from(self.frame.operators > 1);
-        let inner = Frame { context, start: self.offset, operators: 0, enclosing_chains };
-        self.outer_frames.push(std::mem::replace(&mut self.frame, inner));
-        self.offset += length;
-    }
-
-    /// Steps over a closing delimiter of `length` bytes. One that matches nothing is left for the parser to report.
-    fn close(&mut self, length: usize) {
-        if let Some(outer) = self.outer_frames.pop() {
-            let closed = std::mem::replace(&mut self.frame, outer);
-            if let Context::Object(items) = &closed.context
-                && items.is_large_and_well_formed()
-                && self.text[self.offset] == b'}'
-            {
-                self.mask_large_object(closed.start, items);
-            }
-        }
-        self.offset += length;
-    }
-
-    fn mask_large_object(&mut self, start: usize, items: &ObjectItems) {
-        self.masked[start] = b'[';
-        for &separator in &items.separators {
-            self.masked[separator] = b',';
-        }
-        self.masked[self.offset] = b']';
-    }
-
-    fn advance_in_text(&mut self) -> Result<(), Diagnostic> {
-        match (self.rest(), &self.frame.context) {
-            ([b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..], _) => self.offset += 3,
-            ([b'$' | b'%', b'{', ..], _) => {
-                self.tokens += 2;
-                self.open(Context::Brackets, 2);
-            }
-            ([b'\\', b'"' | b'\\', ..], Context::Quoted) => self.offset += 2,
-            ([b'"', ..], Context::Quoted) => self.close(1),
-            ([b'\n', ..], Context::Quoted) => return Err(self.unclosed()),
-            ([b'\n', ..], Context::Heredoc { marker }) => self.start_heredoc_line(marker.clone()),
-            _ => self.offset += 1,
-        }
-        Ok(())
-    }
-
-    /// Steps over a line break and the indentation after it, and closes the heredoc if the line is its marker.
-    fn start_heredoc_line(&mut self, marker: Range<usize>) {
-        let is_first_line = self.offset == marker.end;
-        self.offset = self.run_of(self.offset + 1, |byte| matches!(byte, b' ' | b'\t')).end;
-        let line = &self.text[self.run_of(self.offset, |byte| byte != b'\n')];
-        let marker = &self.text[marker];
-        let marker_end = self.offset + marker.len();
-        if line.trim_ascii_end() == marker {
-            if is_first_line {
-                self.mask_empty_heredoc(self.frame.start..marker_end);
-            }
-            self.close(marker.len());
-        } else if line.starts_with(marker) {
-            self.masked[self.offset..marker_end].fill(b'.');
+    fn break_line(&mut self) {
+        match self.frame.context {
+            Context::Brackets => self.masked[self.place.clone()].fill(b' '),
+            _ => self.record("\n"),
         }
     }
 
-    fn mask_empty_heredoc(&mut self, heredoc: Range<usize>) {
-        let (quotes, rest) = self.masked[heredoc].split_at_mut(2);
-        quotes.fill(b'"');
-        rest.fill(b' ');
-    }
-
-    fn advance_in_code(&mut self) -> Result<(), Diagnostic> {
-        if let Some(end) = self.comment_end(self.offset) {
-            self.masked[self.offset..end].fill(b' ');
-            self.offset = end;
-            return Ok(());
-        }
-        match self.rest() {
-            [b'/', b'*', ..] => return Err(self.error(Code::Syntax, "this comment is never closed", self.offset)),
-            [b' ' | b'\t', ..] => {
-                self.offset += 1;
-                return self.check_token_count(self.offset - 1);
-            }
+    /// Takes each piece of code that is directly within the frame.
+    fn record(&mut self, code: &str) {
+        match (&mut self.frame.context, code) {
+            (Context::Body { in_value }, "=") => *in_value = true,
+            (Context::Body { in_value }, "\n") => *in_value = false,
+            (Context::Object(items), _) => items.record(code.as_bytes(), self.place.start),
             _ => {}
         }
-        let token = self.next_token();
-        self.tokens += 1;
-        self.check_token_count(self.offset)?;
-        if matches!(token, b"}" | b"]" | b")") {
-            self.close(1);
-            return Ok(());
-        }
-        match (&mut self.frame.context, token) {
-            (Context::Body { in_value }, b"=") => *in_value = true,
-            (Context::Body { in_value }, b"\n") => *in_value = false,
-            (Context::Object(items), _) => items.record(token, self.offset),
-            (Context::Brackets, b"\n") => self.masked[self.offset] = b' ',
-            _ => {}
-        }
-        if let Some((context, length)) = self.opened_by(token) {
-            self.open(context, length);
-        } else {
-            self.count_operator(token);
-            self.offset += token.len();
-        }
-        Ok(())
-    }
-
-    /// A name, an operator of two characters, or else one byte.
-    fn next_token(&self) -> &'a [u8] {
-        let rest = self.rest();
-        match rest {
-            [b'=' | b'!' | b'<' | b'>', b'=', ..] | [b'=', b'>', ..] | [b':', b':', ..] => &rest[..2],
-            [b'&', b'&', ..] | [b'|', b'|', ..] => &rest[..2],
-            [first, ..] if is_name_byte(*first) && !first.is_ascii_digit() && *first != b'-' => {
-                &self.text[self.run_of(self.offset, is_name_byte)]
-            }
-            _ => &rest[..1],
-        }
-    }
-
-    fn check_token_count(&self, offset: usize) -> Result<(), Diagnostic> {
-        if self.tokens > limits::TOKENS {
-            let message = format!("this file has over {} names, digits and marks", grouped(limits::TOKENS));
-            return Err(self.error(Code::LimitExceeded, &message, offset));
-        }
-        Ok(())
-    }
-
-    /// What `token` opens, if anything, and the length of the opening delimiter.
-    fn opened_by(&self, token: &[u8]) -> Option<(Context, usize)> {
-        let context = match token {
-            b"\"" => Context::Quoted,
-            b"(" | b"[" => Context::Brackets,
-            b"{" if matches!(self.frame.context, Context::Body { in_value: false }) => {
-                Context::Body { in_value: false }
-            }
-            b"{" if self.next_word_is_for() => Context::Brackets,
-            b"{" => Context::Object(ObjectItems::default()),
-            b"<" => {
-                let marker = self.heredoc_marker()?;
-                let length = marker.end - self.offset;
-                return Some((Context::Heredoc { marker }, length));
-            }
-            _ => return None,
-        };
-        Some((context, 1))
-    }
-
-    fn count_operator(&mut self, token: &[u8]) {
-        match token {
-            b"\n" if matches!(self.frame.context, Context::Brackets) => {}
+        match code {
             // Each of these ends a chain of operators.
-            b"," | b"\n" | b"=" | b"?" | b":" | b"=>" => self.frame.operators = 0,
-            [b'+' | b'-' | b'*' | b'/' | b'%' | b'<' | b'>' | b'&' | b'|', ..] | b"==" | b"!=" => {
+            "," | "\n" | "=" | "?" | ":" | "=>" => self.frame.operators = 0,
+            "+" | "-" | "*" | "/" | "%" | "<" | "<=" | ">" | ">=" | "&&" | "||" | "==" | "!=" => {
                 self.frame.operators += 1;
             }
             _ => {}
         }
     }
 
-    /// Where the comment that starts at `start` ends. `None` if there is no comment, or it is never closed.
-    fn comment_end(&self, start: usize) -> Option<usize> {
-        match &self.text[start..] {
-            [b'#', ..] | [b'/', b'/', ..] => Some(self.run_of(start, |byte| byte != b'\n').end),
-            [b'/', b'*', rest @ ..] => {
-                let length = rest.windows(2).position(|pair| pair == b"*/")?;
-                Some(start + "/*".len() + length + "*/".len())
-            }
-            _ => None,
+    fn opened_by(&self, token: Token<'a>) -> Context<'a> {
+        match token.text {
+            "\"" => Context::Quoted,
+            "{" if matches!(self.frame.context, Context::Body { in_value: false }) => Context::Body { in_value: false },
+            "{" if !self.next_word_is_for() => Context::Object(ObjectItems::default()),
+            text => heredoc_marker(text).map_or(Context::Brackets, |marker| Context::Heredoc { marker }),
         }
     }
 
-    /// Looks past the `{` at `offset`, and any spaces and comments after it.
     fn next_word_is_for(&self) -> bool {
-        let mut start = self.run_of(self.offset + 1, |byte| byte.is_ascii_whitespace()).end;
-        while let Some(end) = self.comment_end(start) {
-            start = self.run_of(end, |byte| byte.is_ascii_whitespace()).end;
+        let mut ahead = Lexer::of_code(&self.file.text[self.place.end..]);
+        ahead.find(|token| !token.is_comment() && !token.ends_line()).is_some_and(|token| token.is("for"))
+    }
+
+    fn open(&mut self, context: Context<'a>) {
+        let enclosing_chains = self.frame.enclosing_chains + u32::from(self.frame.operators > 1);
+        let inner = Frame { context, opening: self.place.clone(), operators: 0, enclosing_chains };
+        self.outer_frames.push(std::mem::replace(&mut self.frame, inner));
+    }
+
+    /// A delimiter that matches nothing is left for the parser to report.
+    fn close(&mut self, token: Token) {
+        let Some(outer) = self.outer_frames.pop() else { return };
+        let Frame { context, opening, .. } = std::mem::replace(&mut self.frame, outer);
+        match context {
+            Context::Object(items) if items.is_large_and_well_formed() && token.text == "}" => {
+                self.masked[opening.start] = b'[';
+                for &separator in &items.separators {
+                    self.masked[separator] = b',';
+                }
+                self.masked[self.place.start] = b']';
+            }
+            Context::Heredoc { .. } if opening.end == self.place.start => {
+                let (quotes, rest) = self.masked[opening.start..self.place.end].split_at_mut(2);
+                quotes.fill(b'"');
+                rest.fill(b' ');
+            }
+            _ => {}
         }
-        &self.text[self.run_of(start, is_name_byte)] == b"for"
     }
 
-    /// The place of `EOT`, if `<<EOT` or `<<-EOT` starts at `offset` and ends its line.
-    fn heredoc_marker(&self) -> Option<Range<usize>> {
-        let opening = match self.rest() {
-            [b'<', b'<', b'-', ..] => "<<-",
-            [b'<', b'<', ..] => "<<",
-            _ => return None,
-        };
-        let marker = self.run_of(self.offset + opening.len(), is_name_byte);
-        let ends_line = self.text.get(marker.end) == Some(&b'\n');
-        if ends_line && !marker.is_empty() { Some(marker) } else { None }
-    }
-
-    fn rest(&self) -> &'a [u8] {
-        &self.text[self.offset.min(self.text.len())..]
-    }
-
-    /// The bytes from `start` up to the first that doesn't belong.
-    fn run_of(&self, start: usize, belongs: impl Fn(u8) -> bool) -> Range<usize> {
-        let start = start.min(self.text.len());
-        let length = self.text[start..].iter().take_while(|&&byte| belongs(byte)).count();
-        start..start + length
+    /// On a line of a heredoc that only starts with its marker.
+    fn mask_false_marker(&mut self, text: &str, marker: &str) {
+        let unindented = text.trim_start_matches(BLANKS);
+        if self.file.text[..self.place.start].ends_with(LINE_ENDS) && unindented.starts_with(marker) {
+            self.masked[self.place.end - unindented.len()..][..marker.len()].fill(b'.');
+        }
     }
 
     fn error(&self, code: Code, message: &str, offset: usize) -> Diagnostic {
@@ -325,6 +238,6 @@ impl<'a> Scanner<'a> {
             Context::Heredoc { .. } => "this heredoc has no line with only its closing marker",
             _ => "this bracket is never closed",
         };
-        self.error(Code::Syntax, message, self.frame.start)
+        self.error(Code::Syntax, message, self.frame.opening.start)
     }
 }

@@ -1,30 +1,10 @@
 //! Rows, cells and numbers, as spreadsheets save them.
 
-/// The comma is tried last, because a file with another separator may have commas in its numbers.
-pub const SEPARATORS: [u8; 4] = [b'\t', b';', b'|', b','];
-/// How far down the file the table may start.
-pub const MAX_TITLE_ROWS: usize = 100;
+mod error;
+mod table;
 
-/// Each line with its number, except comments, blank rows, and rules such as Markdown's `|---|--:|`.
-pub fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.lines()).filter(|(_, line)| {
-        let is_comment = line.trim_start().starts_with('#');
-        !is_comment && line.contains(|c: char| !c.is_whitespace() && !",;|\"-:".contains(c))
-    })
-}
-
-pub fn split(line: &str, separator: u8) -> Vec<String> {
-    if !line.contains('"') {
-        return line.split(char::from(separator)).map(|cell| cell.trim().to_owned()).collect();
-    }
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(separator)
-        .has_headers(false)
-        .buffer_capacity(line.len())
-        .from_reader(line.as_bytes());
-    let record = reader.records().next().and_then(Result::ok).unwrap_or_default();
-    record.iter().map(|cell| cell.trim().trim_matches('"').to_owned()).collect()
-}
+pub use error::FileError;
+pub use table::{Row, Table};
 
 /// For a cell such as `40.000` or `40,000`, which fits both formats. Unless it is ambiguous, the point is the decimal mark.
 pub fn is_ambiguous(cell: &str, separator: u8) -> bool {

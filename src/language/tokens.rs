@@ -1,8 +1,8 @@
 //! Cuts HCL into tokens. Together they hold every byte of the source but the blanks between them.
 
 const LONG_MARKS: [&str; 9] = ["...", "==", "!=", "<=", ">=", "&&", "||", "=>", "::"];
-const LINE_ENDS: [char; 2] = ['\r', '\n'];
-const BLANKS: [char; 2] = [' ', '\t'];
+pub const LINE_ENDS: [char; 2] = ['\r', '\n'];
+pub const BLANKS: [char; 2] = [' ', '\t'];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -65,11 +65,14 @@ impl<'a> Token<'a> {
 }
 
 pub fn tokens(source: &str) -> Vec<Token<'_>> {
-    Lexer::run(source).tokens
+    Lexer::of_code(source).collect()
 }
 
-pub fn ends_within_brackets_or_heredoc(source: &str) -> bool {
-    matches!(Lexer::run(source).open.last(), Some(Inside::Brackets | Inside::Interpolation | Inside::Heredoc { .. }))
+/// True if `source` ends within brackets or a heredoc, so that the next line continues it.
+pub fn is_unfinished(source: &str) -> bool {
+    let mut lexer = Lexer::of_code(source);
+    lexer.by_ref().for_each(drop);
+    matches!(lexer.open.last(), Some(Inside::Brackets | Inside::Interpolation | Inside::Heredoc { .. }))
 }
 
 #[derive(Clone, Copy)]
@@ -78,74 +81,91 @@ enum Inside<'a> {
     Interpolation,
     Quotes,
     Heredoc { marker: &'a str },
+    TemplateFile,
 }
 
-struct Lexer<'a> {
+pub struct Lexer<'a> {
     rest: &'a str,
     /// The innermost is last.
     open: Vec<Inside<'a>>,
-    tokens: Vec<Token<'a>>,
+    is_at_line_start: bool,
+}
+
+impl<'a> Iterator for Lexer<'a> {
+    type Item = Token<'a>;
+
+    fn next(&mut self) -> Option<Token<'a>> {
+        match self.open.last() {
+            _ if self.rest.is_empty() => None,
+            Some(Inside::Quotes) => Some(self.read_in_quotes()),
+            Some(&Inside::Heredoc { marker }) => Some(self.read_in_heredoc(marker)),
+            Some(Inside::TemplateFile) => Some(self.read_in_lines()),
+            Some(Inside::Brackets | Inside::Interpolation) | None => self.read_in_code(),
+        }
+    }
 }
 
 impl<'a> Lexer<'a> {
-    fn run(source: &'a str) -> Self {
-        let mut lexer = Self { rest: source, open: Vec::new(), tokens: Vec::new() };
-        while !lexer.rest.is_empty() {
-            match lexer.open.last() {
-                Some(Inside::Quotes) => lexer.read_in_quotes(),
-                Some(&Inside::Heredoc { marker }) => lexer.read_in_heredoc(marker),
-                Some(Inside::Brackets | Inside::Interpolation) | None => lexer.read_in_code(),
-            }
-        }
-        lexer
+    pub fn of_code(source: &'a str) -> Self {
+        Self { rest: source, open: Vec::new(), is_at_line_start: true }
     }
 
-    fn take(&mut self, kind: Kind, length: usize) {
+    pub fn of_template(source: &'a str) -> Self {
+        Self { open: vec![Inside::TemplateFile], ..Self::of_code(source) }
+    }
+
+    /// What follows the last token.
+    pub fn rest(&self) -> &'a str {
+        self.rest
+    }
+
+    fn cut(&mut self, kind: Kind, length: usize) -> Token<'a> {
         let (text, rest) = self.rest.split_at(length);
-        self.tokens.push(Token { kind, text });
         self.rest = rest;
+        self.is_at_line_start = matches!(text.as_bytes(), [.., b'\r' | b'\n']);
+        Token { kind, text }
     }
 
-    fn enter(&mut self, inside: Inside<'a>, kind: Kind, length: usize) {
+    fn enter(&mut self, inside: Inside<'a>, kind: Kind, length: usize) -> Token<'a> {
         self.open.push(inside);
-        self.take(kind, length);
+        self.cut(kind, length)
     }
 
-    fn leave(&mut self, kind: Kind, length: usize) {
+    fn leave(&mut self, kind: Kind, length: usize) -> Token<'a> {
         self.open.pop();
-        self.take(kind, length);
+        self.cut(kind, length)
     }
 
-    fn read_in_code(&mut self) {
+    fn read_in_code(&mut self) -> Option<Token<'a>> {
         self.rest = self.rest.trim_start_matches(BLANKS);
         let rest = self.rest;
         let in_interpolation = matches!(self.open.last(), Some(Inside::Interpolation));
-        match rest.as_bytes() {
-            [] => {}
-            [b'\r' | b'\n', ..] => self.take(Kind::LineBreak, first_line(rest).len()),
-            [b'#', ..] | [b'/', b'/', ..] => self.take(Kind::LineComment, first_line(rest).len()),
+        Some(match rest.as_bytes() {
+            [] => return None,
+            [b'\r' | b'\n', ..] => self.cut(Kind::LineBreak, first_line(rest).len()),
+            [b'#', ..] | [b'/', b'/', ..] => self.cut(Kind::LineComment, first_line(rest).len()),
             [b'/', b'*', ..] => {
                 let length = rest[2..].find("*/").map_or(rest.len(), |inside| inside + "/**/".len());
-                self.take(Kind::BlockComment, length);
+                self.cut(Kind::BlockComment, length)
             }
             [b'"', ..] => self.enter(Inside::Quotes, Kind::OpenQuote, 1),
             [b'<', b'<', ..] if let Some(marker) = heredoc_marker(rest) => {
-                self.enter(Inside::Heredoc { marker }, Kind::OpenHeredoc, first_line(rest).len());
+                self.enter(Inside::Heredoc { marker }, Kind::OpenHeredoc, first_line(rest).len())
             }
             [b'~', b'}', ..] if in_interpolation => self.leave(Kind::CloseInterpolation, 2),
             [b'}', ..] if in_interpolation => self.leave(Kind::CloseInterpolation, 1),
             [b'(' | b'[' | b'{', ..] => self.enter(Inside::Brackets, Kind::Open, 1),
             [b')' | b']' | b'}', ..] => self.leave(Kind::Close, 1),
-            [b'0'..=b'9', ..] => self.take(Kind::Number, number_length(rest)),
-            [first, ..] if *first != b'-' && name_length(rest) > 0 => self.take(Kind::Name, name_length(rest)),
+            [b'0'..=b'9', ..] => self.cut(Kind::Number, number_length(rest)),
+            [first, ..] if *first != b'-' && name_length(rest) > 0 => self.cut(Kind::Name, name_length(rest)),
             _ => {
                 let long_mark = LONG_MARKS.into_iter().find(|mark| rest.starts_with(mark));
-                self.take(Kind::Mark, long_mark.map_or(1, str::len));
+                self.cut(Kind::Mark, long_mark.map_or(1, str::len))
             }
-        }
+        })
     }
 
-    fn read_in_quotes(&mut self) {
+    fn read_in_quotes(&mut self) -> Token<'a> {
         let bytes = self.rest.as_bytes();
         let mut length = 0;
         loop {
@@ -157,42 +177,42 @@ impl<'a> Lexer<'a> {
             }
         }
         if length > 0 {
-            self.take(Kind::Text, length);
+            self.cut(Kind::Text, length)
         } else if self.rest.starts_with('"') {
-            self.leave(Kind::CloseQuote, 1);
+            self.leave(Kind::CloseQuote, 1)
         } else {
-            self.enter_interpolation();
+            self.enter_interpolation()
         }
     }
 
-    /// Reads up to an interpolation, or else to the end of the line.
-    fn read_in_heredoc(&mut self, marker: &str) {
-        if self.tokens.last().is_some_and(|last| last.text.ends_with(LINE_ENDS)) {
+    fn read_in_heredoc(&mut self, marker: &str) -> Token<'a> {
+        if self.is_at_line_start {
             let line = first_line(self.rest).trim_end_matches(LINE_ENDS);
             if line.trim_start_matches(BLANKS).trim_ascii_end() == marker {
                 return self.leave(Kind::CloseHeredoc, line.len());
             }
         }
+        self.read_in_lines()
+    }
+
+    /// Reads up to an interpolation, or else to the end of the line.
+    fn read_in_lines(&mut self) -> Token<'a> {
         let bytes = self.rest.as_bytes();
         let mut length = 0;
         loop {
             match &bytes[length..] {
                 [] | [b'$' | b'%', b'{', ..] => break,
-                [b'\r' | b'\n', ..] => return self.take(Kind::Text, first_line(self.rest).len()),
+                [b'\r' | b'\n', ..] => return self.cut(Kind::Text, first_line(self.rest).len()),
                 [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => length += 3,
                 _ => length += 1,
             }
         }
-        if length > 0 {
-            self.take(Kind::Text, length);
-        } else {
-            self.enter_interpolation();
-        }
+        if length > 0 { self.cut(Kind::Text, length) } else { self.enter_interpolation() }
     }
 
-    fn enter_interpolation(&mut self) {
+    fn enter_interpolation(&mut self) -> Token<'a> {
         let length = if self.rest[2..].starts_with('~') { 3 } else { 2 };
-        self.enter(Inside::Interpolation, Kind::OpenInterpolation, length);
+        self.enter(Inside::Interpolation, Kind::OpenInterpolation, length)
     }
 }
 
@@ -222,7 +242,7 @@ fn number_length(text: &str) -> usize {
 }
 
 /// `EOT`, if `text` starts with a line that is `<<EOT` or `<<-EOT`.
-fn heredoc_marker(text: &str) -> Option<&str> {
+pub fn heredoc_marker(text: &str) -> Option<&str> {
     let named = text.strip_prefix("<<-").or_else(|| text.strip_prefix("<<"))?;
     let (marker, rest) = named.split_at(name_length(named));
     if !marker.is_empty() && rest.starts_with(LINE_ENDS) { Some(marker) } else { None }

@@ -1,4 +1,4 @@
-//! What is wrong with a traffic file.
+//! What is wrong with a file that holds a table.
 
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 
