@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use clap::{ArgAction, Args};
-use similar::TextDiff;
+use similar::DiffableStr;
+use similar::udiff::UnifiedHunkHeader;
 
 use super::context::Context;
 use super::outcome::{Exit, Outcome};
@@ -12,6 +13,8 @@ use crate::ops::fmt::{self, Formatting};
 use crate::output::render;
 use crate::vocabulary::diagnostic::Diagnostic;
 use crate::vocabulary::text;
+
+const CONTEXT_LINES: usize = 3;
 
 const AFTER_HELP: &str = "\
 As in Terraform, it exits with 2 if a file can't be read or parsed. That file is left as it is.
@@ -94,6 +97,14 @@ fn diff(before: &str, after: &str, name: &str) -> String {
         return "Only its encoding changes, to UTF-8 with no byte order mark.\n".to_owned();
     }
     let name = render::plain(name);
-    let changes = TextDiff::from_lines(before, after);
-    render::verbatim(&changes.unified_diff().header(&format!("old/{name}"), &format!("new/{name}")).to_string())
+    let (old, new) = (before.tokenize_lines(), after.tokenize_lines());
+    let mut unified = format!("--- old/{name}\n+++ new/{name}\n");
+    for hunk in text::hunks(&old, &new, CONTEXT_LINES) {
+        unified += &format!("{}\n", UnifiedHunkHeader::new(&hunk));
+        for change in hunk.iter().flat_map(|operation| operation.iter_changes(&old, &new)) {
+            let ending = if change.value().ends_with_newline() { "" } else { "\n\\ No newline at end of file\n" };
+            unified += &format!("{}{}{ending}", change.tag(), change.value());
+        }
+    }
+    render::verbatim(&unified)
 }

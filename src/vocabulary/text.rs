@@ -1,6 +1,9 @@
-//! Decodes users' files, whatever their byte order mark and line endings.
+//! Decodes users' files, whatever their byte order mark and line endings, and compares texts.
 
 use std::borrow::Cow;
+
+use similar::algorithms::{Capture, Compact, Replace, myers};
+use similar::{DiffOp, group_diff_ops};
 
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 
@@ -26,4 +29,12 @@ pub fn decode<'a>(bytes: &'a [u8], name: &str, code: Code) -> Result<Cow<'a, str
     let line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)).unwrap_or(0) + 1;
     let error = Diagnostic::error(code, format!("line {line} of {name} is not UTF-8 text"));
     Err(error.help("save the file as UTF-8").in_file(name).on_line(line))
+}
+
+/// The runs of changes between two lists of lines, each with `context` lines around it. `similar`'s `TextDiff` gives the
+/// same, but compiles six algorithms for each kind of input.
+pub fn hunks(old: &[&str], new: &[&str], context: usize) -> Vec<Vec<DiffOp>> {
+    let mut found = Compact::new(Replace::new(Capture::new()), old, new);
+    let Ok(()) = myers::diff(&mut found, old, 0..old.len(), new, 0..new.len());
+    group_diff_ops(found.into_inner().into_inner().into_ops(), context)
 }

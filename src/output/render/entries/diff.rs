@@ -1,10 +1,11 @@
 //! Values that span lines, as a diff.
 
-use similar::{ChangeTag, TextDiff};
+use similar::ChangeTag;
 
 use crate::model::Action;
 use crate::output::render::document::{Cell, Line, Tone};
 use crate::vocabulary::phrases::{clipped, counted};
+use crate::vocabulary::text::hunks;
 
 /// The input is bounded, because a time limit would make the output depend on the machine.
 const MOST_COMPARED: usize = 4_000;
@@ -19,13 +20,12 @@ pub fn diff_lines(before: &str, after: &str, verbose: bool) -> Vec<Line> {
     if !old.is_empty() && !new.is_empty() && old.len() + new.len() > MOST_COMPARED {
         return vec![remark(format!("{} become {}, too many to compare", counted(old.len(), "line"), new.len()))];
     }
-    let diff = TextDiff::from_slices(&old, &new);
     let mut lines = Vec::new();
-    for (number, hunk) in diff.grouped_ops(CONTEXT).iter().enumerate() {
+    for (number, hunk) in hunks(&old, &new, CONTEXT).iter().enumerate() {
         if number > 0 {
             lines.push(remark("…".into()));
         }
-        for change in hunk.iter().flat_map(|operation| diff.iter_changes(operation)) {
+        for change in hunk.iter().flat_map(|operation| operation.iter_changes(&old, &new)) {
             let text = clipped(change.value(), LONGEST_LINE);
             let signed = |action| vec![Cell::sign(action), Cell::gap(1), Tone::Like(action).of(&text)];
             lines.push(match change.tag() {
