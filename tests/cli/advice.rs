@@ -83,7 +83,7 @@ fn on_demand_sqs_stops_at_1250_invocations() {
 fn a_batch_that_lambda_would_refuse_is_not_advised() {
     assert_eq!(suggestions(&Repo::with(&queue("q", r#"batching_window = "1s""#))), [json!({ "batch_size": 50 })]);
     assert_eq!(suggestions(&Repo::with(&queue("q", ""))), [""; 0]);
-    assert!(!Repo::with(&queue("q.fifo", "")).ok("plan").text().contains("batch_size` of"));
+    Repo::with(&queue("q.fifo", "")).ok("plan").never_says("batch_size` of");
 }
 
 #[test]
@@ -97,7 +97,7 @@ fn a_mapping_that_falls_behind_says_when_records_are_lost() {
     plan(r#""retention.ms" = 10800000"#).says("After ~6 h, retention starts to delete");
     plan(r#""retention.bytes" = 300000000"#).says("After ~10 min, retention starts to delete");
     for kept in [r#""retention.ms" = -1"#, r#""cleanup.policy" = "compact""#] {
-        assert!(!plan(kept).says("it will fall behind").text().contains("After ~"));
+        plan(kept).says("it will fall behind").never_says("After ~");
     }
 }
 

@@ -63,7 +63,12 @@ fn usage_is_no_change_and_never_reaches_the_state() {
     repo.ok("plan --out saved.plan");
     repo.write(USAGE, "damaged since");
     repo.ok("apply saved.plan");
-    assert!(!repo.read(STATE).contains("traffic") && !repo.read(STATE).contains("duration"));
+    let declared = Repo::applied(
+        &(cluster() + &topic("t", 3, r#"traffic { produce = "1MB/s" }"#) + &esm("e", r#"duration = "1s""#)),
+    );
+    for word in ["traffic", "duration"] {
+        assert!(declared.read(STATE).contains(word) && !repo.read(STATE).contains(word), "{word}");
+    }
     repo.fails("plan").says("restore it from git");
     repo.fails("plan --usage missing.json").says("there is no such file");
 }

@@ -63,7 +63,7 @@ fn a_cluster_that_is_handed_over_or_forgotten_is_no_saving() {
     for hcl in [block(r#"cluster "external" "c""#, servers), block("removed", "from = cluster.c")] {
         let plan = repo.plan(&hcl);
         assert_eq!(plan["cost"]["before"]["monthly"], plan["cost"]["after"]["monthly"], "{hcl}");
-        assert!(!repo.ok("plan").out.contains("a month"));
+        repo.ok("plan").never_says("a month");
     }
 }
 

@@ -211,9 +211,19 @@ impl Run {
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
         assert!(words.contains(' '), "quote a phrase: {words:?} alone could be there by chance");
-        let unwrapped = self.text().replace('│', "").split_whitespace().collect::<Vec<_>>().join(" ");
-        assert!(unwrapped.contains(words), "no {words:?} in:\n{}", self.text());
+        assert!(self.unwrapped().contains(words), "no {words:?} in:\n{}", self.text());
         self
+    }
+
+    /// On either stream, wherever the lines are wrapped. Show with [`Self::says`] that the words can be there.
+    #[track_caller]
+    pub fn never_says(self, words: &str) -> Self {
+        assert!(!self.unwrapped().contains(words), "{words:?} is in:\n{}", self.text());
+        self
+    }
+
+    fn unwrapped(&self) -> String {
+        self.text().replace('│', "").split_whitespace().collect::<Vec<_>>().join(" ")
     }
 }
 

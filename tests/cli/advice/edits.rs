@@ -56,6 +56,7 @@ fn an_attribute_that_is_not_written_keeps_its_default_in_the_others() {
     let repo = Repo::with(&(msk(3, "") + &topic("t", 3, r#"traffic { produce = "4MB/s" }"#) + &mappings));
     let edit = &repo.json("advise")["advice"][0]["edits"][0];
     assert_eq!(edit["after"], "batch_size = count.index == 0 ? 2000 : null\n");
+    assert!(findings(&repo.json("plan")).contains(&"warning esm-underprovisioned".to_owned()));
     repo.edit("main.hcl", "count = 2\n", &format!("count = 2\n{}", text(&edit["after"])));
     assert!(!findings(&repo.json("plan")).contains(&"warning esm-underprovisioned".to_owned()));
     repo.ok("validate");
@@ -75,6 +76,5 @@ fn a_line_in_a_module_that_is_used_twice_gets_no_edit() {
     repo.write("team/main.hcl", format!("{variables}{topic}{}", esm("e", "")));
     let edit = &edits(&repo)[0];
     assert_eq!(json!([edit["reach"], edit["instances"], edit["after"]]), json!(["by-hand", 2, ""]));
-    let printed = repo.ok("advise").says("An edit here would change the others too. Set partitions to 4");
-    assert!(!printed.out.contains("+ partitions"));
+    repo.ok("advise").says("An edit here would change the others too. Set partitions to 4").never_says("+ partitions");
 }

@@ -133,6 +133,7 @@ fn an_interruption_says_how_to_resume_and_the_rollback_that_it_prints_works() {
         stopped = stage.interrupt_script();
     }
     let stopped = stopped.says("Stopped in step 1 of 3").says("To resume, run it again");
+    assert!(stage.kafka("topics", "--describe").contains("Adding Replicas"));
     stage.shell(stopped.err.lines().find(|line| line.contains("rollback.json")).unwrap()).exits(0);
     assert!(!stage.kafka("topics", "--describe").contains("Adding Replicas"));
     assert_eq!(stage.layout("t"), before);
@@ -141,10 +142,9 @@ fn an_interruption_says_how_to_resume_and_the_rollback_that_it_prints_works() {
 #[test]
 fn no_broker_is_called_empty_on_an_earlier_runs_word() {
     let stage = drain();
-    stage.run_script().exits(0);
+    stage.run_script().exits(0).says("Stop broker 4");
     stage.edit_world(|world| world["topics"]["t"]["partitions"][0]["replicas"] = json!([4, 2, 3]));
-    let run = stage.run_script().exits(1).says("still hold replicas");
-    assert!(!run.out.contains("Stop broker 4"), "{}", run.out);
+    stage.run_script().exits(1).says("still hold replicas").never_says("Stop broker 4");
 }
 
 #[test]

@@ -50,6 +50,7 @@ fn msks_other_settings_are_shaped_as_its_create_call_takes_them() {
 fn a_change_of_msks_storage_is_drift() {
     let repo = listings_without_blocks();
     repo.ok("import msk-cluster.json");
+    assert!(repo.read(STATE).contains("provisioned_throughput"));
     repo.edit("msk-cluster.json", "LOCAL", "TIERED");
     repo.write("msk-cluster.json", repo.read("msk-cluster.json").replacen("true", "false", 1));
     repo.ok("import msk-cluster.json")

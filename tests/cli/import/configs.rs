@@ -38,8 +38,7 @@ fn defaults_are_told_from_overrides_in_any_order() {
         let repo = listings();
         repo.write("both.txt", repo.read("configs.txt") + &repo.read("describe.txt"));
         for files in imports {
-            let run = repo.ok(&format!("import {files}"));
-            assert!(!run.err.contains("state-drift"), "{imports:?}: {}", run.err);
+            repo.ok(&format!("import --verbose {files}")).never_says("state-drift");
         }
         assert_told_apart(&repo);
     }

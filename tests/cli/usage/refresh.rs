@@ -101,6 +101,7 @@ fn cloudwatch_is_asked_for_topics_queues_and_functions() {
     for label in ["BytesInPerSec c 1 t", "NumberOfMessagesSent jobs", "SentMessageSize jobs", "Duration e"] {
         assert!(asked.contains(&format!("\"Label\":\"{label}\"")), "{label}: {asked}");
     }
+    assert!(asked.contains("list-metrics"));
     assert!(!asked.contains("\"BytesInPerSec c 1\""), "{asked}");
 }
 
@@ -118,11 +119,10 @@ fn prometheus_takes_the_place_of_the_clouds_for_topics() {
 #[test]
 fn cloud_monitoring_is_paged_through_with_a_token_that_is_never_shown() {
     let repo = on_google();
-    let run = refresh(&repo, "--auto-approve").exits(0);
+    let run = refresh(&repo, "--auto-approve").exits(0).never_says("one page");
     assert_eq!(first_topic(&repo, GOOGLE_CLUSTER)["produce"], eight_and_five());
     assert!(repo.read("curl.log").contains("--url http://monitoring.invalid/v3/projects/shop/timeSeries?"));
     assert!(repo.read("input.log").contains(&format!("Authorization: Bearer {TOKEN}")));
-    assert!(!run.text().contains("one page"), "{run:?}");
     for text in [run.text(), repo.read("curl.log"), repo.read(USAGE), repo.read(STATE)] {
         assert!(!text.contains(TOKEN), "{text}");
     }
