@@ -36,21 +36,33 @@ enum Described {
     Simulate,
 }
 
+/// A debug build derives each schema, and a test keeps `schemas/` equal to that. A release build embeds those files, so
+/// that it has none of the deriving code to optimise.
+macro_rules! schema {
+    ($name:literal, $derived:expr) => {
+        if cfg!(debug_assertions) {
+            format!("{:#}\n", $derived)
+        } else {
+            include_str!(concat!("../../schemas/", $name, ".schema.json")).to_owned()
+        }
+    };
+}
+
 impl Schema {
     pub fn run(&self, context: &Context) -> Outcome {
         let schema = match self.of {
-            Described::Configuration => config::schema(),
-            Described::Plan => written::<plan::Plan>(),
-            Described::SavedPlan => written::<plan::SavedPlanFile>(),
-            Described::State => written::<state::State>(),
-            Described::Usage => written::<usage::UsageFile>(),
-            Described::Show => written::<plan::StateView>(),
-            Described::Import | Described::Refresh => written::<import::Report>(),
-            Described::Report => written::<report::Report>(),
-            Described::Advise => written::<advise::Report>(),
-            Described::Simulate => written::<simulate::Simulation>(),
+            Described::Configuration => schema!("configuration", config::schema()),
+            Described::Plan => schema!("plan", written::<plan::Plan>()),
+            Described::SavedPlan => schema!("saved-plan", written::<plan::SavedPlanFile>()),
+            Described::State => schema!("state", written::<state::State>()),
+            Described::Usage => schema!("usage", written::<usage::UsageFile>()),
+            Described::Show => schema!("show", written::<plan::StateView>()),
+            Described::Import | Described::Refresh => schema!("import", written::<import::Report>()),
+            Described::Report => schema!("report", written::<report::Report>()),
+            Described::Advise => schema!("advise", written::<advise::Report>()),
+            Described::Simulate => schema!("simulate", written::<simulate::Simulation>()),
         };
-        context.streams.out(&format!("{schema:#}\n"))?;
+        context.streams.out(&schema)?;
         Ok(Exit::Success)
     }
 }

@@ -7,7 +7,8 @@ use serde_json::ser::{Formatter, PrettyFormatter};
 
 use crate::vocabulary::phrases::clipped;
 
-pub fn write(writer: impl Write, value: &impl Serialize) -> io::Result<()> {
+/// `writer` is of one type, so that the code to write each document is compiled once.
+pub fn write(writer: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
     let mut writer = BufWriter::new(writer);
     let formatter = OneElementPerLine { pretty: PrettyFormatter::new(), depth: 0, list_depth: None };
     value.serialize(&mut serde_json::Serializer::with_formatter(&mut writer, formatter))?;
@@ -18,7 +19,7 @@ pub fn write(writer: impl Write, value: &impl Serialize) -> io::Result<()> {
 /// Hands the text to `take` piece by piece, so that a large one is never held whole.
 pub fn in_pieces(value: &impl Serialize, take: impl FnMut(&[u8])) {
     // `take` can't fail, and every map of ours has keys that JSON can hold.
-    let _ = write(Pieces(take), value);
+    let _ = write(&mut Pieces(take), value);
 }
 
 pub fn to_string(value: &impl Serialize) -> String {
