@@ -1,4 +1,4 @@
-//! Imports go one way, and only the outermost layers touch the world.
+//! Imports go one way, and only `host` touches the world.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -52,13 +52,34 @@ fn a_module_uses_only_lower_layers() {
     assert!(seen > 100);
 }
 
+/// What is touched, how code does that, and the only modules that may.
+const PRIVILEGES: [(&str, &str, &[&str]); 7] = [
+    ("files", r"\bfs::|\.(exists|is_file|is_dir|is_symlink|canonicalize|metadata|read_dir|read_link)\(\)", &["host"]),
+    ("the environment", r"\benv::(var|vars|current_|set_|remove_|temp_|home_|\{|\*)", &["host"]),
+    ("processes or sockets", r"\b(process::(Command|Stdio|\{|\*)|net::)", &["host"]),
+    ("the clock", r"\b(SystemTime|UNIX_EPOCH|Instant|Timestamp::now)\b", &["host"]),
+    ("the arguments or the output streams", r"\benv::args|\b(stdout|stderr)\(\)|\be?print(ln)?!|\bclap\b", &["cli"]),
+    // A file named `-` is the standard input.
+    ("the standard input", r"\bstdin\(\)", &["cli", "host"]),
+    ("HCL's parser", r"\bhcl(_edit|::(edit|parse|from_))", &["language"]),
+];
+
 #[test]
-fn only_the_outermost_touch_files_the_environment_or_processes() {
-    let world = Regex::new(r"\bstd::(fs|env|process|net)\b|\bstd::\{[^}]*\b(fs|env|process|net)\b").unwrap();
-    for (module, path, code) in sources() {
-        assert!(!world.is_match(&code) || ["host", "cli", "main"].contains(&&*module), "{path}");
-        assert!(!code.contains("hcl::edit") || module == "language", "{path} parses HCL");
+fn only_the_host_touches_the_world_and_only_the_command_line_prints() {
+    for (what, pattern, allowed) in PRIVILEGES {
+        let pattern = Regex::new(pattern).unwrap();
+        let users: Vec<_> = sources().filter(|(_, _, code)| pattern.is_match(code)).collect();
+        assert!(!users.is_empty(), "nothing touches {what}, so the pattern is wrong");
+        for (module, path, _) in users {
+            assert!(allowed.contains(&&*module), "{path} touches {what}");
+        }
     }
+}
+
+#[test]
+fn the_command_line_reaches_the_host_only_through_operations() {
+    let users = sources().filter(|(_, _, code)| code.contains("crate::host")).map(|(module, ..)| module);
+    assert_eq!(users.collect::<BTreeSet<_>>(), BTreeSet::from(["ops".to_owned()]));
 }
 
 /// Such as `["model", "esm", "filter"]`.
