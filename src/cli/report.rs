@@ -42,15 +42,14 @@ enum ReportFormat {
 
 impl Report {
     pub fn run(&self, context: &Context) -> Outcome {
-        let (report, errors) =
-            ops::report::report(&self.planning.request(), &context.workspace.recorded()?, self.load.factor)?;
+        let report = ops::report::report(&self.planning.request(), &context.workspace.recorded()?, self.load.factor)?;
         let reporter = self.reporter(context);
         context.streams.out(&match self.format {
             ReportFormat::Text => render::report::text(&report, reporter.style()),
             ReportFormat::Json => json::to_string(&report),
             ReportFormat::Markdown => render::report::markdown(&report, self.verbose),
         })?;
-        reporter.findings(&errors);
+        reporter.findings(&report.diagnostics);
         Ok(if report.refused { Exit::Failure } else { Exit::Success })
     }
 

@@ -9,10 +9,10 @@ use crate::knowledge::capacity::traffic::LoadFactor;
 use crate::model::Estate;
 use crate::vocabulary::diagnostic::Diagnostic;
 
-pub fn report(request: &Request, recorded: &Estate, load: Option<LoadFactor>) -> Outcome<(Report, Vec<Diagnostic>)> {
+pub fn report(request: &Request, recorded: &Estate, load: Option<LoadFactor>) -> Outcome<Report> {
     let planned = plan::make(request, recorded, WhatIf { load, ..WhatIf::default() })?;
-    let report = report::report(&planned);
+    let mut report = report::report(&planned);
     // Warnings are for `plan` to show. An error means that the estate described here can't be had.
-    let errors = planned.plan.diagnostics.into_iter().filter(Diagnostic::is_error).collect();
-    Ok((report, errors))
+    report.diagnostics = planned.plan.diagnostics.into_iter().filter(Diagnostic::is_error).collect();
+    Ok(report)
 }

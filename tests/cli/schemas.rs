@@ -94,6 +94,60 @@ fn other_results_fit() {
     assert_fits("import", [Repo::copy_of("examples/adopt").json("import cluster.json topics.json")]);
 }
 
+/// Each command that has `--format json`, with its schema.
+const COMMANDS: [(&str, &str); 9] = [
+    ("validate", "plan"),
+    ("plan", "plan"),
+    ("apply --auto-approve", "plan"),
+    ("show", "show"),
+    ("import missing.json", "import"),
+    ("refresh", "refresh"),
+    ("report", "report"),
+    ("advise", "advise"),
+    ("simulate e --traffic missing.csv", "simulate"),
+];
+
+#[test]
+fn a_command_that_fails_prints_its_own_kind_of_document() {
+    let repo = Repo::with("topic {");
+    repo.write(STATE, "{");
+    for (command, schema) in COMMANDS {
+        let ways_to_fail = [
+            format!("{command} --format json"),
+            format!("{command} --format json --chdir nowhere"),
+            format!("{command} --no-such-flag --format=json"),
+            format!("--no-such-flag --state report {command} --format json"),
+        ];
+        let documents = ways_to_fail.map(|line| repo.fails(&line).json());
+        for document in &documents {
+            assert!(!errors(document).is_empty(), "{command}");
+            assert_eq!(document.get("changes").is_some(), schema == "plan", "{command}");
+        }
+        assert_fits(schema, documents);
+    }
+    assert_fits("plan", [repo.fails("show main.hcl --json").json()]);
+    assert_fits("show", [repo.fails("show --json --no-such-flag").json()]);
+}
+
+#[test]
+fn every_command_with_a_format_is_among_those_that_fail_above() {
+    let repo = Repo::empty();
+    let help = repo.ok("--help").out;
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).filter(|name| !name.is_empty());
+    let with_format: Vec<&str> =
+        names.filter(|name| repo.ok(&format!("help {name}")).out.contains("--format <")).collect();
+    assert_eq!(with_format, COMMANDS.map(|(command, _)| command.split(' ').next().unwrap()));
+}
+
+#[test]
+fn a_refused_report_has_its_errors() {
+    let repo = Repo::copy_of("examples/refused");
+    let report = repo.fails("report --format json").json();
+    assert_eq!(findings(&report), errors(&repo.json("plan")));
+    assert_fits("report", [report]);
+}
+
 #[test]
 fn usage_fits() {
     let repo = Repo::copy_of("tests/fixtures/usage");

@@ -80,7 +80,7 @@ pub fn advise(changes: &Changes, prices: &PriceOverrides, load: Option<LoadFacto
         caveats.assumed.insert(price_assumption());
     }
     crate::input::terraform::reword_caveats(&mut caveats);
-    Ok(Report { format_version: 1, advice, monthly_saving, peak, caveats })
+    Ok(Report { format_version: 1, advice, monthly_saving, peak, caveats, diagnostics: Vec::new() })
 }
 
 /// Changes the estate as the advice says. Cluster sizes are left out, because no advice comes after them.

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::model::Caveats;
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::Suggestion;
+use crate::vocabulary::diagnostic::{Diagnostic, Suggestion};
 use crate::vocabulary::keyword::keywords;
 
 keywords! {
@@ -20,7 +20,7 @@ keywords! {
 }
 
 /// What `advise --format json` writes. Every figure in it is an estimate.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Default, Serialize, JsonSchema)]
 #[schemars(title = "Advice")]
 pub struct Report {
     pub format_version: u32,
@@ -32,6 +32,15 @@ pub struct Report {
     pub peak: Option<Peak>,
     #[serde(flatten)]
     pub caveats: Caveats,
+    /// Only if the command failed. The rest is then empty.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Report {
+    pub fn of_diagnostics(diagnostics: Vec<Diagnostic>) -> Self {
+        Self { format_version: 1, diagnostics, ..Self::default() }
+    }
 }
 
 /// What a day at a multiple of the declared traffic costs, in US dollars.

@@ -9,10 +9,11 @@ use serde::Serialize;
 use crate::engine::plan::OutageSnapshot;
 use crate::model::Caveats;
 use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::Diagnostic;
 use crate::vocabulary::keyword::keywords;
 
 /// What `report --format json` writes. Every figure in it is an estimate.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct Report {
     pub format_version: u32,
     /// The plan has errors, so the estate that this describes would be refused.
@@ -26,6 +27,15 @@ pub struct Report {
     pub cost: Bill,
     #[serde(flatten)]
     pub caveats: Caveats,
+    /// The errors, if `refused`. If they stopped the plan from being worked out, the rest is empty.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Report {
+    pub fn of_diagnostics(diagnostics: Vec<Diagnostic>) -> Self {
+        Self { format_version: 1, refused: true, diagnostics, ..Self::default() }
+    }
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -53,7 +63,7 @@ keywords! {
 }
 
 /// In US dollars a month, to the cent.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct Bill {
     pub monthly: Decimal,
     /// This and the next three add up to `monthly`.

@@ -41,5 +41,5 @@ pub fn report(planned: &Planned) -> Report {
     caveats.not_checked.extend(caveat("Zones and headroom, where the brokers aren't known", without_brokers));
 
     let Plan { refused, load, .. } = planned.plan;
-    Report { format_version: 1, refused, load, headroom, zone_loss, cost, caveats }
+    Report { format_version: 1, refused, load, headroom, zone_loss, cost, caveats, diagnostics: Vec::new() }
 }

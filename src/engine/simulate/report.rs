@@ -10,6 +10,7 @@ use crate::vocabulary::diagnostic::Diagnostic;
 /// What `simulate --format json` writes.
 #[derive(Serialize, JsonSchema)]
 #[schemars(title = "Replay")]
+#[schemars(extend("oneOf" = [{ "required": ["on_demand", "provisioned"] }, { "required": ["diagnostics"] }]))]
 pub struct Simulation<'a> {
     format_version: u32,
     #[serde(flatten)]

@@ -47,6 +47,10 @@ pub struct Changed {
 impl Report {
     const FORMAT_VERSION: u32 = 1;
 
+    pub fn of_diagnostics(diagnostics: Vec<Diagnostic>) -> Self {
+        Self { diagnostics, ..Self::new(&Estate::default(), &Estate::default(), BTreeMap::new()) }
+    }
+
     pub(super) fn new(recorded: &Estate, now: &Estate, mut differences: BTreeMap<Address, Vec<Difference>>) -> Self {
         let mut report = Self {
             format_version: Self::FORMAT_VERSION,
