@@ -59,10 +59,10 @@ impl DriftOutput {
         let notes: Vec<Diagnostic> = report.diagnostics.iter().filter(is_shown).cloned().collect();
         let drift = Drift { report, before: intake.before(), after: &intake.after, closing };
         context.streams.out(&match self.format {
-            DriftFormat::Text => render::import::text(&drift, reporter.style()),
+            DriftFormat::Text => render::drift::text(&drift, reporter.style()),
             DriftFormat::Json => json::to_string(report),
             DriftFormat::Markdown => {
-                render::markdown::drift::comment(&drift, &notes, &context.workspace.state_in_repository(), self.verbose)
+                render::drift::markdown(&drift, &notes, &context.workspace.state_in_repository(), self.verbose)
             }
         })?;
         reporter.findings(&notes);

@@ -202,7 +202,7 @@ fn run_in_folder(cli: &Cli, context: &Context) -> Outcome {
 fn refuse_usage(error: &clap::Error, arguments: &[OsString], streams: &Streams) -> Exit {
     let our_way = unknown_command(error).and_then(|command| habits::our_way(&command, arguments));
     if let Some(answer) = &our_way {
-        streams.err(&render::findings::text([answer], streams.err_style(false)));
+        streams.err(&render::findings([answer], streams.err_style(false)));
     } else {
         let _ = error.print();
     }

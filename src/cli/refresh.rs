@@ -121,6 +121,6 @@ fn line(progress: Progress) -> String {
             let mark = if has_answer { "" } else { ", which gave no answer" };
             format!("  asked about {}{mark}\n", render::plain(about))
         }
-        Progress::Measuring(doing) => render::text::lines(&[format!("Metrics: {doing}")]),
+        Progress::Measuring(doing) => render::lines(&[format!("Metrics: {doing}")]),
     }
 }

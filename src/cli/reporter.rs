@@ -35,9 +35,9 @@ impl<'a> Reporter<'a> {
         let streams = &self.context.streams;
         let shown = || plan.without_refused_effects();
         let written = match self.format {
-            Format::Text => streams.out(&render::text::plan(&shown(), self.style())),
+            Format::Text => streams.out(&render::plan::text(&shown(), self.style())),
             Format::Json => streams.out_json(plan),
-            Format::Markdown => streams.out(&render::markdown::plan(
+            Format::Markdown => streams.out(&render::plan::markdown(
                 &shown(),
                 &self.context.workspace.state_in_repository(),
                 self.verbose,
@@ -55,10 +55,10 @@ impl<'a> Reporter<'a> {
         }
         if !plan.was_worked_out() {
             // The findings are all that there is, so their verdict goes where they do.
-            streams.err(&render::text::ending(plan, next_steps, streams.err_style(self.verbose)));
+            streams.err(&render::plan::ending(plan, next_steps, streams.err_style(self.verbose)));
             return Ok(());
         }
-        streams.out(&render::text::ending(plan, next_steps, self.style()))
+        streams.out(&render::plan::ending(plan, next_steps, self.style()))
     }
 
     /// For a result that is either JSON or text.
@@ -71,7 +71,7 @@ impl<'a> Reporter<'a> {
     pub fn findings(self, diagnostics: &[Diagnostic]) {
         let style = self.context.streams.err_style(self.verbose);
         let shown = diagnostics.iter().filter(|found| self.format == Format::Text || found.is_error());
-        self.context.streams.err(&render::findings::text(shown, style));
+        self.context.streams.err(&render::findings(shown, style));
     }
 
     /// The command has failed already, so a failure to print changes nothing.
@@ -87,7 +87,7 @@ impl<'a> Reporter<'a> {
 
     /// Lines for a person. They stay out of a document that a program reads.
     pub fn say(self, lines: &[String]) -> Result<(), Diagnostic> {
-        let text = render::text::lines(lines);
+        let text = render::lines(lines);
         if self.format != Format::Text {
             self.context.streams.err(&text);
             return Ok(());

@@ -64,7 +64,7 @@ impl Show {
 
 fn write(reporter: Reporter, view: &StateView, text: impl Fn(TextStyle) -> String) -> Result<(), Diagnostic> {
     reporter.result(view, |style| match reporter.format {
-        Format::Markdown => render::markdown::state(
+        Format::Markdown => render::state::markdown(
             &text(TextStyle { color: false, ..style }),
             &reporter.context.workspace.state_in_repository(),
         ),

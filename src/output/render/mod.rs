@@ -13,7 +13,7 @@ pub mod explain;
 mod figures;
 mod folding;
 pub mod github;
-pub mod markdown;
+mod markdown;
 pub mod plan;
 pub mod replay;
 pub mod report;
@@ -22,16 +22,4 @@ pub mod state;
 mod terminal;
 
 pub use escape::{lines, plain, verbatim};
-pub use terminal::TextStyle;
-
-// The paths by which the command line calls these.
-pub mod text {
-    pub use super::lines;
-    pub use super::plan::{ending, text as plan};
-}
-pub mod import {
-    pub use super::drift::text;
-}
-pub mod findings {
-    pub use super::terminal::findings as text;
-}
+pub use terminal::{TextStyle, findings};

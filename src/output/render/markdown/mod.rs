@@ -12,13 +12,6 @@ use super::escape::{escape_ci_commands, plain};
 use super::terminal;
 use crate::vocabulary::phrases::{clipped, joined};
 
-// The paths by which the command line calls these.
-pub use super::plan::markdown as plan;
-pub use super::state::markdown as state;
-pub mod drift {
-    pub use crate::output::render::drift::markdown as comment;
-}
-
 /// About what a comment's code block shows without scrolling.
 const WIDTH: usize = 96;
 const LONGEST_SMALL_PRINT: usize = 1_500;
