@@ -155,6 +155,12 @@ impl Address {
         self.piece(&self.0.modules)
     }
 
+    /// The first of [`Self::modules`].
+    pub fn outermost_module(&self) -> Option<&str> {
+        let call = *Self::parts(self.modules()).get(1)?;
+        self.modules().get(..MODULE.len() + ".".len() + call.len())
+    }
+
     /// The kind of its block, such as `topic` or `aws_msk_topic`. Empty if it is only a label.
     pub fn block_type(&self) -> &str {
         self.piece(&self.0.kind)

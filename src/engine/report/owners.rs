@@ -15,10 +15,7 @@ pub fn owner_of(address: &Address, written: Option<&str>) -> String {
     {
         return owner.to_owned();
     }
-    match Address::parts(address.as_str())[..] {
-        ["module", instance, ..] => format!("module.{instance}"),
-        _ => NO_OWNER.to_owned(),
-    }
+    address.outermost_module().unwrap_or(NO_OWNER).to_owned()
 }
 
 /// How much of something each owner uses, in any unit.

@@ -4,9 +4,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::account_region::AccountRegion;
 use super::listings::{Extent, ListedMapping, ListedTopic, Listings};
 use super::merge::{Merge, TopicKey, invalid, search_internal_topics};
-use super::place::Place;
 use super::request::Subject;
 use crate::model::{Arn, Esm, Locator, Text};
 use crate::vocabulary::address::Address;
@@ -100,7 +100,7 @@ impl Merge<'_> {
     }
 
     /// `places` are those of the mappings in the files that are lists, and `None` if none is.
-    pub fn find_absent_mappings(&mut self, listed: &[ListedMapping], places: Option<&BTreeSet<Place>>) {
+    pub fn find_absent_mappings(&mut self, listed: &[ListedMapping], places: Option<&BTreeSet<AccountRegion>>) {
         let uuids: BTreeSet<&String> = listed.iter().filter_map(|mapping| mapping.spec.uuid.as_ref()).collect();
         let readers: BTreeSet<(Text, Text)> =
             listed.iter().map(|mapping| (mapping.spec.function.name(), mapping.spec.source.name())).collect();
@@ -109,7 +109,7 @@ impl Merge<'_> {
             if is_listed || self.sightings.listed.contains(address) {
                 continue;
             }
-            let place = Place::of_mapping(&esm.spec, self.recorded);
+            let place = AccountRegion::of_mapping(&esm.spec, self.recorded);
             let is_covered = match (&self.batch.subject, places) {
                 (Subject::Region { region, .. }, _) if *region != place.region => continue,
                 (Subject::Region { account, .. }, _) => place.account.as_ref() == Some(account),
@@ -182,7 +182,7 @@ fn are_neighbours(listed: &Locator, recorded: &Locator) -> bool {
             recorded.project.is_some() && listed.project == recorded.project && listed.location == recorded.location
         }
         (Locator::Msk { arn: Some(listed), .. }, Locator::Msk { arn: Some(recorded), .. }) => {
-            Arn::parse(listed).map(Place::of_arn) == Arn::parse(recorded).map(Place::of_arn)
+            Arn::parse(listed).map(AccountRegion::of_arn) == Arn::parse(recorded).map(AccountRegion::of_arn)
         }
         _ => false,
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::place::Place;
+use super::account_region::AccountRegion;
 use super::request::TopicSource;
 use crate::model::{Broker, BrokerId, ClusterSpec, EsmSpec, Locator, OtherSettings, Partition, Replicas};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
@@ -34,7 +34,7 @@ pub struct Listings {
     /// True if some file is a complete list of mappings, so that a recorded one can be missing from it.
     pub lists_mappings: bool,
     /// Where the mappings that came in a list are.
-    pub mapping_places: BTreeSet<Place>,
+    pub mapping_places: BTreeSet<AccountRegion>,
     /// The files that are one page of several.
     pub paged_files: Vec<String>,
     /// The function of each mapping that was skipped in the current file.

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
+use super::account_region::AccountRegion;
 use super::listings::ListedMapping;
 use super::merge::Merge;
-use super::place::Place;
 use super::removal::is_stand_in;
 use super::request::Subject;
 use super::sensitive;
@@ -62,7 +62,7 @@ impl Merge<'_> {
                 Some(_) => known.uuid == listed.uuid,
                 None => known.function.is(&listed.function) && known.source.name() == listed.source.name(),
             };
-            is_same && Place::of_mapping(known, self.recorded).region.is_none()
+            is_same && AccountRegion::of_mapping(known, self.recorded).region.is_none()
         })
     }
 

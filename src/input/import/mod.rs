@@ -5,6 +5,7 @@
 //! import.
 
 mod absence;
+mod account_region;
 mod brokers;
 mod built_in_configs;
 mod clusters;
@@ -15,7 +16,6 @@ mod health;
 mod listings;
 mod mappings;
 mod merge;
-mod place;
 mod racks;
 mod readers;
 mod removal;
@@ -28,9 +28,9 @@ mod topics;
 
 use std::collections::BTreeSet;
 
+pub use self::account_region::AccountRegion;
 use self::listings::Listings;
 use self::merge::{Merge, Sightings};
-pub use self::place::Place;
 pub use self::report::{Changed, Report};
 pub use self::request::{Batch, File, Request, Selection, Subject, TopicSource};
 use crate::knowledge::placement;

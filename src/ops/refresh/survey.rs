@@ -6,7 +6,7 @@ use std::fmt;
 use sha2::{Digest, Sha256};
 
 use super::query::{self, OnGoogle, OnMsk, Query, Question, When};
-use crate::input::import::{Place, Selection};
+use crate::input::import::{AccountRegion, Selection};
 use crate::model::{Arn, Cluster, Estate, Index, Locator, Manager, Service};
 use crate::output::export::reassignment::known_servers;
 use crate::output::export::variables::VariableNames;
@@ -238,13 +238,13 @@ fn kafka_stage(cluster: &Cluster) -> Vec<Query> {
 /// The accounts that are recorded in each region. That of an MSK cluster counts, since others may start to read it.
 fn regions(estate: &Estate, only: &Selection) -> BTreeMap<Option<String>, BTreeSet<String>> {
     let chosen = estate.esms.iter().filter(|(address, _)| only.has(address));
-    let mut places: Vec<Place> = chosen.map(|(_, esm)| Place::of_mapping(&esm.spec, estate)).collect();
+    let mut places: Vec<AccountRegion> = chosen.map(|(_, esm)| AccountRegion::of_mapping(&esm.spec, estate)).collect();
     if only.0.is_empty() {
         let ours = estate.clusters.values().filter(|cluster| cluster.spec.kind().is_ours());
-        places.extend(ours.filter_map(|cluster| Arn::parse(cluster.spec.service.arn()?)).map(Place::of_arn));
+        places.extend(ours.filter_map(|cluster| Arn::parse(cluster.spec.service.arn()?)).map(AccountRegion::of_arn));
     }
     let mut regions = BTreeMap::<_, BTreeSet<String>>::new();
-    for Place { region, account } in places {
+    for AccountRegion { region, account } in places {
         regions.entry(region).or_default().extend(account);
     }
     regions

@@ -7,8 +7,8 @@ use serde_json::json;
 
 use super::unmodelled::Unmodelled;
 use super::{Position, Read};
+use crate::input::import::account_region::AccountRegion;
 use crate::input::import::listings::{ListedMapping, Listings};
-use crate::input::import::place::Place;
 use crate::model::{
     Arn, ConsumptionMode, Data, EsmSpec, Filter, Function, KafkaSource, Locator, OtherSettings, Provisioned,
     QueueSource, SchemaRegistry, Source, SourceAccess, StartingPosition, Text,
@@ -114,7 +114,7 @@ pub fn mapping(mapping: Mapping, description: Data, position: Position, listings
     };
     let function = Function(function_arn.as_str().into());
     if position == Position::InList {
-        listings.mapping_places.extend(function.arn().map(Place::of_arn));
+        listings.mapping_places.extend(function.arn().map(AccountRegion::of_arn));
     }
     let source = if mapping.state == "Deleting" { None } else { source(&mapping) };
     let Some((source, cluster)) = source else {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::input::import::{Place, Selection};
+use crate::input::import::{AccountRegion, Selection};
 use crate::model::{Arn, ClusterName, EsmSpec, Estate, RegionalName, Source};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
@@ -37,7 +37,7 @@ impl<'a> Targets<'a> {
             }
         }
         for (address, esm) in &estate.esms {
-            let place = Place::of_mapping(&esm.spec, estate);
+            let place = AccountRegion::of_mapping(&esm.spec, estate);
             if only.takes(address, esm) && (place.account.is_none() || place.account.as_deref() == account) {
                 targets.add_mapping(&esm.spec, place);
             }
@@ -45,7 +45,7 @@ impl<'a> Targets<'a> {
         targets
     }
 
-    fn add_mapping(&mut self, mapping: &EsmSpec, place: Place) {
+    fn add_mapping(&mut self, mapping: &EsmSpec, place: AccountRegion) {
         if let Source::Queue(queue) = &mapping.source {
             self.queues.extend(RegionalName::of_queue(queue));
         }

@@ -3,12 +3,12 @@
 use crate::model::{Arn, EsmSpec, Estate, Source};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place {
+pub struct AccountRegion {
     pub region: Option<String>,
     pub account: Option<String>,
 }
 
-impl Place {
+impl AccountRegion {
     pub fn of_arn(arn: Arn) -> Self {
         Self { region: Some(arn.region.to_owned()), account: Some(arn.account.to_owned()) }
     }
