@@ -39,7 +39,8 @@ impl Validate {
                 format!("Valid: {clusters}, {topics}, {esms}."),
                 "Only `plan` checks what rests on the state, such as Google's broker count.".into(),
             ];
-            lines.extend(findings.caveats.not_checked.iter().map(|policy| format!("Not checked: {policy}")));
+            lines
+                .extend(findings.caveats.not_checked.sentences().iter().map(|policy| format!("Not checked: {policy}")));
             reporter.say(&lines)?;
         }
         reporter.plan(&findings, &[])?;

@@ -100,7 +100,7 @@ impl Locked<'_> {
         text.shrink_to_fit();
         // What couldn't be read back must not be written.
         if let Err(error) = state::parse(text.as_bytes(), "the new state") {
-            let message = format!("{} was not changed, because {}", path.display(), error.message);
+            let message = format!("{} was not changed, because {}", path.display(), error.spelled_message());
             return Err(Diagnostic::error(error.code, message));
         }
         let cannot_write =

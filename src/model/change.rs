@@ -2,9 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 use super::estate::Estate;
 use super::kind::Kind;
 use super::lifecycle::Lifecycle;
@@ -14,7 +11,7 @@ use super::resource::{Cluster, Resource, Topic};
 use super::settings::{AttributeChange, Settings};
 use super::spec::Spec;
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::Diagnostic;
+use crate::vocabulary::diagnostic::{Caveats, Diagnostic};
 use crate::vocabulary::keyword::{Keyword, keywords};
 
 keywords! {
@@ -146,13 +143,6 @@ fn changed_attributes<R: Resource>(
         change.after_withheld = new.spec().withholds_text(&change.name);
     }
     changes
-}
-
-/// What a result rests on, and what it could not look at.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-pub struct Caveats {
-    pub assumed: BTreeSet<String>,
-    pub not_checked: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, Default)]

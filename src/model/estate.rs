@@ -14,7 +14,9 @@ use super::resource::{Cluster, Esm, Topic};
 use super::spec::Spec;
 use super::text::Text;
 use super::traffic::Traffic;
+use super::workload::Workload;
 use crate::vocabulary::address::Address;
+use crate::vocabulary::units::Duration;
 
 /// The resources of one kind.
 pub type Table<R> = BTreeMap<Address, R>;
@@ -137,6 +139,7 @@ impl Estate {
 /// An estate, with its topics found by cluster and by name.
 pub struct Index<'a> {
     pub estate: &'a Estate,
+    workload: Option<&'a Workload>,
     /// The declared topics of each cluster, followed by its internal ones.
     topics_on: HashMap<&'a Address, Vec<(&'a Address, &'a Topic)>>,
     by_name: HashMap<(&'a Address, &'a str), (&'a Address, &'a Topic)>,
@@ -148,6 +151,7 @@ impl<'a> Index<'a> {
     pub fn new(estate: &'a Estate) -> Self {
         let mut index = Self {
             estate,
+            workload: None,
             topics_on: HashMap::default(),
             by_name: HashMap::default(),
             partly_named: HashSet::default(),
@@ -167,6 +171,21 @@ impl<'a> Index<'a> {
             }
         }
         index
+    }
+
+    /// Judges the estate on `workload`, and not only on what it declares.
+    pub fn under(self, workload: &'a Workload) -> Self {
+        Self { workload: Some(workload), ..self }
+    }
+
+    /// The traffic that a topic, or a mapping with traffic of its own, is judged on.
+    pub fn traffic(&self, address: &Address, declared: &'a Option<Traffic>) -> Option<&'a Traffic> {
+        self.workload.and_then(|workload| workload.traffic.get(address)).or(declared.as_ref())
+    }
+
+    /// How long one invocation of a mapping's function takes.
+    pub fn duration(&self, address: &Address, esm: &EsmSpec) -> Option<Duration> {
+        esm.duration.or_else(|| self.workload?.durations.get(address).copied())
     }
 
     /// The topics that are resources, in order of address.

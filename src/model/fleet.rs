@@ -6,11 +6,14 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::vocabulary::message::plain_phrases;
 use crate::vocabulary::units::Bytes;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
 #[serde(transparent)]
 pub struct BrokerId(pub u32);
+
+plain_phrases!(BrokerId);
 
 impl BrokerId {
     /// Kafka's ids are 32-bit and signed.

@@ -32,9 +32,10 @@ mod topic;
 mod topic_configs;
 mod traffic;
 mod usage;
+mod workload;
 
 pub use attribute::{Attribute, Attributes, Leads, Nesting};
-pub use change::{Action, Caveats, Change, Changes, Desired, History};
+pub use change::{Action, Change, Changes, Desired, History};
 pub use cloud_names::{Arn, Function, GoogleName, Locator};
 pub use cluster::{BalanceBy, ClusterKind, ClusterSpec, External, Google, Host, Msk, Rebalance, SelfManaged, Service};
 pub use config_value::is_same_config_value;
@@ -53,7 +54,7 @@ pub use layout::{Basis, Layout, Partition, Replicas};
 pub use lifecycle::{AttributePath, Ignored, Lifecycle};
 pub use manager::{Manager, RootName};
 pub use origin::{NewQueue, Origin, Place};
-pub use ownership::{FrontEnd, Ownership, ways_to_give};
+pub use ownership::{FrontEnd, Ownership};
 pub use pairing::{Fallback, Pairing, Pairs};
 pub use prices::{Price, PriceOverrides};
 pub use resource::{Cluster, Esm, ImportedCluster, Resource, Topic, attributes_of};
@@ -66,3 +67,4 @@ pub use traffic::{Traffic, TrafficSource};
 pub use usage::{
     CloudName, ClusterName, MeasuredFunction, MeasuredTraffic, PeakAndMean, Period, RegionalName, Usage, find_named,
 };
+pub use workload::Workload;

@@ -7,6 +7,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::fmt;
 
+use crate::vocabulary::message::plain_phrases;
 use serde::{Serialize, Serializer};
 
 /// Why a value is not given.
@@ -173,6 +174,8 @@ impl Serialize for TextMap {
         self.shown().serialize(serializer)
     }
 }
+
+plain_phrases!(Text);
 
 #[cfg(test)]
 mod tests {

@@ -47,10 +47,6 @@ attributes!(Traffic besides source {
 impl Traffic {
     pub const DEFAULT_RECORD_SIZE: Bytes = Bytes::kb(1);
 
-    pub fn is_declared(&self) -> bool {
-        matches!(self.source, TrafficSource::Declared { .. })
-    }
-
     /// Each partition's share of the traffic, as a function of its number.
     pub fn shares(&self, partitions: u32) -> impl Fn(u32) -> f64 {
         let hot = self.hot_partitions.range(..partitions);

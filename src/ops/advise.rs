@@ -3,20 +3,19 @@
 use super::failure::{Failure, Outcome};
 use super::proposal::{Proposal, Request};
 use crate::engine::advise::{self, Report};
-use crate::knowledge::capacity::measured;
 use crate::knowledge::capacity::traffic::LoadFactor;
 use crate::model::Estate;
 use crate::vocabulary::diagnostic::Diagnostic;
 
 /// It goes on whatever the services would say of the change, since the advice may be what mends that.
 pub fn advise(request: &Request, recorded: &Estate, load: Option<LoadFactor>) -> Outcome<Report> {
-    let Proposal { mut changes, prices, usage, diagnostics, .. } = Proposal::read(request, recorded)?;
+    let Proposal { changes, prices, usage, diagnostics, .. } = Proposal::read(request, recorded)?;
     if diagnostics.iter().any(Diagnostic::is_error) {
         return Err(Failure(diagnostics));
     }
     if changes.diagnostics.iter().any(Diagnostic::is_error) {
         return Err(Failure(changes.diagnostics));
     }
-    measured::fill_in_changes(&mut changes, &usage);
-    Ok(advise::advise(&changes, &prices, load)?)
+
+    Ok(advise::advise(&changes, &usage, &prices, load)?)
 }

@@ -9,6 +9,8 @@ use crate::engine::simulate::{self, Assumptions, Curve, Replay, Request, read_tr
 use crate::host::{self, UsageFile};
 use crate::input::config::Assignment;
 use crate::knowledge::capacity::measured;
+use crate::knowledge::pricing::Prices;
+use crate::model::Index;
 use crate::output::render;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::units::Bytes;
@@ -27,12 +29,13 @@ pub struct Options<'a> {
 
 pub fn simulate(workspace: &Workspace, options: Options) -> Outcome<(Replay, Curve)> {
     let Options { esm, max_lag, assumptions, .. } = options;
-    let mut desired = configuration::desired(options.assignments)?;
-    measured::fill_in(&mut desired.estate, &UsageFile(options.usage).load()?);
+    let desired = configuration::desired(options.assignments)?;
+    let workload = measured::workload(&desired.estate, &UsageFile(options.usage).load()?);
+    let index = Index::new(&desired.estate).under(&workload);
     let (bytes, name) = host::read_input(options.traffic)?;
-    let (curve, record_size) = read_traffic(&bytes, &name, &desired.estate, &esm, options.record_size)?;
+    let (curve, record_size) = read_traffic(&bytes, &name, &index, &esm, options.record_size)?;
     let request = Request { address: &esm, curve: &curve, assumptions, max_lag, record_size };
-    let replay = simulate::simulate(&desired, &request)?;
+    let replay = simulate::simulate(&index, Prices(&desired.prices), &request)?;
     if let Some(path) = options.svg {
         workspace.write(path, &render::replay::svg(&replay, &curve))?;
     }

@@ -3,9 +3,11 @@
 pub mod address;
 pub mod cells;
 pub mod diagnostic;
+pub mod dialect;
 pub mod json;
 pub mod keyword;
 pub mod limits;
+pub mod message;
 pub mod phrases;
 pub mod text;
 pub mod units;

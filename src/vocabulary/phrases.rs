@@ -57,6 +57,11 @@ pub fn quoted(text: &str) -> String {
     format!("\"{}\"", clipped(text, 120))
 }
 
+pub fn capitalized(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -76,7 +76,7 @@ fn on_demand_sqs_stops_at_1250_invocations() {
     assert_eq!(capacity(""), 12.5);
     assert_eq!(capacity("maximum_concurrency = 100"), 1);
     assert_eq!(capacity("provisioned { max_pollers = 1000 }"), 100);
-    Repo::with(&queue("q", "")).ok("plan").says("set a `batch_size` of 40 and a `batching_window`");
+    Repo::with(&queue("q", "")).ok("plan").says("set a `batch_size` of 50 and a `batching_window`");
 }
 
 #[test]

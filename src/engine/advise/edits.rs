@@ -7,11 +7,10 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::report::{Advice, Edit, Reach};
-use super::terraform;
-use crate::input::terraform::{Argument, arguments as providers_arguments};
 use crate::model::{Estate, Manager, Origin};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::Suggestion;
+use crate::vocabulary::dialect::{Argument, Dialect};
 use crate::vocabulary::phrases::joined;
 
 /// An expression that picks more instances than this is too long to read.
@@ -49,21 +48,35 @@ pub fn add_to(advice: &mut [Advice], estate: &Estate) {
     for piece in advice {
         for address in &piece.addresses {
             let Some(origin) = origins.get(address) else { continue };
-            if estate.manager(address).is_some_and(Manager::is_terraform) && !terraform::has_own_block(origin) {
-                piece.edits.push(terraform::edit_unseen(address, origin, &arguments(address, &piece.suggestion)));
+            if estate.manager(address).is_some_and(Manager::is_terraform) && !has_own_block(origin) {
+                piece.edits.push(edit_unseen(address, origin, &arguments(address, &piece.suggestion)));
                 continue;
             }
             let Some(block) = block_id(origin).and_then(|id| blocks.get(&id)) else { continue };
             piece.edits.push(block.edit(address, origin, &piece.suggestion));
         }
-        terraform::reword(piece);
     }
 }
 
-/// What to write, in the words of the front end that declares the resource.
+/// What to write, in the words of whoever declares the resource.
 fn arguments(address: &Address, suggestion: &Suggestion) -> Vec<Argument> {
-    let ours = |(name, value)| Argument { setting: name, name, value, together_with: None };
-    providers_arguments(address, suggestion).unwrap_or_else(|| suggestion.attributes().into_iter().map(ours).collect())
+    suggestion.arguments(Dialect::of(address))
+}
+
+/// Whether Terraform's block for the resource was read. If not, its origin has no place, or only its module's call.
+fn has_own_block(origin: &Origin) -> bool {
+    origin.block.as_ref().is_some_and(|header| header.text().starts_with("resource"))
+}
+
+/// For a resource whose block was not read, so that there are only the values to give.
+fn edit_unseen(address: &Address, origin: &Origin, arguments: &[Argument]) -> Edit {
+    let place = arguments.first().and_then(|first| origin.span(first.setting)).map(ToString::to_string);
+    let mut after = String::new();
+    for Argument { name, value, together_with, .. } in arguments {
+        after += &format!("{name} = {value}\n");
+        after.extend(together_with.map(|assignment| format!("{assignment}\n")));
+    }
+    Edit { address: address.clone(), place, instances: 1, reach: Reach::All, before: String::new(), after }
 }
 
 fn origins(estate: &Estate) -> BTreeMap<&Address, &Origin> {
@@ -90,7 +103,7 @@ impl<'a> Block<'a> {
 
     fn add_advice(&mut self, address: &'a Address, suggestion: &Suggestion) {
         for Argument { name, value, .. } in arguments(address, suggestion) {
-            self.advised.entry(name).or_default().entry(value).or_default().push(address);
+            self.advised.entry(name).or_default().entry(value.to_string()).or_default().push(address);
         }
     }
 
@@ -107,7 +120,8 @@ impl<'a> Block<'a> {
             after: String::new(),
         };
         let width = arguments.iter().map(|argument| argument.name.len()).max().unwrap_or(0);
-        for Argument { setting, name, value, together_with } in arguments {
+        for Argument { setting, name, value, together_with, .. } in arguments {
+            let value = value.to_string();
             let present = origin.expression(setting).map(|span| span.text());
             let expression = if self.all_instances_get(name, &value) {
                 value

@@ -6,47 +6,40 @@
 
 use rust_decimal::Decimal;
 
-use super::caveats::note_not_checked;
-use super::report::{Advice, AdviceKind};
-use crate::engine::rules::size_without_overload;
-use crate::knowledge::capacity::fleet;
-use crate::knowledge::capacity::load::{cluster_load, utilization};
+use super::report::{Advice, AdviceKind, as_sentences};
+use crate::engine::consequences;
+use crate::engine::sizing::Rehearsal;
+use crate::engine::sizing::google::bearable_size;
+use crate::knowledge::capacity::load::utilization;
+use crate::knowledge::capacity::resize::{Resize, Size, vcpu_for};
 use crate::knowledge::capacity::services::google;
-use crate::knowledge::capacity::sizing::{Resize, Size, vcpu_for};
 use crate::knowledge::capacity::throughput::OVERLOADED_PERCENT;
 use crate::knowledge::pricing::{Prices, cluster_cost};
-use crate::model::{
-    Caveats, Cluster, ClusterSpec, Fleet, Google, History, Index, Service, Shape, Topic, TopicSpec, ways_to_give,
-};
+use crate::model::{ClusterSpec, Google, History, Index, Service, Shape};
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::Suggestion;
-use crate::vocabulary::phrases::{counted, grouped, joined};
+use crate::vocabulary::diagnostic::{Caveats, Suggestion, declared_or_measured};
+use crate::vocabulary::message::message;
+use crate::vocabulary::phrases::{counted, joined};
 use crate::vocabulary::units::{Bytes, Rate};
 
 /// How much more it is worth paying for equal zones. With unequal ones, a broker that is alone in its zone holds a
 /// replica of every partition.
 const EQUAL_ZONES_PREMIUM_PERCENT: u32 = 15;
 
-pub fn advise(index: &Index, history: &History, prices: Prices, caveats: &mut Caveats) -> Vec<Advice> {
-    let no_brokers = Fleet::default();
+pub fn advise<'a>(index: &Index<'a>, history: &History<'a>, prices: Prices, caveats: &mut Caveats) -> Vec<Advice> {
     let mut advice = Vec::new();
     let mut without_traffic = Vec::new();
     let mut overloaded_at_any_size = Vec::new();
     for (address, cluster) in &index.estate.clusters {
-        let earlier = history.cluster(address);
-        let Some(resize) = Resize::new(cluster, earlier) else { continue };
-        let topics: Vec<_> = index
-            .all_topics_on(address)
-            .iter()
-            .map(|(address, topic)| (&topic.spec, history.topic(address, topic)))
-            .collect();
-        let Some(load) = cluster_load(topics.iter().map(|(spec, _)| *spec)) else {
+        let Some(resize) = Resize::new(cluster, history.cluster(address)) else { continue };
+        let rehearsal = Rehearsal::new(index, history, address, cluster);
+        let Some(load) = rehearsal.load() else {
             without_traffic.push(address);
             continue;
         };
-        let earlier_fleet = earlier.map_or(&no_brokers, |earlier| &earlier.fleet);
+
         let resize = Resize { keeps_memory: false, ..resize };
-        let sizing = Sizing { cluster, earlier, earlier_fleet, topics, load, prices, resize };
+        let sizing = Sizing { rehearsal, load, prices, resize };
         let Some(best) = sizing.best_size() else {
             overloaded_at_any_size.push(address);
             continue;
@@ -55,23 +48,17 @@ pub fn advise(index: &Index, history: &History, prices: Prices, caveats: &mut Ca
             advice.push(sizing.advice(address, best));
         }
     }
-    note_not_checked(
-        caveats,
-        &format!("The size, without {} on any topic", ways_to_give("traffic", &without_traffic)),
-        without_traffic,
-    );
+    caveats
+        .not_checked
+        .add(message!("The size, without {} on any topic", declared_or_measured("traffic")), without_traffic);
     let what = "The size, since none relieves the busiest broker; rebalance, or spread the hottest partitions";
-    note_not_checked(caveats, what, overloaded_at_any_size);
+    caveats.not_checked.add(what, overloaded_at_any_size);
     advice
 }
 
 /// All that one cluster's size depends on.
 struct Sizing<'a> {
-    cluster: &'a Cluster,
-    earlier: Option<&'a Cluster>,
-    earlier_fleet: &'a Fleet,
-    /// Each topic as it is wanted, and as it was recorded unless it is new.
-    topics: Vec<(&'a TopicSpec, Option<&'a Topic>)>,
+    rehearsal: Rehearsal<'a>,
     load: Rate,
     prices: Prices<'a>,
     resize: Resize<'a>,
@@ -100,7 +87,7 @@ impl Sizing<'_> {
             reasons.push(format!("{} vCPU makes the zones equal, for little more.", equal.vcpu));
             size = equal;
         }
-        let without_traffic = self.topics.iter().filter(|(spec, _)| spec.traffic.is_none()).count();
+        let without_traffic = self.rehearsal.topics.iter().filter(|topic| topic.traffic.is_none()).count();
         if without_traffic > 0 {
             reasons.push(format!("This leaves out {} without known traffic.", counted(without_traffic, "topic")));
         }
@@ -150,39 +137,25 @@ impl Sizing<'_> {
         Advice { irreversible: self.what_stays(size), ..advice }
     }
 
-    /// Google never removes a broker, and never shrinks a disk.
     fn what_stays(&self, size: Size) -> Option<String> {
-        let asked = self.resize.asked;
-        let present = fleet::after_change(&self.cluster.spec, self.earlier_fleet);
-        let advised = fleet::after_change(&self.spec_with(self.settings_at(size)), self.earlier_fleet);
-        let advice_adds_brokers = advised.count() > present.count();
-        if advice_adds_brokers && asked.vcpu >= advised.count() {
-            let brokers = advised.count();
-            Some(format!("You can return to {} vCPU, but the {brokers} brokers and their disks stay.", asked.vcpu))
-        } else if advice_adds_brokers {
-            Some(format!("The {} brokers and their disks stay, and each needs at least 1 vCPU.", advised.count()))
-        } else if advised.disk > present.disk {
-            let gib = grouped(advised.disk?.whole_gib());
-            Some(format!("You can return to {} vCPU, but each broker's disk stays at {gib} GiB.", asked.vcpu))
-        } else {
-            None
-        }
+        let (present, advised) = (&self.rehearsal.cluster.spec, &self.spec_with(self.settings_at(size)));
+        let fleet = |spec| self.rehearsal.fleet(spec);
+        as_sentences(consequences::of_update((present, &fleet(present)), (advised, &fleet(advised))))
     }
 
     fn size_without_overload(&self, least_vcpu: u32) -> Option<Size> {
-        size_without_overload(self.resize, least_vcpu, &self.cluster.spec, self.earlier, &self.topics)
+        bearable_size(&self.rehearsal, self.resize, least_vcpu)
     }
 
     /// Enough brokers for the number of replicas, for the highest replication factor, and for every pinned replica.
     fn brokers_needed(&self) -> u32 {
-        let shapes = self.topics.iter().filter_map(|(spec, _)| spec.shape());
+        let shapes = self.rehearsal.topics.iter().filter_map(|topic| topic.spec.shape());
         let replicas = shapes.clone().map(Shape::replicas).fold(0, u64::saturating_add);
         let for_replicas = u32::try_from(replicas.div_ceil(google::REPLICAS_PER_BROKER.into())).unwrap_or(u32::MAX);
         let for_factors = shapes.map(|shape| shape.factor).max().unwrap_or(0);
 
-        let fleet = fleet::after_change(&self.cluster.spec, self.earlier_fleet);
-        let pinned = self.topics.iter().flat_map(|(spec, _)| spec.assignment.values().flatten());
-        let last_pinned = pinned.filter_map(|&id| fleet.position(id)).max();
+        let fleet = self.rehearsal.fleet(&self.rehearsal.cluster.spec);
+        let last_pinned = self.rehearsal.pinned_brokers().filter_map(|id| fleet.position(id)).max();
         let for_pins = last_pinned.map_or(0, |position| position as u32 + 1);
         for_replicas.max(for_factors).max(for_pins)
     }
@@ -201,7 +174,7 @@ impl Sizing<'_> {
     }
 
     fn spec_with(&self, google: Google) -> ClusterSpec {
-        ClusterSpec { service: Service::Google(google), ..self.cluster.spec.clone() }
+        self.rehearsal.spec_with(Service::Google(google))
     }
 
     fn settings_at(&self, size: Size) -> Google {
@@ -213,7 +186,7 @@ impl Sizing<'_> {
     /// Leaves out the cost of traffic, which is the same at any size.
     fn monthly_cost(&self, google: Google) -> Decimal {
         let spec = self.spec_with(google);
-        let brokers = fleet::count(&spec, self.earlier_fleet);
+        let brokers = self.rehearsal.fleet(&spec).count();
         cluster_cost(&spec, brokers, std::iter::empty(), self.prices).unwrap_or_default().monthly()
     }
 }

@@ -13,8 +13,8 @@ use crate::knowledge::capacity::groups::{Member, groups, sets_sharing_a_vpc};
 use crate::knowledge::capacity::pollers::Demand;
 use crate::knowledge::capacity::services::lambda::{EPU_CARRIES, EPU_POLLERS, GROUP_MEMBERS, GROUP_POLLERS};
 use crate::knowledge::pricing::Prices;
-use crate::model::{Caveats, Index, Text};
-use crate::vocabulary::diagnostic::Suggestion;
+use crate::model::{Index, Text};
+use crate::vocabulary::diagnostic::{Caveats, Suggestion};
 use crate::vocabulary::phrases::{counted, quoted};
 
 /// How many mappings name each group, in the whole estate.
@@ -75,9 +75,7 @@ pub fn advise(index: &Index, prices: Prices, caveats: &mut Caveats) -> Vec<Advic
             None => reserve_new_name(first, index, &mut sizes),
         };
         if group.members().any(|member| member.reader.traffic.is_none()) {
-            caveats
-                .assumed
-                .insert("An ESM without known traffic runs its minimum of pollers, and fills no EPU.".into());
+            caveats.assumed.add_sentence("An ESM without known traffic runs its minimum of pollers, and fills no EPU.");
         }
         let reason = reason(&name, group.joining.len(), &separate, together);
         let targets = group.joining.iter().map(|member| member.address);

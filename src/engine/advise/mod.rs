@@ -5,7 +5,6 @@
 //! partitions, which can't be removed, are advised only where a larger batch is not enough.
 
 mod batches;
-mod caveats;
 mod edits;
 mod google;
 mod groups;
@@ -15,23 +14,27 @@ mod peak;
 mod poller_costs;
 mod pollers;
 mod report;
-mod terraform;
 
 use rust_decimal::Decimal;
 
 pub use report::{Advice, AdviceKind, Edit, Peak, Reach, Report};
 
-use self::caveats::note_not_checked;
 use crate::knowledge::capacity::fleet;
+use crate::knowledge::capacity::measured::Workloads;
 use crate::knowledge::capacity::services::price_assumption;
 use crate::knowledge::capacity::traffic::LoadFactor;
 use crate::knowledge::placement;
 use crate::knowledge::pricing::Prices;
-use crate::model::{Changes, Estate, Fleet, Index, PriceOverrides};
+use crate::model::{Changes, Estate, Fleet, Index, PriceOverrides, Usage};
 use crate::vocabulary::diagnostic::Diagnostic;
 
 /// With `load`, the advice is for that multiple of the declared traffic.
-pub fn advise(changes: &Changes, prices: &PriceOverrides, load: Option<LoadFactor>) -> Result<Report, Diagnostic> {
+pub fn advise(
+    changes: &Changes,
+    usage: &Usage,
+    prices: &PriceOverrides,
+    load: Option<LoadFactor>,
+) -> Result<Report, Diagnostic> {
     let prices = Prices(prices);
     let history = changes.history();
     let no_brokers = Fleet::default();
@@ -41,45 +44,38 @@ pub fn advise(changes: &Changes, prices: &PriceOverrides, load: Option<LoadFacto
     })?;
 
     let mut estate = changes.after.clone();
-    if let Some(load) = load {
-        load.apply(&mut estate);
-    }
-    let mut advice = Vec::new();
     let mut caveats = changes.caveats.clone();
+    let usual = Workloads::of(changes, usage, &mut caveats).after;
+    let at_peak = load.map(|load| load.apply(&estate, &usual));
+    let workload = at_peak.as_ref().unwrap_or(&usual);
+    let mut advice = Vec::new();
     let observed = changes.observed();
     let is_ours_to_follow = |piece: &Advice| !piece.addresses.iter().any(|address| observed.contains(address));
     for adviser in [batches::advise, partitions::advise, pollers::advise, groups::advise] {
-        let pieces = adviser(&Index::new(&estate), prices, &mut caveats);
+        let pieces = adviser(&Index::new(&estate).under(workload), prices, &mut caveats);
         for piece in pieces.into_iter().filter(is_ours_to_follow) {
             follow(&mut estate, &piece);
             advice.push(piece);
         }
     }
-    let index = Index::new(&estate);
+    let index = Index::new(&estate).under(workload);
     advice.extend(google::advise(&index, &history, prices, &mut caveats));
     advice.extend(msk::advise(&index, &history, prices, &mut caveats));
     advice.retain(is_ours_to_follow);
-    note_not_checked(
-        &mut caveats,
-        "The sizes of observed resources, which are up to their owners",
-        observed.iter().copied().collect(),
-    );
+    caveats.not_checked.add("The sizes of observed resources, which are up to their owners", observed.iter().copied());
     edits::add_to(&mut advice, &changes.after);
 
     let monthly_saving = advice.iter().map(|piece| piece.monthly_saving).sum::<Decimal>().normalize();
-    let peak = load.map(|load| peak::daily_costs(load, &changes.after, &history, monthly_saving, prices));
+    let peak = load.map(|load| peak::daily_costs(load, &changes.after, &usual, &history, monthly_saving, prices));
     if load.is_some() {
         peak::add_daily_savings(&mut advice, prices);
-        caveats
-            .assumed
-            .insert("The peak lasts as long as the retention, so disks and storage are sized for it.".into());
+        caveats.assumed.add_sentence("The peak lasts as long as the retention, so disks and storage are sized for it.");
     } else if !advice.is_empty() {
-        caveats.assumed.insert("The declared or measured traffic is the peak to size for.".into());
+        caveats.assumed.add_sentence("The declared or measured traffic is the peak to size for.");
     }
     if load.is_some() || !advice.is_empty() {
-        caveats.assumed.insert(price_assumption());
+        caveats.assumed.add_sentence(price_assumption());
     }
-    crate::input::terraform::reword_caveats(&mut caveats);
     Ok(Report { format_version: 1, advice, monthly_saving, peak, caveats, diagnostics: Vec::new() })
 }
 

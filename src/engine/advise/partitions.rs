@@ -7,15 +7,17 @@ use std::collections::{BTreeMap, HashMap};
 
 use rust_decimal::Decimal;
 
-use super::caveats::note_not_checked;
 use super::poller_costs::PollerCosts;
-use super::report::{Advice, AdviceKind};
+use super::report::{Advice, AdviceKind, as_sentences};
+use crate::engine::consequences;
+use crate::engine::sizing::mapping::partitions_for;
 use crate::knowledge::capacity::pollers::EsmCapacity;
 use crate::knowledge::capacity::services::{google, lambda};
 use crate::knowledge::pricing::Prices;
-use crate::model::{Caveats, Index, Shape};
+use crate::model::{Index, Shape};
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::Suggestion;
+use crate::vocabulary::diagnostic::{Caveats, Suggestion};
+use crate::vocabulary::message::{attribute, message};
 use crate::vocabulary::phrases::counted;
 
 pub fn advise(index: &Index, prices: Prices, caveats: &mut Caveats) -> Vec<Advice> {
@@ -51,14 +53,14 @@ pub fn advise(index: &Index, prices: Prices, caveats: &mut Caveats) -> Vec<Advic
             counted(partitions, "partition")
         );
         let suggestion = Suggestion { partitions: Some(partitions), ..Suggestion::default() };
-        let irreversible = Some("Partitions never decrease, and keys will map to other ones.".to_owned());
+        let irreversible = as_sentences([consequences::of_more_partitions()]);
         advice.push(Advice {
             irreversible,
             ..Advice::new(AdviceKind::Partitions, [address], suggestion, saving, reason)
         });
     }
-    let what = "Partitions, where keeping up would take too many; try a larger `batch_size`";
-    note_not_checked(caveats, what, needing_too_many);
+    let what = message!("Partitions, where keeping up would take too many; try a larger {}", attribute("batch_size"));
+    caveats.not_checked.add(what, needing_too_many);
     advice
 }
 
@@ -66,7 +68,7 @@ pub fn advise(index: &Index, prices: Prices, caveats: &mut Caveats) -> Vec<Advic
 fn readers_by_topic<'a>(index: &Index<'a>) -> BTreeMap<&'a Address, Vec<(&'a Address, EsmCapacity<'a>)>> {
     let mut readers: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (address, esm) in &index.estate.esms {
-        let reader = EsmCapacity::new(index, &esm.spec);
+        let reader = EsmCapacity::new(index, address, &esm.spec);
         if reader.partitions.is_some()
             && let Some((topic, _)) = index.topic_of(&esm.spec)
         {
@@ -81,8 +83,7 @@ fn partitions_needed(reader: EsmCapacity) -> Option<u32> {
     if !reader.spec.enabled {
         return None;
     }
-    let rate = reader.attainable()?;
-    Some(reader.pollers_for(rate).max(reader.invocations_for(rate).unwrap_or(0)))
+    Some(partitions_for(reader, reader.attainable()?))
 }
 
 fn replicas_on(index: &Index, cluster: &Address) -> u64 {

@@ -6,14 +6,15 @@ use super::report::{Advice, Peak};
 use crate::knowledge::capacity::fleet;
 use crate::knowledge::capacity::traffic::LoadFactor;
 use crate::knowledge::pricing::{Bill, ClusterCost, Prices};
-use crate::model::{Estate, Fleet, History, Index, Price};
+use crate::model::{Estate, Fleet, History, Index, Price, Workload};
 
 const HOURS_PER_DAY: u32 = 24;
 
-/// `declared` has the declared traffic, and `monthly_saving` is that of all the advice at the peak.
+/// `monthly_saving` is that of all the advice at the peak.
 pub fn daily_costs(
     load: LoadFactor,
     declared: &Estate,
+    usual: &Workload,
     history: &History,
     monthly_saving: Decimal,
     prices: Prices,
@@ -24,13 +25,12 @@ pub fn daily_costs(
         let earlier_fleet = history.cluster(address).map_or(&no_brokers, |earlier| &earlier.fleet);
         cluster.fleet = fleet::after_change(&cluster.spec, earlier_fleet);
     }
-    let usual = monthly_cost(&estate, prices);
-    load.apply(&mut estate);
+    let at_peak = load.apply(&estate, usual);
     Peak {
         load: load.get(),
-        daily_cost: for_one_day(monthly_cost(&estate, prices) - monthly_saving, prices),
+        daily_cost: for_one_day(monthly_cost(&estate, &at_peak, prices) - monthly_saving, prices),
         daily_cost_of_advice: for_one_day(-monthly_saving, prices),
-        usual_daily_cost: for_one_day(usual, prices),
+        usual_daily_cost: for_one_day(monthly_cost(&estate, usual, prices), prices),
     }
 }
 
@@ -40,8 +40,8 @@ pub fn add_daily_savings(advice: &mut [Advice], prices: Prices) {
     }
 }
 
-fn monthly_cost(estate: &Estate, prices: Prices) -> Decimal {
-    let bill = Bill::new(&Index::new(estate), prices);
+fn monthly_cost(estate: &Estate, workload: &Workload, prices: Prices) -> Decimal {
+    let bill = Bill::new(&Index::new(estate).under(workload), prices);
     let clusters: Decimal = bill.clusters.values().map(ClusterCost::monthly).sum();
     let pollers: Decimal = bill.pollers.iter().map(|(_, cost)| cost.monthly).sum();
     clusters + pollers

@@ -6,16 +6,16 @@
 
 use std::collections::HashSet;
 
-use super::caveats::note_not_checked;
 use super::poller_costs::PollerCosts;
 use super::report::{Advice, AdviceKind};
 use crate::knowledge::capacity::groups::{Group, Member, groups, sets_sharing_a_vpc};
 use crate::knowledge::capacity::pollers::{Demand, EsmCapacity};
 use crate::knowledge::capacity::services::lambda::GROUP_POLLERS;
 use crate::knowledge::pricing::Prices;
-use crate::model::{Caveats, EsmSpec, Index, Provisioned, ways_to_give};
+use crate::model::{EsmSpec, Index, Provisioned};
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::Suggestion;
+use crate::vocabulary::diagnostic::{Caveats, Suggestion, declared_or_measured};
+use crate::vocabulary::message::{attribute, message};
 use crate::vocabulary::phrases::{counted, joined};
 
 /// A raised maximum is this many times the need, so that a backlog can be cleared.
@@ -55,14 +55,14 @@ pub fn advise(index: &Index, prices: Prices, caveats: &mut Caveats) -> Vec<Advic
     }
     advice.sort_by(|a, b| a.addresses.cmp(&b.addresses));
 
-    without_traffic.sort();
-    note_not_checked(
-        caveats,
-        &format!("The pollers needed, without {}", ways_to_give("traffic", &without_traffic)),
-        without_traffic,
+    caveats
+        .not_checked
+        .add(message!("The pollers needed, without {}", declared_or_measured("traffic")), without_traffic);
+    let what = message!(
+        "Keeping up, where no number of pollers can; raise the function's concurrency or {}",
+        attribute("batch_size")
     );
-    let what = "Keeping up, where no number of pollers can; raise the function's concurrency or `batch_size`";
-    note_not_checked(caveats, what, unable_to_keep_up(index));
+    caveats.not_checked.add(what, unable_to_keep_up(index));
     advice
 }
 
@@ -114,7 +114,7 @@ fn pollers_needed(reader: EsmCapacity) -> Option<u32> {
 fn unable_to_keep_up<'a>(index: &Index<'a>) -> Vec<&'a Address> {
     let mut addresses = Vec::new();
     for (address, esm) in &index.estate.esms {
-        let reader = EsmCapacity::new(index, &esm.spec);
+        let reader = EsmCapacity::new(index, address, &esm.spec);
         let produced = reader.traffic.map(|traffic| traffic.produce);
         if esm.spec.enabled && reader.attainable() < produced {
             addresses.push(address);

@@ -4,10 +4,12 @@ use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::model::Caveats;
+use crate::engine::consequences::Consequence;
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::{Diagnostic, Suggestion};
+use crate::vocabulary::diagnostic::{Caveats, Diagnostic, Suggestion};
+use crate::vocabulary::dialect::Dialect;
 use crate::vocabulary::keyword::keywords;
+use crate::vocabulary::phrases::capitalized;
 
 keywords! {
     pub enum AdviceKind {
@@ -99,6 +101,10 @@ keywords! {
 }
 
 impl Advice {
+    pub fn spelled_suggestion(&self) -> String {
+        self.suggestion.as_message().spelled(Dialect::shared_by(&self.addresses))
+    }
+
     /// Its edits are added last, because they depend on the advice for the other instances of each block.
     pub(super) fn new<'a>(
         kind: AdviceKind,
@@ -107,10 +113,11 @@ impl Advice {
         saving: Decimal,
         reason: String,
     ) -> Self {
+        let addresses: Vec<Address> = addresses.into_iter().cloned().collect();
         Self {
             kind,
-            addresses: addresses.into_iter().cloned().collect(),
-            suggestion,
+            suggestion: suggestion.with_paths_in(Dialect::shared_by(&addresses)),
+            addresses,
             monthly_saving: saving.normalize(),
             daily_saving: None,
             reason,
@@ -118,4 +125,10 @@ impl Advice {
             edits: Vec::new(),
         }
     }
+}
+
+/// For [`Advice::irreversible`].
+pub(super) fn as_sentences(consequences: impl IntoIterator<Item = Consequence>) -> Option<String> {
+    let sentences = consequences.into_iter().map(|(_, message)| format!("{}.", capitalized(&message)));
+    sentences.reduce(|all, next| format!("{all} {next}"))
 }

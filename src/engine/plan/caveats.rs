@@ -2,8 +2,8 @@
 
 use super::moves::ClusterReport;
 use super::report::Plan;
-use crate::model::{Caveats, ClusterKind};
-use crate::vocabulary::phrases::examples;
+use crate::model::ClusterKind;
+use crate::vocabulary::diagnostic::CaveatList;
 
 /// Something that a cluster's figures may rest on.
 struct Assumption {
@@ -76,32 +76,21 @@ const EPU_ASSUMPTION: &str =
     "Pollers cost at least this much. AWS publishes no formula for the units that it bills (EPUs).";
 const POLLER_ASSUMPTION: &str = "Each poller reads as much as AWS says that one can, in full batches.";
 
-/// The plan's own assumptions, together with the caveats of earlier steps.
-pub fn gather(plan: &Plan, earlier: [&Caveats; 2]) -> Caveats {
-    let mut caveats = Caveats::default();
-    for other in earlier {
-        caveats.assumed.extend(other.assumed.iter().cloned());
-        caveats.not_checked.extend(other.not_checked.iter().cloned());
-    }
-    caveats.assumed.extend(assumptions(plan));
-    caveats
-}
-
 /// Only those behind a figure that the plan changes.
-pub fn assumptions(plan: &Plan) -> Vec<String> {
-    let mut sentences = cluster_assumptions(plan);
+pub fn assumptions(plan: &Plan) -> CaveatList {
+    let mut assumed = cluster_assumptions(plan);
     if changes_poller_cost(plan) {
-        sentences.push(EPU_ASSUMPTION.to_owned());
+        assumed.add_sentence(EPU_ASSUMPTION);
     }
     if changes_a_mapping_with_traffic(plan) {
-        sentences.push(POLLER_ASSUMPTION.to_owned());
+        assumed.add_sentence(POLLER_ASSUMPTION);
     }
-    sentences
+    assumed
 }
 
-fn cluster_assumptions(plan: &Plan) -> Vec<String> {
+fn cluster_assumptions(plan: &Plan) -> CaveatList {
     let actions = plan.actions();
-    let mut sentences = Vec::new();
+    let mut assumed = CaveatList::default();
     for assumption in CLUSTER_ASSUMPTIONS {
         let mut clusters = Vec::new();
         for (address, cluster) in &plan.clusters {
@@ -113,12 +102,9 @@ fn cluster_assumptions(plan: &Plan) -> Vec<String> {
                 clusters.push(address);
             }
         }
-        if !clusters.is_empty() {
-            clusters.sort_by_cached_key(|address| address.reading_order());
-            sentences.push(format!("{}: {}.", assumption.text, examples(clusters, 3)));
-        }
+        assumed.add(assumption.text, clusters);
     }
-    sentences
+    assumed
 }
 
 fn has_estimated_broker_count(cluster: &ClusterReport) -> bool {

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::knowledge::capacity::failure::Outage;
 use crate::knowledge::capacity::figures::{BrokerFigures, ClusterFigures, EstateFigures};
 use crate::knowledge::capacity::load::cluster_load;
+use crate::knowledge::capacity::placed::PlacedTopic;
 use crate::model::{Broker, BrokerId, ClusterKind, Index, Manager, Rebalance, Service, is_default};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::units::{Bytes, Rate, figure};
@@ -121,7 +122,7 @@ impl ClusterSnapshot {
     pub(super) fn of(index: &Index, figures: &EstateFigures, address: &Address) -> Option<Self> {
         let cluster = index.estate.clusters.get(address)?;
         let figures = figures.get(address)?;
-        let topics = index.all_topics_on(address);
+        let topics = PlacedTopic::all_on(index, address);
         let service = &cluster.spec.service;
         let (google, instance_type) = match service {
             Service::Google(google) => (Some(google), None),
@@ -129,8 +130,8 @@ impl ClusterSnapshot {
             Service::SelfManaged(_) | Service::External(_) => (None, None),
         };
         let fleet = &cluster.fleet;
-        let load = cluster_load(topics.iter().map(|(_, topic)| &topic.spec));
-        let traffic = topics.iter().filter_map(|(_, topic)| topic.spec.traffic.as_ref());
+        let load = cluster_load(topics.clone().map(|topic| (topic.spec, topic.traffic)));
+        let traffic = topics.filter_map(|topic| topic.traffic);
         let broker_count = Decimal::from(fleet.count().max(1));
         let brokers = fleet.brokers.iter().zip(&figures.brokers);
         Some(Self {

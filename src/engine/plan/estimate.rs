@@ -8,9 +8,10 @@ use super::cost::{Cost, CostLine, GroupSnapshot, Totals};
 use super::report::Plan;
 use super::sides::Sides;
 use crate::knowledge::capacity::groups::Group;
+use crate::knowledge::capacity::measured::Workloads;
 use crate::knowledge::capacity::services::{PRICED_REGIONS, PRICES_AS_OF};
 use crate::knowledge::pricing::{Bill, ClusterCost, PollerCost, Prices};
-use crate::model::{Action, Changes, Index, Price, Service};
+use crate::model::{Action, Changes, Index, Price, Service, Workload};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::phrases::{examples, joined};
 
@@ -31,6 +32,21 @@ pub fn add_cost(plan: &mut Plan, changes: &Changes, before: &Index, after: &Inde
         prices: describe_prices(prices),
         left_out: left_out(after, &new_bill).into_iter().chain(forgotten).collect(),
     };
+}
+
+/// Traffic that is declared for the first time is no new spending, so the earlier side is priced with it too. `None` if
+/// there is none.
+pub fn with_learned_traffic(changes: &Changes, workloads: &Workloads) -> Option<Workload> {
+    let mut as_priced = None;
+    for (from, to) in changes.list.iter().filter_map(|change| change.from.as_ref().zip(change.to.as_ref())) {
+        if let Some(declared) = changes.after.traffic(to)
+            && changes.before.traffic(from).is_none()
+        {
+            let learned = workloads.after.traffic.get(to).unwrap_or(declared);
+            as_priced.get_or_insert_with(|| workloads.before.clone()).traffic.insert(from.clone(), learned.clone());
+        }
+    }
+    as_priced
 }
 
 /// What is forgotten is still paid for, so it is no saving. Returns a phrase for the list of what is left out.
@@ -163,7 +179,7 @@ fn left_out(index: &Index, bill: &Bill) -> Vec<String> {
             without_price.push(address);
         }
         let topics = index.topics_on(address);
-        let lacks_traffic = topics.iter().any(|(_, topic)| topic.spec.traffic.is_none());
+        let lacks_traffic = topics.iter().any(|(address, topic)| index.traffic(address, &topic.spec.traffic).is_none());
         if cluster.spec.service.charges_for_replication() && lacks_traffic {
             without_traffic.push(address);
         }

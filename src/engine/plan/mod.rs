@@ -6,8 +6,7 @@ mod cost;
 mod describe;
 mod estimate;
 mod imported;
-mod irreversible;
-mod knowledge;
+
 mod layout;
 mod moves;
 mod planned;
@@ -27,7 +26,7 @@ pub use cluster_snapshot::{BrokerSnapshot, ClusterSnapshot, OutageSnapshot};
 pub use cost::{Cost, GroupSnapshot};
 pub use moves::{ClusterReport, Move};
 pub use planned::Planned;
-pub use report::{ChangeReport, Irreversible, Loss, Plan, Summary};
+pub use report::{ChangeReport, Plan, Summary};
 pub use saved::{SavedPlan, SavedPlanFile};
 pub use sides::Sides;
 pub use snapshot::{EsmSnapshot, TopicSnapshot};
@@ -35,11 +34,11 @@ pub use step::{StepKind, StepReport};
 pub use view::StateView;
 pub use what_if::WhatIf;
 
-use self::knowledge::AsWritten;
 use crate::engine::rules::{self, ReviewOptions};
-use crate::input::terraform;
+
+use crate::engine::consequences;
 use crate::knowledge::capacity::figures::Survey;
-use crate::knowledge::capacity::measured;
+use crate::knowledge::capacity::measured::Workloads;
 use crate::knowledge::capacity::traffic::LoadFactor;
 use crate::knowledge::pricing::Prices;
 use crate::model::{Action, Changes, Estate, Index, PriceOverrides, Usage};
@@ -59,38 +58,33 @@ pub fn plan(
     if !changes.already_recorded {
         imported::carry_over(&mut changes);
     }
-    let mut as_written = if usage.is_empty() && what_if.load.is_none() { None } else { Some(AsWritten::of(&changes)) };
-    measured::fill_in_changes(&mut changes, usage);
+    let mut caveats = std::mem::take(&mut changes.caveats);
+    let mut workloads = Workloads::of(&changes, usage, &mut caveats);
     let mut causes = BTreeMap::new();
     if !changes.already_recorded {
-        causes = layout::place_brokers_and_replicas(&mut changes)?;
+        causes = layout::place_brokers_and_replicas(&mut changes, &workloads.after)?;
     }
-    if let Some(as_written) = &mut as_written {
-        as_written.take_layouts(&changes.after);
-    }
-    let before_as_priced = knowledge::before_with_learned_traffic(&changes);
+    let as_priced = estimate::with_learned_traffic(&changes, &workloads);
     if let Some(load) = what_if.load {
-        load.apply(&mut changes.after);
+        workloads.after = load.apply(&changes.after, &workloads.after);
     }
-    let moves = reassignment::by_cluster(&changes, &causes, what_if.throttle, prices);
+    let moves = reassignment::by_cluster(&changes, &workloads.after, &causes, what_if.throttle, prices);
     mark_rebalanced_clusters_as_updated(&mut changes, &moves.reports);
 
-    let before = Survey::of(&changes.before);
-    let after = Survey::of(&changes.after);
+    let before = Survey::of(&changes.before, &workloads.before);
+    let after = Survey::of(&changes.after, &workloads.after);
     let (findings, rule_caveats) = rules::review(&changes, &before, &after, &moves.copying, options);
     let mut plan = describe::describe(&changes, &before, &after, moves.reports);
     plan.load = what_if.load.map(LoadFactor::get);
-    plan.add_diagnostics(changes.diagnostics.iter().cloned().chain(findings).map(terraform::reword_finding));
-    let index_as_priced = before_as_priced.as_ref().map(Index::new);
+    plan.add_diagnostics(changes.diagnostics.iter().cloned().chain(findings));
+    let index_as_priced = as_priced.as_ref().map(|workload| Index::new(&changes.before).under(workload));
     estimate::add_cost(&mut plan, &changes, index_as_priced.as_ref().unwrap_or(&before.index), &after.index, prices);
-    plan.irreversible = irreversible::list(&plan, &changes);
-    plan.caveats = caveats::gather(&plan, [&changes.caveats, &rule_caveats]);
-    terraform::reword_caveats(&mut plan.caveats);
+    plan.irreversible = consequences::of_changes(&changes, &before.index, &after.index, &plan.diagnostics);
+    plan.caveats.assumed = caveats::assumptions(&plan);
+    plan.caveats.append(caveats);
+    plan.caveats.append(rule_caveats);
 
-    let mut planned = match as_written {
-        Some(AsWritten { before, after }) => Planned { plan, before, after, supposed: Some(changes.after) },
-        None => Planned::new(plan, changes.before, changes.after),
-    };
+    let mut planned = Planned { workload: workloads.after, ..Planned::new(plan, changes.before, changes.after) };
     planned.plan.changes_state = planned.after != *recorded;
     Ok(planned)
 }

@@ -1,7 +1,7 @@
 //! A plan, and the estates on each side of it.
 
 use super::report::Plan;
-use crate::model::{Estate, Manager};
+use crate::model::{Estate, Manager, Workload};
 use crate::vocabulary::diagnostic::{Code, Diagnostic, Severity};
 
 pub struct Planned {
@@ -9,13 +9,13 @@ pub struct Planned {
     pub before: Estate,
     /// What `apply` records. Like `before`, it has the plan's addresses.
     pub after: Estate,
-    /// `after` with the measured usage and `--load`, if there is either.
-    pub supposed: Option<Estate>,
+    /// What the plan's figures after the change are for.
+    pub workload: Workload,
 }
 
 impl Planned {
     pub fn new(plan: Plan, before: Estate, after: Estate) -> Self {
-        Self { plan, before, after, supposed: None }
+        Self { plan, before, after, workload: Workload::default() }
     }
 
     /// The plan as `apply` judges it, and the next state.
@@ -29,10 +29,5 @@ impl Planned {
         }
         after.readdress_for(&Manager::default_root());
         (plan, after)
-    }
-
-    /// The estate that the plan's figures after the change are for.
-    pub fn judged(&self) -> &Estate {
-        self.supposed.as_ref().unwrap_or(&self.after)
     }
 }

@@ -12,7 +12,7 @@ use crate::knowledge::capacity::placed::PlacedTopic;
 use crate::knowledge::capacity::throughput::PartitionTraffic;
 use crate::knowledge::placement::Cause;
 use crate::knowledge::pricing::{Prices, move_cost};
-use crate::model::{Basis, BrokerId, Changes, Cluster, Index, Partition, Topic};
+use crate::model::{Basis, BrokerId, Changes, Cluster, Index, Partition, Topic, Workload};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::units::{Rate, figure};
 
@@ -28,12 +28,13 @@ pub struct Moves {
 /// `throttle` overrides each cluster's own.
 pub fn by_cluster(
     changes: &Changes,
+    workload: &Workload,
     causes: &BTreeMap<Address, Cause>,
     throttle: Option<Rate>,
     prices: Prices,
 ) -> Moves {
     let history = changes.history();
-    let index = Index::new(&changes.after);
+    let index = Index::new(&changes.after).under(workload);
     let mut moves = Moves::default();
     for (address, cluster) in &changes.after.clusters {
         // Topics that the plan deletes are gone before anything moves, so they take no room.
@@ -45,11 +46,11 @@ pub fn by_cluster(
         }
         kept.sort_by_cached_key(|&(at, ..)| (at == address, at.reading_order()));
 
-        let mut survey = MoveSurvey::new(cluster, move_count);
-        for (_, before, after) in kept {
-            survey.add_topic(before, after);
+        let mut tally = MoveTally::new(cluster, move_count);
+        for (at, before, after) in kept {
+            tally.add_topic(before, PlacedTopic::of(&index, at, after));
         }
-        let (mut report, copying) = survey.finish(throttle.unwrap_or(cluster.spec.throttle()));
+        let (mut report, copying) = tally.finish(throttle.unwrap_or(cluster.spec.throttle()));
         report.cause = causes.get(address).copied();
         report.move_cost = report.bytes_moved.and_then(|bytes| move_cost(&cluster.spec, bytes, prices));
         moves.reports.insert(address.clone(), report);
@@ -89,7 +90,7 @@ impl Moving<'_> {
 }
 
 /// One cluster's moves, gathered topic by topic.
-struct MoveSurvey<'a> {
+struct MoveTally<'a> {
     cluster: &'a Cluster,
     report: ClusterReport,
     by_service: Vec<Moving<'a>>,
@@ -100,7 +101,7 @@ struct MoveSurvey<'a> {
     lacks_traffic: bool,
 }
 
-impl<'a> MoveSurvey<'a> {
+impl<'a> MoveTally<'a> {
     fn new(cluster: &'a Cluster, move_count: usize) -> Self {
         Self {
             cluster,
@@ -113,11 +114,11 @@ impl<'a> MoveSurvey<'a> {
         }
     }
 
-    fn add_topic(&mut self, before: &'a Topic, after: &'a Topic) {
+    fn add_topic(&mut self, before: &'a Topic, after: PlacedTopic<'a>) {
         let name: Rc<str> = after.spec.name.to_string().into();
-        let sizes = replica_sizes(PlacedTopic { layout: &before.layout, ..after.into() }, &self.cluster.spec);
-        let traffic = PartitionTraffic::of_each(&after.spec, before.layout.len());
-        let partitions = before.layout.iter().zip(&after.layout).zip(sizes.zip(traffic));
+        let sizes = replica_sizes(PlacedTopic { layout: &before.layout, ..after }, &self.cluster.spec);
+        let traffic = PartitionTraffic::of_each(after.traffic, before.layout.len());
+        let partitions = before.layout.iter().zip(after.layout).zip(sizes.zip(traffic));
         for (partition, ((old, new), (size, traffic))) in (0..).zip(partitions) {
             let bytes = size.likely();
             self.brokers.hold(old, bytes);
@@ -131,7 +132,7 @@ impl<'a> MoveSurvey<'a> {
                 continue;
             }
             let transfer = self.brokers.transfer(&old.replicas, &new.replicas, bytes, traffic.produce);
-            self.lacks_traffic |= !transfer.gains.is_empty() && after.spec.traffic.is_none();
+            self.lacks_traffic |= !transfer.gains.is_empty() && after.traffic.is_none();
             self.transfers.push(transfer);
             self.by_script.push(moving);
         }

@@ -42,10 +42,7 @@ impl Plan {
             shown.cost.undo_change(&name);
         }
 
-        for assumption in caveats::assumptions(self) {
-            shown.caveats.assumed.remove(&assumption);
-        }
-        shown.caveats.assumed.extend(caveats::assumptions(&shown));
+        shown.caveats.assumed.replace(&caveats::assumptions(self), caveats::assumptions(&shown));
         Cow::Owned(shown)
     }
 }

@@ -11,10 +11,11 @@ use super::moves::ClusterReport;
 use super::sides::Sides;
 use super::snapshot::{EsmSnapshot, TopicSnapshot};
 use super::step::StepReport;
-use crate::model::{Action, AttributeChange, Caveats, Data, Kind, Ownership};
+use crate::engine::consequences::Irreversible;
+use crate::model::{Action, AttributeChange, Data, Kind, Ownership};
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::{self, Diagnostic, Severity};
-use crate::vocabulary::keyword::{Keyword, keywords};
+use crate::vocabulary::diagnostic::{self, Caveats, Diagnostic, Severity};
+use crate::vocabulary::keyword::Keyword;
 
 /// What a change does, and whether the services would take it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -71,26 +72,6 @@ pub struct ChangeReport {
     pub file: Option<String>,
     pub line: Option<u32>,
     pub attributes: Vec<AttributeChange>,
-}
-
-keywords! {
-    /// The gravest first.
-    pub enum Loss {
-        ClusterDestroyed = "cluster_destroyed",
-        RecordsLost = "records_lost",
-        RecordsDeleted = "records_deleted",
-        OffsetsLost = "offsets_lost",
-        BrokersAdded = "brokers_added",
-        DisksGrown = "disks_grown",
-        PartitionsAdded = "partitions_added",
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Irreversible {
-    pub address: Address,
-    pub kind: Loss,
-    pub message: String,
 }
 
 impl ChangeReport {

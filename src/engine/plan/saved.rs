@@ -206,7 +206,7 @@ mod tests {
 
     fn refusal(file_bytes: u64, state_bytes: u64) -> Option<String> {
         let size = |bytes| json::Size { bytes, values: 0 };
-        check_size(size(file_bytes), || size(state_bytes)).err().map(|error| error.message)
+        check_size(size(file_bytes), || size(state_bytes)).err().map(|error| error.spelled_message())
     }
 
     #[test]

@@ -54,6 +54,7 @@ impl From<TrafficSource> for TrafficOrigin {
 impl TopicSnapshot {
     pub(super) fn of(index: &Index, address: &Address) -> Option<Self> {
         let topic = index.estate.topics.get(address)?;
+        let traffic = index.traffic(address, &topic.spec.traffic);
         Some(Self {
             name: topic.spec.name.to_string(),
             cluster: topic.spec.cluster.clone(),
@@ -62,8 +63,8 @@ impl TopicSnapshot {
             replication_factor: topic.spec.replication_factor,
             configs: topic.spec.configs.shown(),
             layout: topic.layout.iter().map(|partition| partition.known).max(),
-            produce_mb_s: topic.spec.traffic.as_ref().map(|traffic| traffic.produce.in_mb()),
-            traffic_source: topic.spec.traffic.as_ref().map(|traffic| traffic.source.into()),
+            produce_mb_s: traffic.map(|traffic| traffic.produce.in_mb()),
+            traffic_source: traffic.map(|traffic| traffic.source.into()),
             assignment: None,
         })
     }
@@ -108,7 +109,7 @@ impl EsmSnapshot {
     pub(super) fn of(index: &Index, address: &Address) -> Option<Self> {
         let esm = index.estate.esms.get(address)?;
         let spec = &esm.spec;
-        let reader = EsmCapacity::new(index, spec);
+        let reader = EsmCapacity::new(index, address, spec);
         let provisioned = spec.provisioned.as_ref();
         let capacity = reader.capacity();
         Some(Self {

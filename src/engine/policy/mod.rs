@@ -88,7 +88,9 @@ impl Review {
 
 impl Verdict {
     pub fn add_to(self, plan: &mut Plan) {
-        plan.caveats.not_checked.extend(self.not_checked);
+        for sentence in self.not_checked {
+            plan.caveats.not_checked.add_sentence(sentence);
+        }
         if !self.findings.is_empty() {
             plan.add_diagnostics(self.findings);
         }

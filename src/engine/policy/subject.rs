@@ -8,13 +8,13 @@ use schemars::schema_for;
 
 use super::values::{Conversion, data_of, may_rest_on_a_fallback, unknown};
 use crate::engine::plan::{ClusterSnapshot, EsmSnapshot, Plan, Planned, Sides, TopicSnapshot};
-use crate::input::terraform;
 use crate::language::{EvalResult, Value};
 use crate::model::{
     Attribute, Attributes, Cluster, Data, Esm, Estate, FrontEnd, Kind, Lifecycle, Origin, Resource, Spec, Topic,
     attributes_of,
 };
 use crate::vocabulary::address::Address;
+use crate::vocabulary::dialect::Dialect;
 use crate::vocabulary::keyword::Keyword;
 
 const ADDRESS: &str = "address";
@@ -193,7 +193,7 @@ impl<'a> Subject<'a> {
     fn is_beyond_terraform(&self, name: &str) -> bool {
         let cannot_be_said = |attribute: &Attribute| {
             attribute.is_local
-                && terraform::argument_paths(self.address, name).is_empty()
+                && Dialect::of(self.address).paths(name).is_empty()
                 && with_resource!(self, |resource| resource.value(name)) == Some(Data::Null)
         };
         // Each service has its own row for an attribute that several have.
@@ -203,7 +203,7 @@ impl<'a> Subject<'a> {
 
     /// Whether its field holds only a fallback. The origin has it under our name, or under a part of Terraform's.
     fn is_withheld(&self, attribute: &Attribute) -> bool {
-        let paths = terraform::argument_paths(self.address, attribute.name);
+        let paths = Dialect::of(self.address).paths(attribute.name);
         let mut names = paths.iter().flat_map(|path| path.split('.')).chain([attribute.name]);
         !self.origin().withheld.is_empty() && names.any(|name| self.origin().withholds(name))
     }

@@ -7,10 +7,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::Verdict;
 use super::subject::Subject;
 use super::whole_plan::WholePlan;
-use super::wording;
+use super::{Verdict, wording};
 use crate::engine::rules::ReviewOptions;
 use crate::input::config::Policy;
 use crate::language::{Captured, EvalError, EvalResult, Files, Names, Read, Runtime, Scope, Step, Value};
@@ -195,7 +194,7 @@ impl<'a> Trial<'a> {
         if self.error.is_none()
             && let Some(error) = error.into_diagnostic()
         {
-            let message = wording::broken(&self.name, &error.message, reads);
+            let message = wording::broken(&self.name, &error.spelled_message(), reads).into();
             self.error = Some(Diagnostic { message, address: address.cloned(), ..error });
         }
     }

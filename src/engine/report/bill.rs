@@ -4,17 +4,19 @@
 //! is written to them. Where no topic has such a figure, they share by replicas. The mappings of a poller group share
 //! its cost by how much of an EPU each one fills.
 
-use super::caveats::caveat;
 use super::document::Bill;
 use super::owners::{Charges, Usage, cents, owner_of};
 use crate::engine::plan::Plan;
 use crate::knowledge::capacity::groups::{Group, groups};
 use crate::knowledge::capacity::load::cluster_load;
+use crate::knowledge::capacity::placed::PlacedTopic;
 use crate::knowledge::capacity::retention::RetentionPolicy;
 use crate::knowledge::capacity::services::lambda::{EPU_CARRIES, EPU_POLLERS};
 use crate::knowledge::capacity::traffic::mean_produce;
-use crate::model::{Caveats, Cluster, Index, Topic, ways_to_give};
+use crate::model::{Cluster, Index};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::{Caveats, declared_or_measured};
+use crate::vocabulary::message::message;
 
 /// A topic that keeps its records for ever is priced for a month of them.
 const SECONDS_PER_MONTH: f64 = 730.0 * 3_600.0;
@@ -26,11 +28,11 @@ pub fn split(plan: &Plan, index: &Index, caveats: &mut Caveats) -> Bill {
     for (address, cluster) in &index.estate.clusters {
         let Some(line) = line_of(address.as_str()) else { continue };
         let topics = index.topics_on(address);
-        let usage = ClusterUsage::of(address, cluster, topics);
+        let usage = ClusterUsage::of(index, address, cluster);
         charges.share(line.compute_monthly.unwrap_or_default(), usage.or_by_replicas(&usage.load));
         charges.share(line.storage_monthly.unwrap_or_default(), usage.or_by_replicas(&usage.stored));
         charges.share(line.transfer_monthly.unwrap_or_default(), usage.or_by_replicas(&usage.written));
-        let with_traffic = topics.iter().filter(|(_, topic)| topic.spec.traffic.is_some()).count();
+        let with_traffic = topics.iter().filter(|(at, topic)| index.traffic(at, &topic.spec.traffic).is_some()).count();
         if 0 < with_traffic && with_traffic < topics.len() {
             with_free_riders.push(address);
         }
@@ -40,10 +42,10 @@ pub fn split(plan: &Plan, index: &Index, caveats: &mut Caveats) -> Bill {
             charges.share(line.monthly, &epus_by_owner(&group));
         }
     }
-    caveats.assumed.extend(caveat(
-        &format!("Topics without {} pay for none of the compute", ways_to_give("traffic", &with_free_riders)),
+    caveats.assumed.add(
+        message!("Topics without {} pay for none of the compute", declared_or_measured("traffic")),
         with_free_riders,
-    ));
+    );
 
     let totals = plan.cost.after.clone().unwrap_or_default();
     let monthly = cents(totals.monthly);
@@ -75,15 +77,16 @@ struct ClusterUsage {
 }
 
 impl ClusterUsage {
-    fn of(address: &Address, cluster: &Cluster, topics: &[(&Address, &Topic)]) -> Self {
+    fn of(index: &Index, address: &Address, cluster: &Cluster) -> Self {
         let mut usage = Self::default();
         usage.whole.add(&owner_of(address, cluster.spec.owner.as_deref()), 1.0);
-        for &(address, topic) in topics {
-            let spec = &topic.spec;
+        for &(address, topic) in index.topics_on(address) {
+            let topic = PlacedTopic::of(index, address, topic);
+            let spec = topic.spec;
             let Some(shape) = spec.shape() else { continue };
             let owner = owner_of(address, spec.owner.as_deref());
             let copies = f64::from(shape.factor);
-            usage.load.add(&owner, cluster_load([spec]).unwrap_or_default().get() as f64);
+            usage.load.add(&owner, cluster_load([(spec, topic.traffic)]).unwrap_or_default().get() as f64);
             usage.stored.add(&owner, bytes_kept(topic, cluster) * copies);
             usage.written.add(&owner, bytes_per_second(topic) * copies);
             usage.replicas.add(&owner, shape.replicas() as f64);
@@ -96,15 +99,15 @@ impl ClusterUsage {
     }
 }
 
-fn bytes_per_second(topic: &Topic) -> f64 {
-    topic.spec.traffic.as_ref().map_or(0.0, |traffic| mean_produce(traffic).get() as f64)
+fn bytes_per_second(topic: PlacedTopic) -> f64 {
+    topic.traffic.map_or(0.0, |traffic| mean_produce(traffic).get() as f64)
 }
 
 /// One copy of the topic: what its retention keeps of its traffic, or else its imported size.
-fn bytes_kept(topic: &Topic, cluster: &Cluster) -> f64 {
+fn bytes_kept(topic: PlacedTopic, cluster: &Cluster) -> f64 {
     let imported: f64 = topic.layout.iter().filter_map(|partition| partition.bytes).map(|bytes| bytes as f64).sum();
     let rate = bytes_per_second(topic);
-    let Some(policy) = RetentionPolicy::of(&topic.spec, &cluster.spec) else { return imported };
+    let Some(policy) = RetentionPolicy::of(topic.spec, &cluster.spec) else { return imported };
     if rate == 0.0 {
         return imported;
     }

@@ -7,9 +7,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::engine::plan::OutageSnapshot;
-use crate::model::Caveats;
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::Diagnostic;
+use crate::vocabulary::diagnostic::{Caveats, Diagnostic};
 use crate::vocabulary::keyword::keywords;
 
 /// What `report --format json` writes. Every figure in it is an estimate.

@@ -2,8 +2,8 @@
 //!
 //! The limits are those that a plan warns of. So `plan --load` starts to warn about a resource just above its multiple.
 
-use super::caveats::caveat;
 use super::document::{Headroom, Limit};
+use crate::engine::sizing::Strain;
 use crate::knowledge::capacity::disk::{DiskUse, replica_sizes};
 use crate::knowledge::capacity::figures::{ClusterFigures, Survey};
 use crate::knowledge::capacity::placed::PlacedTopic;
@@ -11,8 +11,10 @@ use crate::knowledge::capacity::pollers::{Bottleneck, EsmCapacity};
 use crate::knowledge::capacity::services::msk;
 use crate::knowledge::capacity::throughput::OVERLOADED_PERCENT;
 use crate::knowledge::capacity::traffic::share_of;
-use crate::model::{Caveats, Cluster, Service, Topic, Traffic, ways_to_give};
+use crate::model::{Cluster, Index, Service, Traffic};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::{Caveats, declared_or_measured};
+use crate::vocabulary::message::{attribute, message};
 use crate::vocabulary::phrases::counted;
 use crate::vocabulary::units::{Rate, figure};
 
@@ -57,7 +59,12 @@ fn of_clusters(survey: &Survey, caveats: &mut Caveats) -> Vec<Headroom> {
             without_traffic.push(address);
             continue;
         }
-        if survey.index.topics_on(address).iter().any(|(_, topic)| topic.spec.traffic.is_none()) {
+        if survey
+            .index
+            .topics_on(address)
+            .iter()
+            .any(|(at, topic)| survey.index.traffic(at, &topic.spec.traffic).is_none())
+        {
             with_some_traffic.push(address);
         }
         if figures.capacity.is_none() {
@@ -66,28 +73,22 @@ fn of_clusters(survey: &Survey, caveats: &mut Caveats) -> Vec<Headroom> {
         if figures.knows_disks_later && figures.disk_limit.is_none() {
             without_disk.push(address);
         }
-        let topics = survey.index.all_topics_on(address);
+        let topics: Vec<PlacedTopic> = PlacedTopic::all_on(&survey.index, address).collect();
         let limits = [
             overload(cluster, figures),
             overload_without_a_zone(figures),
-            full_disk(cluster, topics, figures),
-            hot_partition_on_express(cluster, topics),
+            full_disk(cluster, &topics, figures),
+            hot_partition_on_express(&survey.index, address, cluster),
         ];
         if let Some(first) = limits.into_iter().flatten().min_by(|a, b| a.times.total_cmp(&b.times)) {
             headroom.push(first.by(address));
         }
     }
     let not_checked = &mut caveats.not_checked;
-    not_checked.extend(caveat(
-        &format!("Headroom, without {} on any topic", ways_to_give("traffic", &without_traffic)),
-        without_traffic,
-    ));
-    not_checked.extend(caveat(
-        &format!("The load of topics without {}", ways_to_give("traffic", &with_some_traffic)),
-        with_some_traffic,
-    ));
-    not_checked.extend(caveat("Throughput, without figures for the brokers", without_capacity));
-    not_checked.extend(caveat("Disks, without `disk_per_broker`", without_disk));
+    not_checked.add(message!("Headroom, without {} on any topic", declared_or_measured("traffic")), without_traffic);
+    not_checked.add(message!("The load of topics without {}", declared_or_measured("traffic")), with_some_traffic);
+    not_checked.add("Throughput, without figures for the brokers", without_capacity);
+    not_checked.add(message!("Disks, without {}", attribute("disk_per_broker")), without_disk);
     headroom
 }
 
@@ -98,7 +99,7 @@ fn overload(cluster: &Cluster, figures: &ClusterFigures) -> Option<Reached> {
     }
     Some(Reached {
         limit: Limit::Throughput,
-        times: f64::from(OVERLOADED_PERCENT) / 100.0 / utilization,
+        times: Strain::of(figures).usual.recip(),
         detail: format!("broker {} is {OVERLOADED_PERCENT}% busy", cluster.fleet.brokers[position].id),
     })
 }
@@ -109,15 +110,15 @@ fn overload_without_a_zone(figures: &ClusterFigures) -> Option<Reached> {
         return None;
     }
     let detail = format!("it can't afford to lose zone {zone}");
-    Some(Reached { limit: Limit::ZoneLoss, times: utilization.recip(), detail })
+    Some(Reached { limit: Limit::ZoneLoss, times: Strain::of(figures).without_a_zone.recip(), detail })
 }
 
-fn hot_partition_on_express(cluster: &Cluster, topics: &[(&Address, &Topic)]) -> Option<Reached> {
+fn hot_partition_on_express(index: &Index, address: &Address, cluster: &Cluster) -> Option<Reached> {
     if !matches!(&cluster.spec.service, Service::Msk(service) if service.is_express()) {
         return None;
     }
-    let rates = topics.iter().filter_map(|&(address, topic)| {
-        Some((busiest_partition(topic.spec.traffic.as_ref()?, topic.spec.partitions?)?, address))
+    let rates = index.topics_on(address).iter().filter_map(|&(address, topic)| {
+        Some((busiest_partition(index.traffic(address, &topic.spec.traffic)?, topic.spec.partitions?)?, address))
     });
     let (rate, address) = rates.max()?;
     let most = msk::EXPRESS_PARTITION_THROUGHPUT;
@@ -132,7 +133,7 @@ fn busiest_partition(traffic: &Traffic, partitions: u32) -> Option<Rate> {
 }
 
 /// Imported sizes and `retention.bytes` don't grow with the traffic, so the multiple has to be searched for.
-fn full_disk(cluster: &Cluster, topics: &[(&Address, &Topic)], figures: &ClusterFigures) -> Option<Reached> {
+fn full_disk(cluster: &Cluster, topics: &[PlacedTopic], figures: &ClusterFigures) -> Option<Reached> {
     let disk = figures.disk_limit?;
     let is_full_at = |times: f64| fullest_disk_at(times, cluster, topics) > disk.threshold();
     if !is_full_at(HIGHEST_MULTIPLE) {
@@ -153,14 +154,12 @@ fn full_disk(cluster: &Cluster, topics: &[(&Address, &Topic)], figures: &Cluster
 }
 
 /// The most bytes that any broker must hold with this multiple of the traffic.
-fn fullest_disk_at(times: f64, cluster: &Cluster, topics: &[(&Address, &Topic)]) -> u64 {
+fn fullest_disk_at(times: f64, cluster: &Cluster, topics: &[PlacedTopic]) -> u64 {
     let mut disks = vec![DiskUse::default(); cluster.fleet.brokers.len()];
-    for &(_, topic) in topics {
-        let mut spec = topic.spec.clone();
-        if let Some(traffic) = &mut spec.traffic {
-            traffic.produce = share_of(traffic.produce, times);
-        }
-        let sizes = replica_sizes(PlacedTopic { spec: &spec, ..topic.into() }, &cluster.spec);
+    for &topic in topics {
+        let traffic =
+            topic.traffic.map(|traffic| Traffic { produce: share_of(traffic.produce, times), ..traffic.clone() });
+        let sizes = replica_sizes(PlacedTopic { traffic: traffic.as_ref(), ..topic }, &cluster.spec);
         for (partition, size) in topic.layout.iter().zip(sizes) {
             for position in partition.replicas.iter().filter_map(|&id| cluster.fleet.position(id)) {
                 disks[position].add(size, partition.known);
@@ -178,7 +177,7 @@ fn of_esms(survey: &Survey, caveats: &mut Caveats) -> Vec<Headroom> {
         if !esm.spec.enabled {
             continue;
         }
-        let reader = EsmCapacity::new(&survey.index, &esm.spec);
+        let reader = EsmCapacity::new(&survey.index, address, &esm.spec);
         let Some(mut reached) = falling_behind(reader) else {
             without_traffic.push(address);
             continue;
@@ -188,18 +187,15 @@ fn of_esms(survey: &Survey, caveats: &mut Caveats) -> Vec<Headroom> {
         {
             reached = hot;
         }
-        if esm.spec.duration.is_none() {
+        if reader.duration.is_none() {
             without_duration.push(address);
         }
         headroom.push(reached.by(address));
     }
+    caveats.not_checked.add(message!("Headroom, without {}", declared_or_measured("traffic")), without_traffic);
     caveats
         .not_checked
-        .extend(caveat(&format!("Headroom, without {}", ways_to_give("traffic", &without_traffic)), without_traffic));
-    caveats.not_checked.extend(caveat(
-        &format!("Whether the function keeps up, without {}", ways_to_give("duration", &without_duration)),
-        without_duration,
-    ));
+        .add(message!("Whether the function keeps up, without {}", declared_or_measured("duration")), without_duration);
     headroom
 }
 

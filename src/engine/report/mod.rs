@@ -1,7 +1,6 @@
 //! Describes the estate as a plan leaves it: what runs out first, what the loss of a zone does, and who pays.
 
 mod bill;
-mod caveats;
 mod document;
 mod headroom;
 mod owners;
@@ -10,13 +9,12 @@ use std::collections::BTreeMap;
 
 pub use document::{Bill, Headroom, Report};
 
-use self::caveats::caveat;
 use crate::engine::plan::{OutageSnapshot, Plan, Planned};
 use crate::knowledge::capacity::figures::Survey;
-use crate::model::Caveats;
+use crate::vocabulary::diagnostic::Caveats;
 
 pub fn report(planned: &Planned) -> Report {
-    let survey = Survey::of(planned.judged());
+    let survey = Survey::of(&planned.after, &planned.workload);
     let mut caveats = Caveats::default();
     let headroom = headroom::rank(&survey, &mut caveats);
     let cost = bill::split(&planned.plan, &survey.index, &mut caveats);
@@ -35,10 +33,8 @@ pub fn report(planned: &Planned) -> Report {
         let zones = figures.zone_loss.iter().map(|(zone, &outage)| (zone.clone(), OutageSnapshot::from(outage)));
         zone_loss.insert(address.clone(), zones.collect());
     }
-    caveats
-        .assumed
-        .extend(caveat("The replicas are where Kafka might put them, until imported", with_estimated_layout));
-    caveats.not_checked.extend(caveat("Zones and headroom, where the brokers aren't known", without_brokers));
+    caveats.assumed.add("The replicas are where Kafka might put them, until imported", with_estimated_layout);
+    caveats.not_checked.add("Zones and headroom, where the brokers aren't known", without_brokers);
 
     let Plan { refused, load, .. } = planned.plan;
     Report { format_version: 1, refused, load, headroom, zone_loss, cost, caveats, diagnostics: Vec::new() }

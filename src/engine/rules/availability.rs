@@ -13,6 +13,7 @@ use crate::knowledge::capacity::services::kafka;
 use crate::model::{ClusterSpec, ConfigValue, EffectiveConfigs, Host, MIN_ISR, Topic, TopicSpec};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Suggestion};
+use crate::vocabulary::message::{Message, assignment, attribute, message};
 use crate::vocabulary::phrases::{counted, examples, grouped, joined};
 
 const SAFE_FACTOR: u32 = TopicSpec::DEFAULT_REPLICATION_FACTOR;
@@ -51,10 +52,12 @@ impl<'a> Subject<'a> {
         EffectiveConfigs { topic: &self.topic.spec, cluster: &self.cluster.resource.spec }
     }
 
-    fn warn<'r>(self, review: &'r mut Review, setting: &str, code: Code, message: String) -> &'r mut Finding {
+    fn warn<'r>(self, review: &'r mut Review, setting: &str, code: Code, message: Message) -> &'r mut Finding {
         if self.is_internal() {
             let name = &self.topic.spec.name;
-            return review.warning(self.cluster, "", code, format!("in Kafka's own topic {name}, {message}")).key(name);
+            return review
+                .warning(self.cluster, "", code, message!("in Kafka's own topic {name}, {}", message))
+                .key(name);
         }
         let location = Location { address: self.address, origin: &self.topic.origin };
         review.warning(location, setting, code, message).same_for_any_setting()
@@ -93,7 +96,7 @@ fn report_single_replica(review: &mut Review, subject: Subject) {
     let message = "each partition has one replica, so it will be offline whenever its broker restarts, and its \
                    records will be lost if that disk fails";
     let suggestion = subject.suggest_safe_factor(1, 1);
-    let finding = subject.warn(review, "replication_factor", Code::SingleReplica, message.to_owned());
+    let finding = subject.warn(review, "replication_factor", Code::SingleReplica, message.into());
     match suggestion {
         Some(suggestion) => finding.suggest(suggestion),
         None => finding
@@ -103,10 +106,12 @@ fn report_single_replica(review: &mut Review, subject: Subject) {
 
 fn report_min_isr(review: &mut Review, subject: Subject, factor: u32, min_isr: u32) {
     let (setting, source) = match (subject.configs().get(MIN_ISR), subject.cluster.spec.service.host()) {
-        (ConfigValue::Own(_) | ConfigValue::Withheld, _) => ("configs", ""),
-        (ConfigValue::ClusterDefault(_), _) => ("replication_factor", " by the cluster's `topic_defaults`"),
-        (ConfigValue::Unset, Host::Google) => ("replication_factor", " by Google's default"),
-        (ConfigValue::Unset, Host::Msk | Host::Elsewhere) => ("replication_factor", " by MSK's default"),
+        (ConfigValue::Own(_) | ConfigValue::Withheld, _) => ("configs", "".into()),
+        (ConfigValue::ClusterDefault(_), _) => {
+            ("replication_factor", message!(" by the cluster's {}", attribute("topic_defaults")))
+        }
+        (ConfigValue::Unset, Host::Google) => ("replication_factor", " by Google's default".into()),
+        (ConfigValue::Unset, Host::Msk | Host::Elsewhere) => ("replication_factor", " by MSK's default".into()),
     };
     let version = subject.cluster.spec.service.kafka_version();
     let since = joined(kafka::CAPS_MIN_ISR_SINCE, ".");
@@ -116,10 +121,14 @@ fn report_min_isr(review: &mut Review, subject: Subject, factor: u32, min_isr: u
         None if min_isr > factor => format!("{when_down}. Before Kafka {since}, they always fail"),
         _ => when_down.to_owned(),
     };
-    let message = format!("{MIN_ISR} is {min_isr}{source} and the replication factor is {factor}, so {consequence}");
+    let message = message!(
+        "{MIN_ISR} is {min_isr}{} and the replication factor is {factor}, so {}",
+        source,
+        Message::from(consequence)
+    );
 
     let suggestion = subject.suggest_safe_factor(factor, min_isr);
-    let lower_minimum = format!("set \"{MIN_ISR}\" = {} in `configs`", factor - 1);
+    let lower_minimum = message!("set \"{MIN_ISR}\" = {} in {}", factor - 1, attribute("configs"));
     let more_replicas = format!("give the topic {} replicas", min_isr.saturating_add(1));
     let finding = subject.warn(review, setting, Code::MinIsr, message);
     finding.magnitude(min_isr - factor);
@@ -127,7 +136,7 @@ fn report_min_isr(review: &mut Review, subject: Subject, factor: u32, min_isr: u
         (Some(suggestion), 1) => finding.suggest(suggestion),
         (Some(suggestion), _) => finding.help(lower_minimum).suggest(suggestion),
         (None, 1) => finding.help(more_replicas),
-        (None, _) => finding.help(format!("{lower_minimum}, or {more_replicas}")),
+        (None, _) => finding.help(message!("{}, or {more_replicas}", lower_minimum)),
     };
 }
 
@@ -146,23 +155,24 @@ fn check_zone_loss(review: &mut Review, subject: Subject, figures: &ClusterFigur
     };
     let partitions = counted(topic.layout.len(), "partition");
     let message =
-        format!("if zone {zone} is lost, {} of the topic's {partitions} will {effect}", grouped(outage.unwritable));
+        message!("if zone {zone} is lost, {} of the topic's {partitions} will {effect}", grouped(outage.unwritable));
 
     let factor = topic.spec.replication_factor.unwrap_or(1) as usize;
     let in_one_zone_at_best = factor.div_ceil(zones);
-    let help = if in_one_zone_at_best > quorum.spare(factor) {
-        format!(
+    let setting = if topic.spec.assignment.is_empty() { "replication_factor" } else { "assignment" };
+    let finding = subject.warn(review, setting, Code::ZoneLoss, message).magnitude(outage.unwritable as f64);
+    if in_one_zone_at_best > quorum.spare(factor) {
+        finding.help(format!(
             "use more zones or more replicas, or lower {MIN_ISR}. With {zones} zones, one of them always holds \
              {in_one_zone_at_best} of the {factor} replicas"
-        )
+        ));
     } else if topic.spec.assignment.is_empty() {
-        "spread its replicas over the zones; or let the plan do that, with `rebalance = \"manual\"` on the cluster"
-            .to_owned()
+        finding
+            .help("spread its replicas over the zones")
+            .help(message!("let the plan do that, with {} on the cluster", assignment("rebalance", "manual")));
     } else {
-        "pin each partition to brokers in different zones".to_owned()
-    };
-    let setting = if topic.spec.assignment.is_empty() { "replication_factor" } else { "assignment" };
-    subject.warn(review, setting, Code::ZoneLoss, message).magnitude(outage.unwritable as f64).help(help);
+        finding.help("pin each partition to brokers in different zones");
+    }
 }
 
 fn check_restart(review: &mut Review, cluster: ClusterRef) {
@@ -180,9 +190,10 @@ fn check_restart(review: &mut Review, cluster: ClusterRef) {
     if names.is_empty() {
         return;
     }
-    let causes = joined(restart.causes.iter().map(|cause| format!("`{cause}`")), " and ");
-    let message = format!(
-        "changing {causes} restarts the brokers one at a time, and {} will refuse writes or be offline meanwhile: {}",
+    let causes = Message::list(restart.causes.iter().map(|cause| attribute(cause)), " and ", " and ");
+    let message = message!(
+        "changing {} restarts the brokers one at a time, and {} will refuse writes or be offline meanwhile: {}",
+        causes,
         counted(names.len(), "topic"),
         examples(names, MOST_NAMED),
     );

@@ -6,10 +6,11 @@
 use super::resource::ClusterRef;
 use super::review::Review;
 use crate::knowledge::capacity::figures::ClusterFigures;
+use crate::knowledge::capacity::resize::Resize;
 use crate::knowledge::capacity::services::{google, msk};
-use crate::knowledge::capacity::sizing::Resize;
 use crate::model::{Cluster, Rebalance, Service};
 use crate::vocabulary::diagnostic::{Code, Suggestion};
+use crate::vocabulary::message::{assignment, message};
 use crate::vocabulary::phrases::{counted, grouped, listed};
 
 pub fn check(review: &mut Review) {
@@ -56,12 +57,14 @@ fn check_replicas_per_broker(review: &mut Review, cluster: ClusterRef, replicas:
         return;
     }
     let mut message =
-        format!("a broker will hold {} replicas, over the {} that {adviser}", grouped(held), grouped(limit));
+        message!("a broker will hold {} replicas, over the {} that {adviser}", grouped(held), grouped(limit));
     if let Some(most) = blocking_limit
         && held > most.into()
     {
-        message +=
-            &format!(". Past {}, MSK blocks changes of configuration and moves to smaller brokers", grouped(most));
+        message.push(message!(
+            ". Past {}, MSK blocks changes of configuration and moves to smaller brokers",
+            grouped(most)
+        ));
     }
     review
         .warning(cluster, cluster.spec.service.size_attribute(), Code::BrokerReplicaLimit, message)
@@ -75,15 +78,18 @@ fn check_idle_brokers(review: &mut Review, cluster: ClusterRef, earlier: &Cluste
     if added == 0 || cluster.spec.rebalance != Rebalance::None {
         return;
     }
-    let message = format!(
+    let message = message!(
         "the {} will stay idle until partitions are added, since nothing rebalances the cluster",
         counted(added, "new broker")
     );
-    let help = if cluster.origin.block.is_some() {
-        "set `rebalance = \"manual\"`, and run what `brokerplan export reassignment` writes"
+    let afterwards = if cluster.spec.service.can_rebalance() {
+        message!("set {}, or reassign partitions after the apply", assignment("rebalance", "auto"))
     } else {
-        "reassign partitions after the apply, or turn on the service's rebalancing where it has one"
+        "reassign partitions after the apply, since Terraform moves none by itself".into()
     };
+    let by_plan =
+        message!("set {}, and run what `brokerplan export reassignment` writes", assignment("rebalance", "manual"));
+    let help = by_plan.otherwise(afterwards);
     review.warning(cluster, "rebalance", Code::IdleBrokers, message).help(help).depends_on_broker_count(cluster);
 }
 
@@ -109,7 +115,7 @@ fn check_zone_skew(review: &mut Review, cluster: ClusterRef, earlier: &Cluster, 
     }
     let zone_sizes = listed(fleet.zone_sizes().values(), "and");
     let percent = (after.on_fullest_broker * 100 + after.total / 2) / after.total;
-    let message = format!(
+    let message = message!(
         "the zones will have {zone_sizes} brokers, so the fullest broker will still hold {percent}% of all \
          replicas. A zone's load is shared only among its own brokers"
     );

@@ -5,6 +5,7 @@
 use super::larger::suggest_larger;
 use super::resource::ClusterRef;
 use super::review::Review;
+use crate::engine::sizing::Strain;
 use crate::knowledge::capacity::figures::ClusterFigures;
 use crate::knowledge::capacity::throughput::{
     BrokerCapacity, Constraint, Flow, OVERLOADED_PERCENT, TARGET_PERCENT, is_over,
@@ -12,12 +13,13 @@ use crate::knowledge::capacity::throughput::{
 use crate::model::Service;
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::diagnostic::estimates::{about_percent, about_rate};
+use crate::vocabulary::message::message;
 
 pub fn check(review: &mut Review) {
     for (cluster, figures) in review.clusters_with_figures() {
         let Some(capacity) = figures.capacity else { continue };
-        let Some((busiest, utilization)) = figures.busiest() else { continue };
-        let is_overloaded = is_over(utilization, OVERLOADED_PERCENT);
+        let Some((busiest, _)) = figures.busiest() else { continue };
+        let is_overloaded = Strain::of(figures).is_overloaded();
         if is_overloaded {
             report_overload(review, cluster, figures, capacity, busiest);
         }
@@ -27,9 +29,9 @@ pub fn check(review: &mut Review) {
     }
 }
 
-fn report_overload(
-    review: &mut Review,
-    cluster: ClusterRef,
+fn report_overload<'a>(
+    review: &mut Review<'a>,
+    cluster: ClusterRef<'a>,
     figures: &ClusterFigures,
     capacity: BrokerCapacity,
     busiest: usize,
@@ -41,7 +43,7 @@ fn report_overload(
     let usage = if let Service::Google(google) = &cluster.spec.service
         && is_whole_cluster
     {
-        format!(
+        message!(
             "at peak, {} will use {} of its {} vCPU",
             describe_traffic(figures.total_flow()),
             about_percent(if_even),
@@ -50,10 +52,10 @@ fn report_overload(
     } else {
         let (work, resource) = describe_work(constraint, flow);
         let broker = cluster.fleet.brokers[busiest].id;
-        format!("at peak, broker {broker} will {work}, which uses {} of its {resource}", about_percent(utilization))
+        message!("at peak, broker {broker} will {work}, which uses {} of its {resource}", about_percent(utilization))
     };
-    let message = format!("{usage}. Plan for {TARGET_PERCENT}%, and stay under {OVERLOADED_PERCENT}%");
-    let suggestion = suggest_larger(review, cluster, figures);
+    let message = message!("{}. Plan for {TARGET_PERCENT}%, and stay under {OVERLOADED_PERCENT}%", usage);
+    let suggestion = suggest_larger(review, cluster);
     let finding = review.warning(cluster, capacity_setting(cluster), Code::ClusterOverloaded, message);
     finding.magnitude(utilization);
     match (suggestion, &cluster.spec.service) {
@@ -91,16 +93,16 @@ fn describe_work(constraint: Constraint, flow: Flow) -> (String, &'static str) {
     }
 }
 
-fn check_survivors(review: &mut Review, cluster: ClusterRef, figures: &ClusterFigures) {
+fn check_survivors<'a>(review: &mut Review<'a>, cluster: ClusterRef<'a>, figures: &ClusterFigures) {
     let Some((zone, utilization)) = figures.hardest_zone_to_lose() else { return };
-    if !is_over(utilization, 100) {
+    if !Strain::of(figures).needs_every_zone() {
         return;
     }
-    let message = format!(
+    let message = message!(
         "if zone {zone} is lost, the other brokers can't carry the traffic: the busiest would need {} of its capacity",
         about_percent(utilization)
     );
-    let suggestion = suggest_larger(review, cluster, figures);
+    let suggestion = suggest_larger(review, cluster);
     review
         .warning(cluster, capacity_setting(cluster), Code::ZoneLoss, message)
         .magnitude(utilization)

@@ -9,6 +9,7 @@ use super::review::Review;
 use crate::knowledge::capacity::services::lambda::SQS_CONCURRENCY;
 use crate::model::{Arn, EsmSpec, Source};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::message::{attribute, message};
 use crate::vocabulary::phrases::{examples, grouped, quoted};
 
 pub fn check(review: &mut Review) {
@@ -87,7 +88,7 @@ fn check_function(review: &mut Review, name: &str, function: &Function) {
         [_] => "this mapping may run".to_owned(),
         _ => format!("{} may together run", examples(limited.iter().map(|esm| esm.address), 3)),
     };
-    let message = format!(
+    let message = message!(
         "the function {} will be throttled at peak: {who} {} invocations at once, but it has reserved only {}",
         quoted(name),
         grouped(asked),
@@ -95,10 +96,11 @@ fn check_function(review: &mut Review, name: &str, function: &Function) {
     );
     let reserve_more = format!("reserve {} for the function", grouped(asked));
     let can_be_shared = u64::from(reserved) >= limited.len() as u64 * u64::from(*SQS_CONCURRENCY.start());
+    let maximum = attribute("maximum_concurrency");
     let help = match limited[..] {
-        _ if !can_be_shared => reserve_more,
-        [_] => format!("{reserve_more}, or lower `maximum_concurrency` to {}", grouped(reserved)),
-        _ => format!("{reserve_more}, or lower `maximum_concurrency` until it adds up to {}", grouped(reserved)),
+        _ if !can_be_shared => reserve_more.into(),
+        [_] => message!("{reserve_more}, or lower {} to {}", maximum, grouped(reserved)),
+        _ => message!("{reserve_more}, or lower {} until it adds up to {}", maximum, grouped(reserved)),
     };
     let members: Vec<Location> = limited.iter().map(|&esm| esm.into()).collect();
     let key = format!("{name} in {}", function.place.region.unwrap_or_default());

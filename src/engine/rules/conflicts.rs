@@ -9,6 +9,7 @@ use super::resource::Location;
 use super::review::Review;
 use crate::model::{Service, Source, Text};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::message::{Message, attribute, message};
 use crate::vocabulary::phrases::quoted;
 
 pub fn check(review: &mut Review) {
@@ -18,7 +19,7 @@ pub fn check(review: &mut Review) {
     check_consumer_groups(review);
 }
 
-fn name_conflict(message: String) -> Diagnostic {
+fn name_conflict(message: Message) -> Diagnostic {
     Diagnostic::error(Code::Duplicate, message).help("give one of them another name")
 }
 
@@ -33,7 +34,7 @@ fn check_cluster_names(review: &mut Review) {
             Service::SelfManaged(_) | Service::External(_) => continue,
         };
         if let Some(other) = seen.insert((spec.kind(), owner, spec.service.location(), name), cluster) {
-            let message = format!("the name {} is already taken in this place by", quoted(name));
+            let message = message!("the name {} is already taken in this place by", quoted(name));
             report_conflict(review, cluster, other, "name", name_conflict(message));
         }
     }
@@ -47,10 +48,10 @@ fn check_topic_names(review: &mut Review) {
         let cluster = &topic.resource.spec.cluster;
         let Some(name) = topic.resource.spec.name.known() else { continue };
         if let Some(other) = by_name.insert((cluster, name), topic) {
-            let message = format!("the name {} is already taken on {cluster} by", quoted(name));
+            let message = message!("the name {} is already taken on {cluster} by", quoted(name));
             report_conflict(review, topic, other, "name", name_conflict(message)).fatal();
         } else if let Some(other) = by_metric_name.insert((cluster, name.replace('.', "_")), topic) {
-            let message = format!(
+            let message = message!(
                 "Kafka will refuse {}: it can't tell dots from underscores, so the name collides with {} of",
                 quoted(name),
                 quoted(&other.spec.name.to_string())
@@ -78,7 +79,7 @@ fn check_duplicate_mappings(review: &mut Review) {
             && let Some(other) = by_source_and_function.insert((&spec.source, source_name, function), esm)
             && other.spec.function.is(&spec.function)
         {
-            let message = format!(
+            let message = message!(
                 "Lambda will refuse a second mapping from {} to the function {}. The first is",
                 quoted(source_name),
                 quoted(function)
@@ -89,8 +90,8 @@ fn check_duplicate_mappings(review: &mut Review) {
         } else if let Some(uuid) = &spec.uuid
             && let Some(other) = by_uuid.insert(uuid, esm)
         {
-            let error = Diagnostic::error(Code::Duplicate, "a `uuid` names one mapping, and this one is also given by")
-                .help("remove it from one of them");
+            let message = message!("a {} names one mapping, and this one is also given by", attribute("uuid"));
+            let error = Diagnostic::error(Code::Duplicate, message).help("remove it from one of them");
             report_conflict(review, esm, other, "uuid", error).fatal();
         }
     }
@@ -108,7 +109,7 @@ fn check_consumer_groups(review: &mut Review) {
         let on_this_cluster = by_cluster_and_group.insert((&source.cluster, group), esm);
         let on_any_cluster = by_group.insert(group, esm);
         if let Some(other) = on_this_cluster {
-            let message = format!(
+            let message = message!(
                 "Lambda will refuse the consumer group {}, which is already used on this cluster by",
                 quoted(group)
             );
@@ -116,7 +117,7 @@ fn check_consumer_groups(review: &mut Review) {
             report_conflict(review, esm, other, "consumer_group", error).key(group);
         } else if let Some(other) = on_any_cluster {
             let message =
-                format!("Lambda may refuse the consumer group {}, which is used on another cluster by", quoted(group));
+                message!("Lambda may refuse the consumer group {}, which is used on another cluster by", quoted(group));
             let warning = Diagnostic::warning(Code::DuplicateConsumerGroup, message).help(OWN_GROUP);
             report_conflict(review, esm, other, "consumer_group", warning).key(group);
         }
@@ -134,9 +135,9 @@ fn report_conflict<'r, 'l>(
     let resource: Location = resource.into();
     let other: Location = other.into();
     let other_span = other.origin.span(setting);
-    diagnostic.message += &format!(" {}", other.address);
+    diagnostic.message.push(message!(" {}", other.address));
     if let Some(span) = other_span {
-        diagnostic.message += &format!(" ({span})");
+        diagnostic.message.push(message!(" ({span})"));
     }
     let diagnostic = diagnostic.at(resource.origin.span(setting)).also(other_span, "the other");
     review.report(resource, setting, diagnostic)

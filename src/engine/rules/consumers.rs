@@ -9,6 +9,7 @@ use super::review::{Baseline, Review};
 use crate::model::{Action, Change, EsmSpec, Kind, Manager, Origin};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::Code;
+use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::examples;
 
 pub fn check(review: &mut Review) {
@@ -65,7 +66,7 @@ fn report(review: &mut Review, source: &Change, esms: &[&Address], baseline: &Ba
     let origin = source.to.as_ref().and_then(|to| baseline.changes.after.origin(to)).unwrap_or(&no_block);
     let fate = if source.to.is_some() { "replaced" } else { "destroyed" };
     let (reads, owners) = if esms.len() == 1 { ("reads", "its owner") } else { ("read", "their owners") };
-    let message = format!(
+    let message = message!(
         "the {} will be {fate}, but {} still {reads} it from outside this configuration",
         source.kind.noun(),
         examples(esms, 5)

@@ -8,6 +8,7 @@ use super::resource::{ClusterRef, EsmRef, Location};
 use super::review::Review;
 use crate::model::{BalanceBy, ConsumptionMode, Rebalance, Traffic};
 use crate::vocabulary::diagnostic::Code;
+use crate::vocabulary::message::{assignment, attribute, message};
 
 pub fn check(review: &mut Review) {
     for cluster in review.clusters() {
@@ -30,10 +31,15 @@ fn check_rebalancing(review: &mut Review, cluster: ClusterRef) {
     let spec = &cluster.spec;
     if spec.rebalance == Rebalance::Auto && !spec.service.can_rebalance() {
         let message = "this cluster can't rebalance by itself: only Google and MSK Express do";
-        review.invalid(cluster, "rebalance", message).help("set `rebalance` to \"manual\" or \"none\"");
+        review
+            .invalid(cluster, "rebalance", message)
+            .help(message!("set {} to \"manual\" or \"none\"", attribute("rebalance")));
     } else if spec.balance_by != BalanceBy::Count && spec.rebalance != Rebalance::Manual {
-        let message = format!("brokers can be balanced by {} only where brokerplan plans the moves", spec.balance_by);
-        review.invalid(cluster, "balance_by", message).help("set `rebalance = \"manual\"`");
+        let message = message!(
+            "brokers can be balanced by {} only where brokerplan plans the moves",
+            spec.balance_by.to_string()
+        );
+        review.invalid(cluster, "balance_by", message).help(message!("set {}", assignment("rebalance", "manual")));
     }
 }
 
@@ -42,13 +48,13 @@ fn check_hot_partitions(review: &mut Review, location: Location, traffic: &Traff
     let total = traffic.hot_partitions.values().sum::<Decimal>().round_dp(9);
     let message = match partitions {
         _ if total > Decimal::ONE => {
-            format!("the shares of the hot partitions add up to {}, but the whole topic is only 1", total.normalize())
+            message!("the shares of the hot partitions add up to {}, but the whole topic is only 1", total.normalize())
         }
         Some(count) if last >= count => {
-            format!("there is no partition {last}: the topic has {count}, numbered from 0")
+            message!("there is no partition {last}: the topic has {count}, numbered from 0")
         }
         Some(count) if traffic.hot_partitions.len() == count as usize && total < Decimal::ONE => {
-            "every partition is given a share, so the shares must add up to 1".to_owned()
+            "every partition is given a share, so the shares must add up to 1".into()
         }
         _ => return,
     };
@@ -58,7 +64,7 @@ fn check_hot_partitions(review: &mut Review, location: Location, traffic: &Traff
 fn check_has_starting_position(review: &mut Review, esm: EsmRef) {
     let needs_one = esm.spec.kafka().is_some() && esm.spec.consumption_mode == ConsumptionMode::Stream;
     if needs_one && esm.spec.starting_position.is_none() && !esm.origin.withholds("starting_position") {
-        let message = "`starting_position` is required for a mapping that reads Kafka";
+        let message = message!("{} is required for a mapping that reads Kafka", attribute("starting_position"));
         review
             .error(esm, "starting_position", Code::MissingAttribute, message)
             .help("use \"LATEST\" for new records only, \"TRIM_HORIZON\" for all of them, or \"AT_TIMESTAMP\"");

@@ -4,15 +4,16 @@ use super::resource::Location;
 use super::review::Review;
 use crate::model::{Traffic, TrafficSource};
 use crate::vocabulary::diagnostic::Code;
+use crate::vocabulary::message::{attribute, message};
 
 pub fn check(review: &mut Review) {
     for topic in review.topics() {
-        if let Some(traffic) = &topic.spec.traffic {
+        if let Some(traffic) = review.traffic_of(topic) {
             check_against_measured(review, topic.into(), traffic);
         }
     }
     for esm in review.esms() {
-        if let Some(traffic) = &esm.spec.traffic {
+        if let Some(traffic) = review.index.traffic(esm.address, &esm.resource.spec.traffic) {
             check_against_measured(review, esm.into(), traffic);
         }
     }
@@ -24,7 +25,7 @@ fn check_against_measured(review: &mut Review, resource: Location, traffic: &Tra
     if is_within_half_as_much_again {
         return;
     }
-    let message = format!(
+    let message = message!(
         "the measured peak is {}, but capacity is checked for only the {} declared here",
         peak.rounded(),
         traffic.produce.rounded()
@@ -32,5 +33,9 @@ fn check_against_measured(review: &mut Review, resource: Location, traffic: &Tra
     review
         .warning(resource, "produce", Code::TrafficExceeded, message)
         .magnitude(peak.get() as f64 / traffic.produce.get().max(1) as f64)
-        .help("raise `produce`, or remove the `traffic` block to use what was measured");
+        .help(message!(
+            "raise {}, or remove the {} block to use what was measured",
+            attribute("produce"),
+            attribute("traffic")
+        ));
 }

@@ -5,8 +5,10 @@
 
 use super::resource::Location;
 use super::review::{Baseline, Review};
-use crate::model::{Change, Changes, Esm, Kind, Origin, StartingPosition};
+use crate::model::{Change, Changes, Esm, Kind, Origin, StartingPosition, attributes_of};
 use crate::vocabulary::diagnostic::Code;
+use crate::vocabulary::dialect::Dialect;
+use crate::vocabulary::message::{Message, assignment, attribute, message};
 
 pub fn check(review: &mut Review) {
     let Some(baseline) = review.baseline else { return };
@@ -27,21 +29,36 @@ pub fn check(review: &mut Review) {
 }
 
 fn check_prevent_destroy(review: &mut Review, resource: Location, change: &Change) {
+    const SETTING: &str = "prevent_destroy";
     if !change.protected {
         return;
     }
-    let message = format!("it is protected by `prevent_destroy`, but would be {}", describe_destruction(change));
-    let help = if change.to.is_some() {
-        "undo the change, or remove `prevent_destroy`"
-    } else {
-        "keep its block, or forget it with `removed`. To destroy it, first apply the block without `prevent_destroy`"
+    let (protection, help) = match Dialect::of(resource.address) {
+        Dialect::Ours if change.to.is_some() => {
+            (attribute(SETTING), message!("undo the change, or remove {}", attribute(SETTING)))
+        }
+        Dialect::Ours => (
+            attribute(SETTING),
+            message!(
+                "keep its block, or forget it with `removed`. To destroy it, first apply the block without {}",
+                attribute(SETTING)
+            ),
+        ),
+        Dialect::Terraform(_) => (
+            assignment(SETTING, true),
+            message!(
+                "undo the change; or first apply {} by itself, or \"ABANDON\" to leave it running",
+                assignment(SETTING, false)
+            ),
+        ),
     };
+    let message = message!("it is protected by {}, but would be {}", protection, describe_destruction(change));
     review.error(resource, setting_to_underline(change), Code::PreventDestroy, message).help(help);
 }
 
 fn check_topic_data_loss(review: &mut Review, resource: Location, change: &Change) {
     if change.kind == Kind::Topic {
-        let message = format!("the topic will be {}, and all its records will be lost", describe_destruction(change));
+        let message = message!("the topic will be {}, and all its records will be lost", describe_destruction(change));
         review.warning(resource, setting_to_underline(change), Code::DataLoss, message);
     }
 }
@@ -51,7 +68,7 @@ fn check_cluster_data_loss(review: &mut Review, resource: Location, change: &Cha
     let Some(from) = &change.from else { return };
     let Some(cluster) = baseline.changes.before.clusters.get(from) else { return };
     if cluster.spec.kind().is_managed() && baseline.index.topics_on(from).is_empty() {
-        let message = format!(
+        let message = message!(
             "the cluster will be {}. No topic is recorded on it, but any that it has will be lost",
             describe_destruction(change)
         );
@@ -62,11 +79,15 @@ fn check_cluster_data_loss(review: &mut Review, resource: Location, change: &Cha
 fn check_stale_id(review: &mut Review, resource: Location, change: &Change, changes: &Changes) {
     let Some(setting) = setting_with_old_id(change, changes) else { return };
     if resource.origin.wrote(setting) {
-        let message =
-            format!("it will be {}, so this `{setting}` will then name nothing", describe_destruction(change));
-        review
-            .warning(resource, setting, Code::StaleId, message)
-            .help(format!("remove `{setting}` from the block. The next import or refresh records the new one"));
+        let message = message!(
+            "it will be {}, so this {} will then name nothing",
+            describe_destruction(change),
+            attribute(setting)
+        );
+        review.warning(resource, setting, Code::StaleId, message).help(message!(
+            "remove {} from the block. The next import or refresh records the new one",
+            attribute(setting)
+        ));
     }
 }
 
@@ -101,22 +122,22 @@ fn check_lost_offsets(review: &mut Review, resource: Location, change: &Change, 
     let keeps_group = after.spec.consumer_group.is_some() && after.spec.consumer_group == before.spec.consumer_group;
     let (cause, help) = match new_source(before, after, change, baseline) {
         Some(source) => (
-            format!("its consumer group has no offsets on the new {source}"),
-            format!("let it finish the old {source} first, and choose where it should start on the new one"),
+            message!("its consumer group has no offsets on the new {source}"),
+            message!("let it finish the old {source} first, and choose where it should start on the new one"),
         ),
         None if keeps_group => return,
         None => (
-            "its new consumer group has no offsets".to_owned(),
-            "keep the same `consumer_group`, or copy its offsets to the new one first".to_owned(),
+            "its new consumer group has no offsets".into(),
+            message!("keep the same {}, or copy its offsets to the new one first", attribute("consumer_group")),
         ),
     };
     let consequence = match after.spec.starting_position {
-        Some(StartingPosition::Latest) => "Starting from LATEST, it will skip any backlog",
-        Some(StartingPosition::TrimHorizon) => "Starting from TRIM_HORIZON, it will replay the whole topic",
-        Some(StartingPosition::AtTimestamp) => "It will start again from `starting_timestamp`",
-        None => "It will start afresh",
+        Some(StartingPosition::Latest) => "Starting from LATEST, it will skip any backlog".into(),
+        Some(StartingPosition::TrimHorizon) => "Starting from TRIM_HORIZON, it will replay the whole topic".into(),
+        Some(StartingPosition::AtTimestamp) => message!("It will start again from {}", attribute("starting_timestamp")),
+        None => "It will start afresh".into(),
     };
-    let message = format!("the mapping will be {}, and {cause}. {consequence}", describe_destruction(change));
+    let message = message!("the mapping will be {}, and {}. {}", describe_destruction(change), cause, consequence);
     review.warning(resource, setting_to_underline(change), Code::OffsetsLost, message).help(help);
 }
 
@@ -145,13 +166,15 @@ fn setting_to_underline(change: &Change) -> &str {
 }
 
 /// Such as "replaced because `name` changes".
-fn describe_destruction(change: &Change) -> String {
-    let verb = if change.to.is_some() { "replaced" } else { "destroyed" };
-    if let Some(cluster) = &change.because_of {
-        format!("{verb} along with {cluster}")
-    } else if let Some(setting) = setting_that_forces_replacement(change) {
-        format!("{verb} because `{setting}` changes")
-    } else {
-        verb.to_owned()
+fn describe_destruction(change: &Change) -> Message {
+    let verb = Message::from(if change.to.is_some() { "replaced" } else { "destroyed" });
+    match (&change.because_of, setting_that_forces_replacement(change)) {
+        (Some(cluster), _) => message!("{} along with {cluster}", verb),
+        (None, Some(setting)) if attributes_of(change.kind).innermost(setting).is_some() => {
+            message!("{} because {} changes", verb, attribute(setting))
+        }
+        // An argument of Terraform's that we have no attribute for.
+        (None, Some(path)) => message!("{} because `{path}` changes", verb),
+        (None, None) => verb,
     }
 }

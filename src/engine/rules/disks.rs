@@ -5,20 +5,16 @@
 
 use super::resource::ClusterRef;
 use super::review::Review;
-use crate::knowledge::capacity::disk::{
-    DiskLimit, DiskUse, ReplicaSize, gib_to_hold, replica_sizes, seconds_until_over,
-};
+use crate::engine::sizing;
+use crate::knowledge::capacity::disk::{DiskLimit, DiskUse, ReplicaSize, replica_sizes, seconds_until_over};
 use crate::knowledge::capacity::figures::ClusterFigures;
-use crate::knowledge::capacity::services::{google, msk};
-use crate::knowledge::capacity::sizing::default_disk;
+use crate::knowledge::capacity::placed::PlacedTopic;
 use crate::model::{BrokerId, Service};
 use crate::vocabulary::diagnostic::estimates::{about_percent, about_size, about_time};
 use crate::vocabulary::diagnostic::{Code, Diagnostic, Suggestion};
+use crate::vocabulary::message::{Message, message};
 use crate::vocabulary::phrases::grouped;
 use crate::vocabulary::units::Bytes;
-
-/// A suggested disk is this far below the threshold, so that the next small topic doesn't bring the finding back.
-const MARGIN_PERCENT: u32 = 5;
 
 pub fn check(review: &mut Review) {
     for (cluster, figures) in review.clusters_with_figures() {
@@ -44,7 +40,7 @@ fn check_disks(review: &mut Review, cluster: ClusterRef, figures: &ClusterFigure
         && disk.most() <= limit.threshold()
     {
         help = "move fewer partitions at once, with `export --batch-size`";
-        let message = format!(
+        let message = message!(
             "while partitions move, broker {broker} will hold {}, since a replica leaves only when its batch ends. {}",
             describe_fill(bytes, limit),
             describe_threshold(cluster, limit),
@@ -53,7 +49,13 @@ fn check_disks(review: &mut Review, cluster: ClusterRef, figures: &ClusterFigure
     } else {
         Diagnostic::warning(Code::DiskFull, describe_filling(review, cluster, broker, disk, limit))
     };
-    let suggestion = suggest_disk(review, cluster, needed, limit);
+    let gib = sizing::disk::to_hold(
+        needed,
+        &cluster.spec.service,
+        cluster.fleet.count(),
+        review.earlier_cluster(cluster.address),
+    );
+    let suggestion = gib.map(|gib| Suggestion { disk_gib: Some(gib), ..Suggestion::default() });
     let help = if suggestion.is_some() { help.to_owned() } else { format!("no disk is large enough, so {help}") };
     review
         .report(cluster, "disk_per_broker", diagnostic)
@@ -82,49 +84,59 @@ pub fn holds_known_data(review: &Review, cluster: ClusterRef, gib: u32) -> bool 
     figures.brokers.iter().all(|broker| broker.disk.certain <= Bytes::gib(gib).get())
 }
 
-fn describe_data_that_cannot_fit(cluster: ClusterRef, figures: &ClusterFigures, limit: DiskLimit) -> Option<String> {
+fn describe_data_that_cannot_fit(cluster: ClusterRef, figures: &ClusterFigures, limit: DiskLimit) -> Option<Message> {
     let brokers = cluster.fleet.brokers.iter().zip(&figures.brokers);
     let (broker, fullest) = brokers.rev().max_by_key(|(_, figures)| figures.disk.certain)?;
     if fullest.disk.certain <= limit.size.get() {
         return None;
     }
     let data = about_size(fullest.disk.certain);
-    Some(format!(
+    Some(message!(
         "broker {} will run out of disk: it must hold {data} of imported data, but has only {}",
         broker.id,
         describe_size(limit)
     ))
 }
 
-fn describe_filling(review: &Review, cluster: ClusterRef, broker: BrokerId, disk: DiskUse, limit: DiskLimit) -> String {
+fn describe_filling(
+    review: &Review,
+    cluster: ClusterRef,
+    broker: BrokerId,
+    disk: DiskUse,
+    limit: DiskLimit,
+) -> Message {
     let threshold = describe_threshold(cluster, limit);
     if disk.now > limit.threshold() {
-        let mut message = format!("broker {broker} holds {}", describe_fill(disk.now, limit));
+        let mut message = message!("broker {broker} holds {}", describe_fill(disk.now, limit));
         if !disk.settles() {
-            message += &format!(", and gains {} a day without end", about_size(disk.endless_growth_per_day()));
+            message.push(message!(", and gains {} a day without end", about_size(disk.endless_growth_per_day())));
         } else if disk.settled > disk.now {
-            message += &format!(", and will hold {} once retention is reached", about_size(disk.settled));
+            message.push(message!(", and will hold {} once retention is reached", about_size(disk.settled)));
         }
-        return format!("{message}. {threshold}");
+        return message!("{}. {threshold}", message);
     }
     let fate = if disk.settles() {
-        format!("will hold {}, once retention is reached", describe_fill(disk.settled, limit))
+        message!("will hold {}, once retention is reached", describe_fill(disk.settled, limit))
     } else {
         let daily = about_size(disk.endless_growth_per_day());
-        format!("gains {daily} a day from topics with no retention, and its disk has {}", describe_size(limit))
+        message!("gains {daily} a day from topics with no retention, and its disk has {}", describe_size(limit))
     };
     match seconds_until_over(limit.threshold(), &replicas_on(review, cluster, broker)) {
         Some(seconds) => {
-            format!("broker {broker} {fate}. {threshold}, and the disk will pass that within {}", about_time(seconds))
+            message!(
+                "broker {broker} {}. {threshold}, and the disk will pass that within {}",
+                fate,
+                about_time(seconds)
+            )
         }
-        None => format!("broker {broker} {fate}. {threshold}"),
+        None => message!("broker {broker} {}. {threshold}", fate),
     }
 }
 
 fn replicas_on(review: &Review, cluster: ClusterRef, broker: BrokerId) -> Vec<ReplicaSize> {
     let mut replicas = Vec::new();
-    for &(_, topic) in review.index.all_topics_on(cluster.address) {
-        let sizes = topic.layout.iter().zip(replica_sizes(topic.into(), &cluster.spec));
+    for topic in PlacedTopic::all_on(review.index, cluster.address) {
+        let sizes = topic.layout.iter().zip(replica_sizes(topic, &cluster.spec));
         replicas.extend(sizes.filter(|(partition, _)| partition.replicas.contains(&broker)).map(|(_, size)| size));
     }
     replicas
@@ -146,23 +158,4 @@ fn describe_threshold(cluster: ClusterRef, limit: DiskLimit) -> String {
         Service::Msk(_) => format!("AWS advises at most {percent}%"),
         Service::SelfManaged(_) | Service::External(_) => format!("A disk should stay under {percent}%"),
     }
-}
-
-/// `None` if the service has no disk that large.
-fn suggest_disk(review: &Review, cluster: ClusterRef, needed: u64, limit: DiskLimit) -> Option<Suggestion> {
-    let earlier = review.earlier_cluster(cluster.address).and_then(|it| DiskLimit::of(&it.spec, &it.fleet));
-    let earlier_gib = earlier.map_or(0, |earlier| earlier.size.whole_gib());
-    let (smallest, largest) = match &cluster.spec.service {
-        Service::Google(service) => {
-            (default_disk(service.vcpu, cluster.fleet.count()).whole_gib().max(earlier_gib), google::MAX_DISK)
-        }
-        Service::Msk(_) => (earlier_gib + msk::LEAST_DISK_GROWTH.whole_gib(), *msk::DISK.end()),
-        Service::SelfManaged(_) | Service::External(_) => (0, Bytes::gib(1 << 20)),
-    };
-    let largest = largest.whole_gib();
-    if gib_to_hold(needed, limit.threshold_percent).max(smallest) > largest {
-        return None;
-    }
-    let with_margin = gib_to_hold(needed, limit.threshold_percent - MARGIN_PERCENT).next_multiple_of(10);
-    Some(Suggestion { disk_gib: Some(with_margin.clamp(smallest, largest)), ..Suggestion::default() })
 }

@@ -7,6 +7,7 @@ use super::review::{Baseline, Review};
 use crate::model::{Basis, BrokerId, Cluster, FrontEnd, Rebalance};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::{counted, examples, quoted};
 
 pub fn check(review: &mut Review) {
@@ -37,7 +38,7 @@ fn check_internal_topics_fit(review: &mut Review, cluster: ClusterRef) {
             && factor > brokers
         {
             let name = quoted(&topic.spec.name.to_string());
-            let message = format!(
+            let message = message!(
                 "Kafka's own topic {name} needs {factor} brokers for its replicas, but the cluster would have only {brokers}"
             );
             review
@@ -62,7 +63,7 @@ fn check_listing_was_imported(review: &mut Review, cluster: ClusterRef, earlier:
     if earlier.imported.has_whole_listing {
         return;
     }
-    let message = format!(
+    let message = message!(
         "this removes {}, but moves only the recorded topics. If __consumer_offsets or another topic has replicas \
          there, they will be left behind",
         describe(departing)
@@ -113,13 +114,14 @@ fn check_brokers_are_empty(
     let drain_first = "run the moves from `brokerplan export reassignment --terraform PLAN.json --out moves`, import \
                        the new layout, and only then let Terraform apply";
     let finding = if held.known > 0 {
-        let message = format!(
+        let message = message!(
             "{WHY}, so the apply will fail on the {} still on {brokers}",
             counted(held.known + held.estimated, "replica")
         );
         Diagnostic::error(Code::BrokersNotEmpty, message).help(format!("first {drain_first}"))
     } else if held.estimated > 0 || !earlier.imported.has_whole_listing {
-        let message = format!("{WHY}. The layout was not imported, but there are probably still replicas on {brokers}");
+        let message =
+            message!("{WHY}. The layout was not imported, but there are probably still replicas on {brokers}");
         Diagnostic::warning(Code::BrokersNotEmpty, message)
             .help(format!("first {}. Then {drain_first}", how_to_import(cluster)))
     } else {

@@ -9,7 +9,8 @@ use super::topics::check_topic_name;
 use crate::knowledge::capacity::services::lambda;
 use crate::model::{ConsumptionMode, KafkaSource, Service, StartingPosition};
 use crate::vocabulary::diagnostic::{Code, did_you_mean};
-use crate::vocabulary::phrases::{listed, quoted};
+use crate::vocabulary::message::{Message, Part, assignment, attribute, message};
+use crate::vocabulary::phrases::{joined, listed, quoted};
 
 pub fn check(review: &mut Review) {
     for esm in review.esms() {
@@ -65,7 +66,7 @@ fn check_bootstrap_servers<'a>(review: &mut Review<'a>, esm: EsmRef<'a>) {
     let Some(servers) = bootstrap_servers(review, esm) else { return };
     let most = lambda::MAX_BOOTSTRAP_SERVERS;
     if servers.len() > most {
-        let message = format!("Lambda will refuse {} bootstrap servers, since it takes at most {most}", servers.len());
+        let message = message!("Lambda will refuse {} bootstrap servers, since it takes at most {most}", servers.len());
         review
             .invalid(esm, "cluster", message)
             .help("list a few of them, from which Lambda finds the rest")
@@ -73,7 +74,7 @@ fn check_bootstrap_servers<'a>(review: &mut Review<'a>, esm: EsmRef<'a>) {
     }
     if let Some(server) = servers.iter().find(|server| !is_host_and_port(server)) {
         review
-            .invalid(esm, "cluster", format!("Lambda will refuse the bootstrap server {}", quoted(server)))
+            .invalid(esm, "cluster", message!("Lambda will refuse the bootstrap server {}", quoted(server)))
             .help("write each as HOST:PORT, with no protocol, and only letters, digits, dots and hyphens in the host");
     }
 }
@@ -88,7 +89,7 @@ fn check_access_types(review: &mut Review, esm: EsmRef) {
         {
             let help = did_you_mean(kind, lambda::SOURCE_ACCESS_TYPES)
                 .unwrap_or_else(|| format!("use {}", listed(lambda::SOURCE_ACCESS_TYPES, "or")));
-            let message = format!("Lambda will refuse {}, which is not one of its types of access", quoted(kind));
+            let message = message!("Lambda will refuse {}, which is not one of its types of access", quoted(kind));
             review.invalid(esm, setting, message).help(help).service_limit();
         }
     }
@@ -122,7 +123,7 @@ fn check_queue_mode(review: &mut Review, esm: EsmRef) {
                 "consumption_mode",
                 "Lambda has queue mode only for self-managed sources, and will refuse it on MSK",
             )
-            .help("remove `consumption_mode`, and set `starting_position`");
+            .help(message!("remove {}, and set {}", attribute("consumption_mode"), attribute("starting_position")));
     }
 }
 
@@ -132,16 +133,19 @@ fn check_starting_timestamp(review: &mut Review, esm: EsmRef) {
     if starts_at_timestamp && !has_timestamp && !esm.origin.withholds("starting_timestamp") {
         review
             .invalid(esm, "starting_position", "the mapping starts at AT_TIMESTAMP, but no time is given")
-            .help("set `starting_timestamp`");
+            .help(message!("set {}", attribute("starting_timestamp")));
     }
     if has_timestamp && !starts_at_timestamp {
         review
             .invalid(
                 esm,
                 "starting_timestamp",
-                "Lambda takes `starting_timestamp` only for a mapping that starts at AT_TIMESTAMP",
+                message!(
+                    "Lambda takes {} only for a mapping that starts at AT_TIMESTAMP",
+                    attribute("starting_timestamp")
+                ),
             )
-            .help("remove it, or set `starting_position = \"AT_TIMESTAMP\"`");
+            .help(message!("remove it, or set {}", assignment("starting_position", "AT_TIMESTAMP")));
     }
 }
 
@@ -169,12 +173,17 @@ fn check_needs_provisioned_mode(review: &mut Review, esm: EsmRef) {
     let in_use: Vec<&str> = provisioned_only.iter().filter(|(_, is_set)| *is_set).map(|(name, _)| *name).collect();
     let Some(first) = in_use.first() else { return };
     let describe = |&setting: &&str| match setting {
-        "on_failure" => "a kafka:// topic in `on_failure`".to_owned(),
-        _ => format!("`{setting}`"),
+        "on_failure" => message!("a kafka:// topic in {}", attribute(setting)),
+        _ => message!("{}", attribute(setting)),
     };
-    let message =
-        format!("Lambda accepts {} on Kafka only in provisioned mode", listed(in_use.iter().map(describe), "and"));
-    review.error(esm, first, Code::NeedsProvisioned, &message).key(message).help("add a `provisioned {}` block");
+    let message = message!(
+        "Lambda accepts {} on Kafka only in provisioned mode",
+        Message::list(in_use.iter().map(describe), ", ", " and ")
+    );
+    review
+        .error(esm, first, Code::NeedsProvisioned, message)
+        .key(joined(&in_use, ", "))
+        .help(message!("add a {} block", Part::EmptyBlock("provisioned")));
 }
 
 /// Terraform's 0 reads as no window, and is what Lambda will set anyway.

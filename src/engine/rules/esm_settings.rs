@@ -8,6 +8,7 @@ use super::topics::check_topic_name;
 use crate::knowledge::capacity::services::lambda::{self, NameFormat};
 use crate::model::{Arn, Text};
 use crate::vocabulary::diagnostic::Code;
+use crate::vocabulary::message::{Message, attribute, message};
 use crate::vocabulary::phrases::{grouped, quoted};
 use crate::vocabulary::units::Duration;
 
@@ -32,14 +33,18 @@ pub fn check(review: &mut Review) {
 fn check_whole_seconds(review: &mut Review, esm: EsmRef, setting: &str, duration: Option<Duration>) {
     let Some(duration) = duration else { return };
     if duration.whole_seconds().is_none() {
-        review.invalid(esm, setting, format!("`{setting}` is {duration}, but Lambda takes only whole seconds"));
+        review.invalid(
+            esm,
+            setting,
+            message!("{} is {}, but Lambda takes only whole seconds", attribute(setting), duration),
+        );
     }
 }
 
 fn check_filter_quota(review: &mut Review, esm: EsmRef) {
     let count = esm.spec.filters.len();
     if count > lambda::QUOTA_FILTERS {
-        let message = format!("it has {count} filters, over Lambda's quota of {}", lambda::QUOTA_FILTERS);
+        let message = message!("it has {count} filters, over Lambda's quota of {}", lambda::QUOTA_FILTERS);
         review
             .warning(esm, "filters", Code::Quota, message)
             .help("merge some of the patterns, or have AWS raise the quota and then allow `quota`")
@@ -54,7 +59,7 @@ fn check_name(review: &mut Review, esm: EsmRef, setting: &str, name: Option<&Tex
         && name.chars().all(|character| character.is_ascii_alphanumeric() || punctuation.contains(character));
     if !is_valid {
         review
-            .invalid(esm, setting, format!("Lambda will refuse {} for `{setting}`", quoted(name)))
+            .invalid(esm, setting, message!("Lambda will refuse {} for {}", quoted(name), attribute(setting)))
             .help(format!("use up to {max_length} letters, digits and characters from \"{punctuation}\""));
     }
 }
@@ -64,10 +69,10 @@ fn check_filters(review: &mut Review, esm: EsmRef) {
         let Some(pattern) = filter.pattern().known() else { continue };
         let length = pattern.chars().count();
         if filter.is_malformed() {
-            let message = format!("Lambda will refuse the filter {}, which is not a JSON object", quoted(pattern));
+            let message = message!("Lambda will refuse the filter {}, which is not a JSON object", quoted(pattern));
             review.invalid(esm, "filters", message).help("build the pattern with jsonencode()");
         } else if length > lambda::MAX_FILTER_LENGTH {
-            let message = format!(
+            let message = message!(
                 "Lambda will refuse a filter of {} characters, since it takes at most {}",
                 grouped(length),
                 grouped(lambda::MAX_FILTER_LENGTH)
@@ -90,7 +95,7 @@ fn check_failure_destination(review: &mut Review, esm: EsmRef) {
     match Arn::parse(destination) {
         Some(arn) if lambda::DESTINATION_SERVICES.contains(&arn.service) => {
             if arn.service != "s3" && arn.resource.ends_with(".fifo") {
-                let message = format!(
+                let message = message!(
                     "Lambda is likely to refuse to send failed records to {}, which is FIFO",
                     quoted(arn.resource)
                 );
@@ -98,13 +103,15 @@ fn check_failure_destination(review: &mut Review, esm: EsmRef) {
             }
         }
         _ => {
-            let message = format!("Lambda will refuse to send failed records to {}", quoted(destination));
+            let message = message!("Lambda will refuse to send failed records to {}", quoted(destination));
             review.invalid(esm, "on_failure", message).help(HELP);
         }
     }
 }
 
 /// Reports a setting that Lambda refuses in some `circumstance`, such as "in queue mode".
-pub fn report_incompatible(review: &mut Review, esm: EsmRef, setting: &str, circumstance: &str) {
-    review.invalid(esm, setting, format!("Lambda will refuse `{setting}` {circumstance}")).help("remove it");
+pub fn report_incompatible(review: &mut Review, esm: EsmRef, setting: &str, circumstance: impl Into<Message>) {
+    review
+        .invalid(esm, setting, message!("Lambda will refuse {} {}", attribute(setting), circumstance.into()))
+        .help("remove it");
 }

@@ -9,6 +9,7 @@ use crate::knowledge::capacity::services::lambda::{
 };
 use crate::model::{Arn, ConsumptionMode, Source, Text};
 use crate::vocabulary::diagnostic::Code;
+use crate::vocabulary::message::{Part, attribute, message};
 use crate::vocabulary::phrases::quoted;
 use crate::vocabulary::units::Duration;
 
@@ -29,7 +30,11 @@ pub fn check(review: &mut Review) {
         }
     }
     review.not_checked(
-        "The visibility timeout, without both `function_timeout` and `visibility_timeout`",
+        message!(
+            "The visibility timeout, without both {} and {}",
+            attribute("function_timeout"),
+            attribute("visibility_timeout")
+        ),
         with_one_timeout,
     );
 }
@@ -39,7 +44,7 @@ fn check_queue_arn(review: &mut Review, esm: EsmRef, queue: &Text) {
     let is_queue_arn = Arn::parse(queue).is_some_and(|arn| arn.service == "sqs");
     if !is_queue_arn {
         review
-            .invalid(esm, "queue", format!("Lambda will refuse {}, which is not a queue's ARN", quoted(queue)))
+            .invalid(esm, "queue", message!("Lambda will refuse {}, which is not a queue's ARN", quoted(queue)))
             .help("write it as arn:aws:sqs:REGION:ACCOUNT:NAME");
     }
 }
@@ -73,7 +78,7 @@ fn check_maximum_concurrency(review: &mut Review, esm: EsmRef) {
             review,
             esm,
             "maximum_concurrency",
-            "in provisioned mode, where `max_pollers` limits the concurrency",
+            message!("in provisioned mode, where {} limits the concurrency", attribute("max_pollers")),
         );
     }
 }
@@ -87,16 +92,19 @@ fn check_batching(review: &mut Review, esm: EsmRef, queue: &Text) {
         None => queue.known().is_some_and(|arn| arn.ends_with(".fifo")),
     };
     let is_on_demand_fifo = is_fifo && esm.spec.provisioned.is_none();
+    let size = attribute("batch_size");
+    let window = attribute("batching_window");
     if is_on_demand_fifo && (is_large || has_window) {
         let setting = if is_large { "batch_size" } else { "batching_window" };
-        let message = format!(
+        let message = message!(
             "on a FIFO queue, Lambda accepts a batch of over {limit} or a batching window only in provisioned mode"
         );
-        let help = format!("keep `batch_size` to {limit} with no `batching_window`, or add a `provisioned {{}}` block");
+        let help =
+            message!("keep {} to {limit} with no {}, or add a {} block", size, window, Part::EmptyBlock("provisioned"));
         review.invalid(esm, setting, message).help(help).service_limit();
     } else if is_large && !has_window && !esm.origin.withholds("batching_window") {
-        let message = format!("Lambda accepts a batch of over {limit} from SQS only with a batching window");
-        let help = format!("set a `batching_window` of at least 1 second, or keep `batch_size` to {limit}");
+        let message = message!("Lambda accepts a batch of over {limit} from SQS only with a batching window");
+        let help = message!("set a {} of at least 1 second, or keep {} to {limit}", window, size);
         review.invalid(esm, "batch_size", message).help(help).service_limit();
     }
 }
@@ -104,7 +112,8 @@ fn check_batching(review: &mut Review, esm: EsmRef, queue: &Text) {
 /// Lambda lists the sources that take a destination, and SQS is not among them.
 fn check_no_destination(review: &mut Review, esm: EsmRef) {
     if esm.spec.on_failure.is_some() && esm.spec.failure_topic().is_none() {
-        let message = "Lambda is likely to refuse `on_failure` on a mapping that reads an SQS queue";
+        let message =
+            message!("Lambda is likely to refuse {} on a mapping that reads an SQS queue", attribute("on_failure"));
         review
             .warning(esm, "on_failure", Code::InvalidValue, message)
             .help("remove it, and give the queue a dead-letter queue instead");
@@ -117,7 +126,7 @@ fn check_visibility_timeout(review: &mut Review, esm: EsmRef) {
     if visibility >= function {
         return;
     }
-    let message = format!(
+    let message = message!(
         "Lambda will refuse this mapping: the queue's visibility timeout of {} is under the function's timeout of {}, \
          so a message could be delivered again while it is still being processed",
         in_seconds(visibility),

@@ -5,26 +5,28 @@
 
 use super::resource::EsmRef;
 use super::review::Review;
+use crate::engine::sizing::mapping::{Needs, larger_batch};
 use crate::knowledge::capacity::pollers::{Bottleneck, ConcurrencyCap, EsmCapacity};
 use crate::knowledge::capacity::retention::{Limit, RetentionPolicy};
 use crate::knowledge::capacity::services::lambda;
-use crate::model::{Index, ways_to_give};
-use crate::vocabulary::diagnostic::Code;
+use crate::model::Index;
 use crate::vocabulary::diagnostic::estimates::about_time;
+use crate::vocabulary::diagnostic::{Code, declared_or_measured};
+use crate::vocabulary::message::{Message, Phrase, attribute, message};
 use crate::vocabulary::phrases::{counted, grouped};
 use crate::vocabulary::units::Rate;
 
 pub fn check(review: &mut Review) {
     let mut without_duration = Vec::new();
     for esm in review.esms().filter(|esm| esm.spec.enabled) {
-        let reader = EsmCapacity::new(review.index, &esm.resource.spec);
+        let reader = review.capacity_of(esm);
         check_keeps_up(review, esm, reader);
-        if reader.traffic.is_some() && esm.spec.duration.is_none() {
+        if reader.traffic.is_some() && reader.duration.is_none() {
             without_duration.push(esm.address);
         }
     }
-    let duration = ways_to_give("duration", &without_duration);
-    review.not_checked(&format!("Whether the function keeps up, without {duration}"), without_duration);
+    let what = message!("Whether the function keeps up, without {}", declared_or_measured("duration"));
+    review.not_checked(what, without_duration);
 }
 
 fn check_keeps_up(review: &mut Review, esm: EsmRef, reader: EsmCapacity) {
@@ -34,87 +36,82 @@ fn check_keeps_up(review: &mut Review, esm: EsmRef, reader: EsmCapacity) {
     if capacity >= produced {
         return;
     }
-    let Shortage { setting, cause, remedy } = Shortage::of(reader, produced);
-    let mut message = format!(
-        "it will fall behind: {cause}, so it can read only ~{} of the {} produced",
+    let (setting, cause) = describe_bottleneck(reader);
+    let mut message = message!(
+        "it will fall behind: {}, so it can read only ~{} of the {} produced",
+        cause,
         capacity.rounded(),
         produced.rounded()
     );
     let backlog = Backlog { produced, capacity };
     if let Some(loss) = backlog.first_loss(review.index, reader) {
-        message += &format!(". After {}, {}", about_time(loss.seconds), loss.what_happens);
+        message.push(message!(". After {}, {}", about_time(loss.seconds), loss.what_happens));
     }
-    let help = match larger_batches(reader) {
-        Some(larger_batches) => format!("{larger_batches}; or {remedy}"),
-        None => remedy,
-    };
-    review
-        .warning(esm, setting, Code::EsmUnderprovisioned, message)
-        .help(help)
-        .same_for_any_setting()
-        .magnitude((produced.get() - capacity.get()) as f64);
+    let finding = review.warning(esm, setting, Code::EsmUnderprovisioned, message);
+    finding.same_for_any_setting().magnitude((produced.get() - capacity.get()) as f64);
+    let best = Needs::of(reader, larger_batch(reader));
+    finding.help(describe_needs(reader, best));
+    let with_same_batches = Needs::of(reader, None);
+    if with_same_batches != best && with_same_batches.partitions.is_none() {
+        finding.help(describe_needs(reader, with_same_batches));
+    }
 }
 
-/// What a mapping lacks, in words.
-struct Shortage {
-    setting: &'static str,
-    cause: String,
-    remedy: String,
-}
-
-impl Shortage {
-    fn of(reader: EsmCapacity, produced: Rate) -> Self {
-        let pollers = reader.pollers_for(produced);
-        let invocations = reader.invocations_for(produced).unwrap_or(0);
-        match (reader.bottleneck(), reader.concurrency_cap()) {
-            (Bottleneck::Concurrency, Some((cap, most))) => Self::of_concurrency(cap, most, invocations),
-            (Bottleneck::Partitions, _) => Self {
-                setting: "topic",
-                cause: match reader.partitions.unwrap_or(0) {
-                    1 => "1 partition allows only 1 poller and 1 invocation at once".to_owned(),
-                    count => {
-                        format!("{0} partitions allow only {0} pollers and {0} invocations at once", grouped(count))
-                    }
-                },
-                remedy: format!(
-                    "give the topic ~{}, which can't be undone",
-                    counted(pollers.max(invocations), "partition")
-                ),
-            },
-            (Bottleneck::BatchSize, _) => Self {
-                setting: "batch_size",
-                cause: format!("batches of {} need more invocations than its pollers can make", reader.spec.batch_size),
-                remedy: "make the function faster".to_owned(),
-            },
-            (Bottleneck::Pollers | Bottleneck::Concurrency, _) => Self {
-                setting: "max_pollers",
-                cause: format!("it may run only {}", counted(reader.most_pollers(), "poller")),
-                remedy: format!("raise `max_pollers` to ~{}", grouped(pollers)),
-            },
+/// The setting to underline, and what it holds back.
+fn describe_bottleneck(reader: EsmCapacity) -> (&'static str, Message) {
+    match (reader.bottleneck(), reader.concurrency_cap()) {
+        (Bottleneck::Concurrency, Some((cap, most))) => {
+            let (setting, limit) = match cap {
+                ConcurrencyCap::Reserved => ("reserved_concurrency", attribute("reserved_concurrency")),
+                ConcurrencyCap::Maximum => ("maximum_concurrency", attribute("maximum_concurrency")),
+                ConcurrencyCap::OnDemandSqs => ("queue", "on-demand SQS".to_part()),
+            };
+            (setting, message!("{} allows only {} at once", limit, counted(most, "invocation")))
+        }
+        (Bottleneck::Partitions, _) => match reader.partitions.unwrap_or(0) {
+            1 => ("topic", message!("1 partition allows only 1 poller and 1 invocation at once")),
+            count => {
+                ("topic", message!("{0} partitions allow only {0} pollers and {0} invocations at once", grouped(count)))
+            }
+        },
+        (Bottleneck::BatchSize, _) => (
+            "batch_size",
+            message!("batches of {} need more invocations than its pollers can make", reader.spec.batch_size),
+        ),
+        (Bottleneck::Pollers | Bottleneck::Concurrency, _) => {
+            ("max_pollers", message!("it may run only {}", counted(reader.most_pollers(), "poller")))
         }
     }
-
-    fn of_concurrency(cap: ConcurrencyCap, most: u32, needed: u32) -> Self {
-        let needed = counted(needed, "concurrent invocation");
-        let (setting, remedy) = match cap {
-            ConcurrencyCap::Reserved => ("reserved_concurrency", format!("reserve ~{needed} for the function")),
-            ConcurrencyCap::Maximum => {
-                ("maximum_concurrency", format!("raise `maximum_concurrency` to allow ~{needed}"))
-            }
-            ConcurrencyCap::OnDemandSqs => ("queue", format!("use provisioned mode, to reach ~{needed}")),
-        };
-        let limit = match cap {
-            ConcurrencyCap::Reserved | ConcurrencyCap::Maximum => format!("`{setting}`"),
-            ConcurrencyCap::OnDemandSqs => "on-demand SQS".to_owned(),
-        };
-        Self { setting, cause: format!("{limit} allows only {} at once", counted(most, "invocation")), remedy }
-    }
 }
 
-fn larger_batches(reader: EsmCapacity) -> Option<String> {
-    let size = reader.sufficient_batch_size()?;
-    let window = if reader.lacks_window_for(size) { " and a `batching_window`" } else { "" };
-    Some(format!("set a `batch_size` of {size}{window}, if the function takes no longer with it"))
+fn describe_needs(reader: EsmCapacity, needs: Needs) -> Message {
+    let mut steps = Vec::new();
+    if let Some(size) = needs.batch_size {
+        let mut step = message!("set a {} of {size}", attribute("batch_size"));
+        if reader.lacks_window_for(size) {
+            step.push(message!(" and a {}", attribute("batching_window")));
+        }
+        steps.push(message!("{}, if the function takes no longer with it", step));
+    }
+    if needs.faster_function {
+        steps.push("make the function faster".into());
+        return Message::list(steps, ", ", ", and ");
+    }
+    if let Some((invocations, (cap, _))) = needs.concurrency.zip(reader.concurrency_cap()) {
+        let needed = counted(invocations, "concurrent invocation");
+        steps.push(match cap {
+            ConcurrencyCap::Reserved => message!("reserve ~{needed} for the function"),
+            ConcurrencyCap::Maximum => message!("raise {} to allow ~{needed}", attribute("maximum_concurrency")),
+            ConcurrencyCap::OnDemandSqs => message!("use provisioned mode, to reach ~{needed}"),
+        });
+    }
+    if let Some(pollers) = needs.max_pollers {
+        steps.push(message!("raise {} to ~{}", attribute("max_pollers"), grouped(pollers)));
+    }
+    if let Some(partitions) = needs.partitions {
+        steps.push(message!("give the topic ~{}, which can't be undone", counted(partitions, "partition")));
+    }
+    Message::list(steps, ", ", ", and ")
 }
 
 /// The records that pile up unread, starting from none.
@@ -125,7 +122,7 @@ struct Backlog {
 
 struct Loss {
     seconds: f64,
-    what_happens: &'static str,
+    what_happens: Message,
 }
 
 impl Backlog {
@@ -134,19 +131,25 @@ impl Backlog {
         let mut losses = Vec::new();
         if reader.spec.kafka().is_none() {
             let seconds = self.seconds_until_age(lambda::SQS_DEFAULT_RETENTION.in_seconds());
-            losses
-                .push(Loss { seconds, what_happens: "a queue with the default retention starts to drop its messages" });
+            losses.push(Loss {
+                seconds,
+                what_happens: "a queue with the default retention starts to drop its messages".into(),
+            });
         }
         if let Some(age) = reader.spec.max_record_age {
             let seconds = self.seconds_until_age(age.in_seconds());
-            losses.push(Loss { seconds, what_happens: "`max_record_age` starts to discard records unread" });
+            losses.push(Loss {
+                seconds,
+                what_happens: message!("{} starts to discard records unread", attribute("max_record_age")),
+            });
         }
         if let Some((_, topic)) = index.topic_of(reader.spec)
             && let Some(cluster) = index.cluster_of(reader.spec)
             && let Some(policy) = RetentionPolicy::of(&topic.spec, &cluster.spec)
             && let Some(seconds) = self.seconds_until_beyond(policy.deletes_beyond(), topic.spec.partitions)
         {
-            losses.push(Loss { seconds, what_happens: "retention starts to delete records that it hasn't read" });
+            losses
+                .push(Loss { seconds, what_happens: "retention starts to delete records that it hasn't read".into() });
         }
         losses.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds))
     }

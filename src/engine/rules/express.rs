@@ -8,6 +8,7 @@ use super::review::Review;
 use crate::knowledge::capacity::services::msk;
 use crate::model::{Cluster, Msk, Service, TopicSpec, is_same_config_value};
 use crate::vocabulary::diagnostic::{Code, Suggestion};
+use crate::vocabulary::message::{assignment, message};
 use crate::vocabulary::phrases::{counted, examples, joined, listed, quoted};
 
 const MOST_NAMED: usize = 5;
@@ -29,7 +30,7 @@ pub fn check(review: &mut Review) {
 
 fn check_kafka_version(review: &mut Review, cluster: ClusterRef, service: &Msk) {
     if service.version().is_some_and(|version| version.is_before(&msk::EXPRESS_SINCE)) {
-        let message = format!("MSK runs Express brokers only with Kafka {} or later", joined(msk::EXPRESS_SINCE, "."));
+        let message = message!("MSK runs Express brokers only with Kafka {} or later", joined(msk::EXPRESS_SINCE, "."));
         review
             .invalid(cluster, "kafka_version", message)
             .help("choose a later version, or Standard brokers")
@@ -44,12 +45,15 @@ fn check_replication_factor(review: &mut Review, topic: TopicRef) {
         return;
     }
     let message =
-        format!("Express brokers keep {fixed} replicas of every partition, and will refuse a factor of {factor}");
+        message!("Express brokers keep {fixed} replicas of every partition, and will refuse a factor of {factor}");
     let finding = review.invalid(topic, "replication_factor", message).service_limit();
     if topic.spec.assignment.is_empty() {
         finding.suggest(Suggestion { replication_factor: Some(fixed), ..Suggestion::default() });
     } else {
-        finding.help(format!("set `replication_factor = {fixed}`, and pin each partition to {fixed} brokers"));
+        finding.help(message!(
+            "set {}, and pin each partition to {fixed} brokers",
+            assignment("replication_factor", fixed)
+        ));
     }
 }
 
@@ -58,7 +62,7 @@ fn check_fixed_configs(review: &mut Review, topic: TopicRef) {
         if let Some(value) = topic.spec.configs.known(key)
             && !is_same_config_value(value, fixed)
         {
-            let message = format!("Express brokers fix {key} at {fixed}, and will refuse {}", quoted(value));
+            let message = message!("Express brokers fix {key} at {fixed}, and will refuse {}", quoted(value));
             review
                 .error(topic, "configs", Code::TopicConfig, message)
                 .help(format!("remove {key} from the topic"))
@@ -79,7 +83,7 @@ fn check_upgrade(review: &mut Review, cluster: ClusterRef, after: &Msk) {
     let topics: Vec<_> = baseline.index.topics_on(earlier_address).iter().map(|(_, topic)| &topic.spec).collect();
     let obstacles = [obstacles_in_cluster(before), obstacles_in_topics(&topics)].concat();
     let (message, help) = if obstacles.is_empty() {
-        let message = format!(
+        let message = message!(
             "going from Standard to Express is no ordinary change of type. Meanwhile the brokers will double, from {} \
              to {}",
             before.brokers,
@@ -87,7 +91,7 @@ fn check_upgrade(review: &mut Review, cluster: ClusterRef, after: &Msk) {
         );
         (message, "run MSK's staged upgrade in place yourself, since brokerplan exports no script for it")
     } else {
-        let message = format!("MSK is likely to refuse to go from Standard to Express: {}", joined(obstacles, "; "));
+        let message = message!("MSK is likely to refuse to go from Standard to Express: {}", joined(obstacles, "; "));
         let help = "change that first, on its own, and then run MSK's staged upgrade in place. Or create an Express \
                     cluster, and replicate the topics to it";
         (message, help)
@@ -145,6 +149,6 @@ fn note_unchecked_conditions(review: &mut Review, cluster: ClusterRef, earlier: 
     }
     if !unknown.is_empty() {
         let what = format!("Whether the upgrade to Express is possible with {}", listed(unknown, "and"));
-        review.not_checked(&what, [cluster.address]);
+        review.not_checked(what, [cluster.address]);
     }
 }

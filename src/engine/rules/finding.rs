@@ -5,6 +5,7 @@ use std::fmt::Display;
 use super::resource::ClusterRef;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Diagnostic, Suggestion};
+use crate::vocabulary::message::{Message, message};
 
 pub struct Finding {
     pub diagnostic: Diagnostic,
@@ -20,6 +21,8 @@ pub struct Finding {
     pub cleared_by_more_brokers_on: Option<Address>,
     pub is_service_limit: bool,
     pub is_fatal: bool,
+    /// The remedy that gives the suggestion. It is kept apart until the findings of a resource agree on one.
+    offer: Option<Message>,
 }
 
 impl Finding {
@@ -33,27 +36,32 @@ impl Finding {
             cleared_by_more_brokers_on: None,
             is_service_limit: false,
             is_fatal: false,
+            offer: None,
         }
     }
 
-    /// Says what to do about it. Call this before [`Self::suggest`], after which it reads as the alternative.
-    ///
-    /// Part the options with "; or", so that one which Terraform has no way to write can be left out.
-    pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
-        self.diagnostic.help = Some(help.into());
+    /// Adds a remedy. A dialect that has no way to write it leaves it out.
+    pub fn help(&mut self, remedy: impl Into<Message>) -> &mut Self {
+        self.diagnostic.help.remedies.push(remedy.into());
         self
     }
 
-    /// Gives values that would clear it, and puts them at the start of the help.
+    /// Gives values that would clear it. They come first in the help.
     pub fn suggest(&mut self, suggestion: impl Into<Option<Suggestion>>) -> &mut Self {
-        if let Some(suggestion) = suggestion.into() {
-            self.diagnostic.help = Some(match &self.diagnostic.help {
-                Some(help) => format!("{}; or {help}", works(&suggestion)),
-                None => works(&suggestion),
-            });
-            self.diagnostic.suggestion = Some(Box::new(suggestion));
-        }
+        let Some(suggestion) = suggestion.into() else { return self };
+        self.offer(works(&suggestion), Some(suggestion))
+    }
+
+    /// Like [`Self::suggest`], in words of the caller's own.
+    pub fn offer(&mut self, remedy: Message, suggestion: Option<Suggestion>) -> &mut Self {
+        self.offer = Some(remedy);
+        self.diagnostic.suggestion = suggestion.map(Box::new);
         self
+    }
+
+    pub fn into_diagnostic(mut self) -> Diagnostic {
+        self.diagnostic.help.remedies.splice(0..0, self.offer);
+        Diagnostic { magnitude: self.magnitude, ..self.diagnostic }
     }
 
     /// For a setting that can be wrong in several ways: a finding with another key is a new finding.
@@ -96,6 +104,6 @@ impl Finding {
 }
 
 /// How a help gives a suggestion.
-pub fn works(suggestion: &Suggestion) -> String {
-    format!("{suggestion} works")
+pub fn works(suggestion: &Suggestion) -> Message {
+    message!("{} works", suggestion.as_message())
 }

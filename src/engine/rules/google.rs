@@ -5,10 +5,12 @@
 use std::collections::BTreeMap;
 
 use super::resource::{ClusterRef, Location};
-use super::review::{Review, describe_range};
+use super::review::Review;
+use super::wording::describe_range;
 use crate::knowledge::capacity::services::google;
 use crate::model::{Google, Service, Text};
 use crate::vocabulary::diagnostic::{Code, Diagnostic, Suggestion};
+use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::{grouped, quoted};
 use crate::vocabulary::units::Bytes;
 
@@ -49,7 +51,7 @@ fn check_name(review: &mut Review, cluster: ClusterRef) {
     let Some(name) = cluster.spec.name.known() else { return };
     if !is_valid_name(name) {
         review
-            .invalid(cluster, "name", format!("Google will refuse the name {}", quoted(name)))
+            .invalid(cluster, "name", message!("Google will refuse the name {}", quoted(name)))
             .help("use up to 63 lower-case letters, digits and hyphens, with a letter first and no hyphen last");
     }
 }
@@ -62,7 +64,7 @@ fn check_location(review: &mut Review, cluster: ClusterRef, service: &Google) {
             .invalid(
                 cluster,
                 "location",
-                format!("Google will refuse the location {}, which is not a region", quoted(location)),
+                message!("Google will refuse the location {}, which is not a region", quoted(location)),
             )
             .help("name a region, such as \"us-central1\"");
     }
@@ -74,7 +76,7 @@ fn check_zone_count(review: &mut Review, cluster: ClusterRef, service: &Google) 
         review.invalid(
             cluster,
             "zones",
-            format!("a Google cluster has exactly {} zones, but this one lists {}", google::ZONES, zones.len()),
+            message!("a Google cluster has exactly {} zones, but this one lists {}", google::ZONES, zones.len()),
         );
     }
 }
@@ -84,7 +86,7 @@ fn check_subnet_count(review: &mut Review, cluster: ClusterRef, service: &Google
     let count = subnets.len();
     if !google::SUBNETS.contains(&count) {
         let message =
-            format!("Google will refuse {count} subnets, since a cluster takes {}", describe_range(&google::SUBNETS));
+            message!("Google will refuse {count} subnets, since a cluster takes {}", describe_range(&google::SUBNETS));
         review.error(cluster, "subnets", Code::Subnet, message).magnitude(count as f64).service_limit();
     }
 }
@@ -93,7 +95,7 @@ fn check_subnet_count(review: &mut Review, cluster: ClusterRef, service: &Google
 fn check_subnet(review: &mut Review, cluster: ClusterRef, service: &Google, subnet: &Text) {
     let Some(subnet) = subnet.known() else { return };
     let Some((region, name)) = subnet_region_and_name(subnet) else {
-        let message = format!("Google will refuse the subnet {}, which is not a subnet's full name", quoted(subnet));
+        let message = message!("Google will refuse the subnet {}, which is not a subnet's full name", quoted(subnet));
         review
             .error(cluster, "subnets", Code::Subnet, message)
             .help("write it as projects/PROJECT/regions/REGION/subnetworks/NAME")
@@ -103,7 +105,7 @@ fn check_subnet(review: &mut Review, cluster: ClusterRef, service: &Google, subn
     if let Some(location) = service.location.known()
         && location != region
     {
-        let message = format!(
+        let message = message!(
             "Google will refuse the subnet {}: it is in {}, and the cluster is in {}",
             quoted(name),
             quoted(region),
@@ -130,7 +132,7 @@ fn check_key(review: &mut Review, cluster: ClusterRef, service: &Google) {
     let Some(key) = service.kms_key.as_ref().and_then(Text::known).filter(|key| !key.is_empty()) else { return };
     let parts: Vec<&str> = key.split('/').collect();
     let ["projects", _, "locations", region, "keyRings", _, "cryptoKeys", name] = parts[..] else {
-        let message = format!("Google will refuse the key {}, which is not a key's full name", quoted(key));
+        let message = message!("Google will refuse the key {}, which is not a key's full name", quoted(key));
         review
             .invalid(cluster, "kms_key", message)
             .help("write it as projects/PROJECT/locations/REGION/keyRings/RING/cryptoKeys/NAME");
@@ -139,7 +141,7 @@ fn check_key(review: &mut Review, cluster: ClusterRef, service: &Google) {
     if let Some(location) = service.location.known()
         && location != region
     {
-        let message = format!(
+        let message = message!(
             "Google will refuse the key {}: it is in {}, and the cluster is in {}",
             quoted(name),
             quoted(region),
@@ -166,19 +168,19 @@ fn check_labels(review: &mut Review, cluster: ClusterRef, service: &Google) {
     let labels = service.labels.entries();
     if labels.len() > google::MAX_LABELS {
         let message =
-            format!("Google will refuse {} labels, since it takes at most {}", labels.len(), google::MAX_LABELS);
+            message!("Google will refuse {} labels, since it takes at most {}", labels.len(), google::MAX_LABELS);
         review.invalid(cluster, "labels", message).service_limit();
     }
     for (key, value) in labels {
         if !is_label_text(key) || !key.starts_with(is_label_letter) {
             review
-                .invalid(cluster, "labels", format!("Google will refuse {} as the key of a label", quoted(key)))
+                .invalid(cluster, "labels", message!("Google will refuse {} as the key of a label", quoted(key)))
                 .help(format!("{CHARACTERS}, with a letter first"));
         }
         if let Some(value) = value.known()
             && !is_label_text(value)
         {
-            let message = format!("Google will refuse {} as the value of the label {}", quoted(value), quoted(key));
+            let message = message!("Google will refuse {} as the value of the label {}", quoted(value), quoted(key));
             review.invalid(cluster, "labels", message).help(CHARACTERS);
         }
     }
@@ -188,7 +190,8 @@ fn check_disk_is_whole_gib(review: &mut Review, cluster: ClusterRef, service: &G
     let Some(disk) = service.disk_per_broker else { return };
     let gib = disk.whole_gib();
     if disk != Bytes::gib(gib) {
-        let message = format!("Google takes a disk only in whole GiB, and {disk} is {} GiB", disk.in_gib().round_dp(2));
+        let message =
+            message!("Google takes a disk only in whole GiB, and {disk} is {} GiB", disk.in_gib().round_dp(2));
         review
             .invalid(cluster, "disk_per_broker", message)
             .suggest(Suggestion { disk_gib: Some(gib), ..Suggestion::default() });
@@ -201,7 +204,7 @@ fn check_replica_count(review: &mut Review, cluster: ClusterRef) {
     if replicas <= google::MAX_REPLICAS {
         return;
     }
-    let message = format!(
+    let message = message!(
         "its topics have {} replicas in all, and Google will refuse any past {}",
         grouped(replicas),
         grouped(google::MAX_REPLICAS)
@@ -243,7 +246,7 @@ fn check_quotas(review: &mut Review, scope: &str, usage: &QuotaUsage) {
             continue;
         }
         let message =
-            format!("{scope} will have {} {unit}, over Google's default quota of {}", grouped(used), grouped(quota));
+            message!("{scope} will have {} {unit}, over Google's default quota of {}", grouped(used), grouped(quota));
         let warning = Diagnostic::warning(Code::Quota, message).help("ask Google to raise it, and then allow `quota`");
         if let Some(finding) = review.report_shared(&usage.clusters, scope, setting, warning) {
             finding.magnitude(used as f64);

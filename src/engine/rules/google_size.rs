@@ -6,9 +6,10 @@
 use super::resource::ClusterRef;
 use super::review::Review;
 use super::wording::exact_size;
+use crate::knowledge::capacity::resize::{Resize, Size, default_disk, memory_range};
 use crate::knowledge::capacity::services::google;
-use crate::knowledge::capacity::sizing::{Resize, Size, default_disk, memory_range};
 use crate::vocabulary::diagnostic::{Code, Diagnostic, Suggestion};
+use crate::vocabulary::message::{assignment, attribute, message};
 use crate::vocabulary::phrases::counted;
 use crate::vocabulary::units::{Bytes, figure};
 
@@ -35,9 +36,11 @@ fn check_minimum_vcpu(review: &mut Review, cluster: ClusterRef, size: Size, resi
         return;
     }
     let message = if brokers > google::MIN_VCPU {
-        format!("Google will refuse {vcpu} vCPU: it never removes a broker, and each of the {brokers} needs at least 1")
+        message!(
+            "Google will refuse {vcpu} vCPU: it never removes a broker, and each of the {brokers} needs at least 1"
+        )
     } else {
-        format!("Google will refuse {vcpu} vCPU, since a cluster needs at least {}", google::MIN_VCPU)
+        message!("Google will refuse {vcpu} vCPU, since a cluster needs at least {}", google::MIN_VCPU)
     };
     let suggestion = resize.sizes_from(vcpu).next().map(|accepted| resize.suggestion(accepted));
     review
@@ -54,7 +57,7 @@ fn check_memory_per_vcpu(review: &mut Review, cluster: ClusterRef, size: Size, r
     let min_ratio = *google::GIB_PER_VCPU.start();
     let max_ratio = *google::GIB_PER_VCPU.end();
     let ratio = memory.get() as f64 / Bytes::gib(vcpu).get() as f64;
-    let message = format!(
+    let message = message!(
         "Google will refuse {} of memory for {vcpu} vCPU: that is {} GiB for each, and it takes {min_ratio} to {max_ratio}",
         exact_size(memory),
         figure(ratio)
@@ -82,20 +85,20 @@ fn check_upscale_keeps_broker_size(review: &mut Review, cluster: ClusterRef, siz
     let limit = google::KEPT_PERCENT;
     let diagnostic = if size.brokers > current.brokers {
         let added = counted(size.brokers - current.brokers, "broker");
-        let message = format!(
+        let message = message!(
             "Google will refuse {} vCPU: it adds {added}, so each {shrinkage}, and a broker must keep {limit}%",
             size.vcpu
         );
         Diagnostic::error(Code::UpscaleShrinksBrokers, message)
     } else {
-        let message = format!(
+        let message = message!(
             "Google may refuse this size: the cluster grows while each broker {shrinkage}, and it should keep {limit}%"
         );
         Diagnostic::warning(Code::UpscaleShrinksBrokers, message)
     };
     review
         .report(cluster, setting, diagnostic)
-        .help("accept smaller brokers with `allow_broker_downscale = true`")
+        .help(message!("accept smaller brokers with {}", assignment("allow_broker_downscale", true)))
         .suggest(suggest_vcpu_and_memory(resize, size.vcpu))
         .depends_on_broker_count(cluster);
 }
@@ -109,8 +112,10 @@ fn describe_shrinkage(before: f64, after: f64, unit: &str) -> String {
 fn check_disk_is_not_unset(review: &mut Review, cluster: ClusterRef, size: Size, resize: Resize) {
     if resize.asked.disk_per_broker.is_none() && had_custom_disk(review, cluster) {
         let current = exact_size(resize.current_disk);
-        let message =
-            format!("`disk_per_broker` is no longer set, but Google never shrinks a disk, so each stays at {current}");
+        let message = message!(
+            "{} is no longer set, but Google never shrinks a disk, so each stays at {current}",
+            attribute("disk_per_broker")
+        );
         review.warning(cluster, "disk_per_broker", Code::DiskShrinks, message).suggest(suggest_disk(size, resize));
     }
 }
@@ -118,7 +123,7 @@ fn check_disk_is_not_unset(review: &mut Review, cluster: ClusterRef, size: Size,
 fn check_maximum_disk(review: &mut Review, cluster: ClusterRef, resize: Resize) {
     let Some(disk) = resize.asked.disk_per_broker else { return };
     if disk > google::MAX_DISK {
-        let message = format!(
+        let message = message!(
             "Google will refuse a disk of {}, since its largest has {}",
             exact_size(disk),
             exact_size(google::MAX_DISK)
@@ -137,7 +142,7 @@ fn check_minimum_disk(review: &mut Review, cluster: ClusterRef, size: Size, resi
         return;
     }
     let vcpu = figure(size.vcpu_per_broker());
-    let message = format!(
+    let message = message!(
         "Google will refuse a disk of {}, since a broker with {vcpu} vCPU needs {}",
         exact_size(disk),
         exact_size(needed)
@@ -156,7 +161,7 @@ fn check_disk_does_not_shrink(review: &mut Review, cluster: ClusterRef, size: Si
     }
     // A default disk's size is worked out from the broker count, so it is only as certain as that count.
     let current_is_default = !had_custom_disk(review, cluster);
-    let message = format!(
+    let message = message!(
         "Google never shrinks a disk, so it will refuse to go from {} to {}",
         exact_size(resize.current_disk),
         exact_size(disk)

@@ -9,6 +9,7 @@ use crate::knowledge::capacity::groups::{Group, groups};
 use crate::knowledge::capacity::services::lambda::{GROUP_MEMBERS, GROUP_POLLERS};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::message::{attribute, message};
 use crate::vocabulary::phrases::{examples, grouped, quoted};
 
 pub fn check(review: &mut Review) {
@@ -26,8 +27,10 @@ pub fn check(review: &mut Review) {
 fn check_member_count(review: &mut Review, group: &Group, name: &str) {
     let count = group.members.len();
     if count > GROUP_MEMBERS {
-        let message =
-            format!("the poller group {} has {count} mappings, but Lambda takes at most {GROUP_MEMBERS}", quoted(name));
+        let message = message!(
+            "the poller group {} has {count} mappings, but Lambda takes at most {GROUP_MEMBERS}",
+            quoted(name)
+        );
         let error = Diagnostic::error(Code::GroupTooLarge, message).help("split it into several groups");
         report_group(review, group, name, "group", error, count as f64);
     }
@@ -38,8 +41,9 @@ fn check_total_pollers(review: &mut Review, group: &Group, name: &str) {
     if pollers <= GROUP_POLLERS {
         return;
     }
-    let message = format!(
-        "the `max_pollers` in the poller group {} add up to {}, but Lambda takes at most {}",
+    let message = message!(
+        "the {} in the poller group {} add up to {}, but Lambda takes at most {}",
+        attribute("max_pollers"),
         quoted(name),
         grouped(pollers),
         grouped(GROUP_POLLERS)
@@ -60,7 +64,7 @@ fn check_single_vpc(review: &mut Review, group: &Group, name: &str) {
         return;
     }
     let vpcs = examples(pools.keys().flatten(), 4);
-    let message = format!(
+    let message = message!(
         "the poller group {} will cost as much as {count} groups, since pollers are not shared between its VPCs: {vpcs}",
         quoted(name)
     );

@@ -7,11 +7,11 @@ use std::collections::HashSet;
 
 use super::resource::TopicRef;
 use super::review::Review;
-use crate::knowledge::capacity::pollers::EsmCapacity;
 use crate::knowledge::capacity::services::{lambda, msk};
-use crate::model::{BalanceBy, Service, TopicSpec};
+use crate::model::{BalanceBy, Service, TopicSpec, Traffic};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::Code;
+use crate::vocabulary::message::{assignment, message};
 use crate::vocabulary::units::Rate;
 
 /// Twice the mean, with a margin for rounding errors.
@@ -20,7 +20,7 @@ const MAX_TIMES_MEAN: f64 = 2.0 + 1e-9;
 pub fn check(review: &mut Review) {
     let read_in_order = topics_read_in_order(review);
     for topic in review.topics() {
-        let Some(busiest) = BusiestPartition::of(&topic.spec) else { continue };
+        let Some(busiest) = BusiestPartition::of(&topic.spec, review.traffic_of(topic)) else { continue };
         check_against_mean(review, topic, &busiest);
         check_against_express(review, topic, &busiest);
         if read_in_order.contains(topic.address) {
@@ -32,10 +32,10 @@ pub fn check(review: &mut Review) {
 /// The topics that an enabled mapping reads with at most one poller on each partition.
 fn topics_read_in_order<'a>(review: &Review<'a>) -> HashSet<&'a Address> {
     let mut topics = HashSet::new();
-    for esm in review.estate.esms.values() {
+    for esm in review.esms() {
         if esm.spec.enabled
-            && EsmCapacity::new(review.index, &esm.spec).partitions.is_some()
-            && let Some((address, _)) = review.index.topic_of(&esm.spec)
+            && review.capacity_of(esm).partitions.is_some()
+            && let Some((address, _)) = review.index.topic_of(&esm.resource.spec)
         {
             topics.insert(address);
         }
@@ -52,8 +52,8 @@ struct BusiestPartition {
 }
 
 impl BusiestPartition {
-    fn of(topic: &TopicSpec) -> Option<Self> {
-        let traffic = topic.traffic.as_ref()?;
+    fn of(topic: &TopicSpec, traffic: Option<&Traffic>) -> Option<Self> {
+        let traffic = traffic?;
         let partitions = topic.partitions?;
         let (number, share) = traffic.busiest(partitions)?;
         Some(Self {
@@ -69,15 +69,21 @@ fn check_against_mean(review: &mut Review, topic: TopicRef, busiest: &BusiestPar
     let Some(cluster) = review.cluster_of(topic) else { return };
     let is_balanced_by_count = cluster.spec.balance_by == BalanceBy::Count && !cluster.fleet.is_empty();
     if is_balanced_by_count && busiest.times_mean > MAX_TIMES_MEAN {
-        let message = format!(
-            "partition {} gets {:.1} times the traffic of the topic's average partition. Its brokers may be overloaded, \
+        let times_mean = busiest.times_mean;
+        let message = message!(
+            "partition {} gets {times_mean:.1} times the traffic of the topic's average partition. Its brokers may be overloaded, \
              since balancing by count treats all partitions alike",
-            busiest.number, busiest.times_mean
+            busiest.number
         );
         review
             .warning(topic, busiest.setting, Code::HotPartition, message)
             .magnitude(busiest.times_mean)
-            .help("choose keys that spread the records; or set `rebalance = \"manual\"` and `balance_by = \"traffic\"` on the cluster");
+            .help("choose keys that spread the records")
+            .help(message!(
+                "set {} and {} on the cluster",
+                assignment("rebalance", "manual"),
+                assignment("balance_by", "traffic")
+            ));
     }
 }
 
@@ -87,7 +93,7 @@ fn check_against_express(review: &mut Review, topic: TopicRef, busiest: &Busiest
     if !is_express || busiest.rate <= msk::EXPRESS_PARTITION_THROUGHPUT {
         return;
     }
-    let message = format!(
+    let message = message!(
         "partition {} gets ~{}, but Express takes at most {} on one partition, so its producers will be throttled",
         busiest.number,
         busiest.rate.rounded(),
@@ -104,7 +110,7 @@ fn check_against_one_poller(review: &mut Review, topic: TopicRef, busiest: &Busi
     if busiest.rate <= lambda::KAFKA.carries {
         return;
     }
-    let message = format!(
+    let message = message!(
         "Lambda will fall behind on partition {}: it gets ~{}, and the one poller that reads it carries at most {}",
         busiest.number,
         busiest.rate.rounded(),

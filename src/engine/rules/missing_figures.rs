@@ -4,9 +4,12 @@ use super::resource::ClusterRef;
 use super::review::Review;
 use crate::knowledge::capacity::disk::{Outlook, replica_sizes, threshold_percent};
 use crate::knowledge::capacity::figures::ClusterFigures;
+use crate::knowledge::capacity::placed::PlacedTopic;
 use crate::knowledge::capacity::retention::{Cleanup, RetentionPolicy};
-use crate::model::{Service, Topic, ways_to_give};
+use crate::model::{Service, Topic};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::declared_or_measured;
+use crate::vocabulary::message::{attribute, message};
 
 /// The addresses that lack each figure.
 #[derive(Default)]
@@ -31,21 +34,18 @@ pub fn check(review: &mut Review) {
             lacking.add_cluster(review, cluster, figures);
         }
     }
+    let traffic = declared_or_measured("traffic");
     for (what, addresses) in [
-        ("Whether the data fits, without `disk_per_broker`", lacking.disk_size),
-        ("Utilisation, without `throughput_per_broker`", lacking.throughput),
-        ("The disk use of compacted topics without imported sizes", lacking.compacted_size),
-        ("How long it takes to move partitions of unknown size", lacking.move_size),
+        (message!("Whether the data fits, without {}", attribute("disk_per_broker")), lacking.disk_size),
+        (message!("Utilisation, without {}", attribute("throughput_per_broker")), lacking.throughput),
+        (message!("The disk use of compacted topics without imported sizes"), lacking.compacted_size),
+        (message!("How long it takes to move partitions of unknown size"), lacking.move_size),
+        (message!("The load of topics without {}", traffic), lacking.traffic),
+        (message!("The disk use of topics with no imported sizes, and without {}", traffic), lacking.any_size),
+        (message!("Where retention is or was unlimited, the growth of topics without {}", traffic), lacking.growth),
+        (message!("Whether the move outruns the producers of topics without {}", traffic), lacking.move_traffic),
     ] {
         review.not_checked(what, addresses);
-    }
-    for (what, addresses) in [
-        ("The load of topics", lacking.traffic),
-        ("The disk use of topics with no imported sizes, and", lacking.any_size),
-        ("Where retention is or was unlimited, the growth of topics", lacking.growth),
-        ("Whether the move outruns the producers of topics", lacking.move_traffic),
-    ] {
-        review.not_checked(&format!("{what} without {}", ways_to_give("traffic", &addresses)), addresses);
     }
 }
 
@@ -56,13 +56,14 @@ impl<'a> Lacking<'a> {
         let has_less_room = has_less_room(review, cluster);
         let mut is_affected = has_less_room || copying.is_some() || review.is_changed(cluster.address);
         for &(address, topic) in review.index.topics_on(cluster.address) {
+            let placed = PlacedTopic::of(review.index, address, topic);
             let needs_more = may_need_more(review, cluster, address, topic);
             is_affected |= needs_more;
-            if has_less_room && topic.spec.traffic.is_none() {
+            if has_less_room && placed.traffic.is_none() {
                 self.traffic.push(address);
             }
             if has_disks && (has_less_room || needs_more) {
-                self.add_disk_use(cluster, address, topic);
+                self.add_disk_use(cluster, address, placed);
             }
         }
         let knows_data = figures.knows_disks_now || figures.knows_disks_later;
@@ -82,11 +83,11 @@ impl<'a> Lacking<'a> {
         }
     }
 
-    fn add_disk_use(&mut self, cluster: ClusterRef, address: &'a Address, topic: &Topic) {
-        if replica_sizes(topic.into(), &cluster.spec).any(|size| size.outlook != Outlook::Unknown) {
+    fn add_disk_use(&mut self, cluster: ClusterRef, address: &'a Address, topic: PlacedTopic) {
+        if replica_sizes(topic, &cluster.spec).any(|size| size.outlook != Outlook::Unknown) {
             return;
         }
-        let policy = RetentionPolicy::of(&topic.spec, &cluster.spec);
+        let policy = RetentionPolicy::of(topic.spec, &cluster.spec);
         if topic.layout.iter().any(|partition| partition.bytes.is_some()) {
             self.growth.push(address);
         } else if policy.is_some_and(|policy| policy.cleanup != Cleanup::Delete) {

@@ -49,18 +49,18 @@ mod remote_storage;
 mod topic_config;
 mod topics;
 
-pub use larger::size_without_overload;
 pub use mistakes::with_independent_findings;
 pub use options::{Allow, ReviewOptions};
 pub use review::Copying;
 
 use std::collections::BTreeMap;
 
+use self::finding::Finding;
 use self::review::{Baseline, Review};
 use crate::knowledge::capacity::figures::{EstateFigures, Survey};
-use crate::model::{Caveats, Changes, Estate, Index};
+use crate::model::{Changes, Estate, Index};
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::Diagnostic;
+use crate::vocabulary::diagnostic::{Caveats, Diagnostic};
 
 const FAMILIES: &[fn(&mut Review)] = &[
     contradictions::check,
@@ -111,7 +111,8 @@ pub fn review<'a>(
     }
     let earlier_findings = run_families(before, None).findings;
     let settled = severity::settle(findings, &earlier_findings, &baseline, options);
-    (one_fix::reconcile(&review, settled), review.caveats)
+    let reconciled = one_fix::reconcile(&review, settled);
+    (reconciled.into_iter().map(Finding::into_diagnostic).collect(), review.caveats)
 }
 
 /// The errors that keep a configuration from being planned at all. They are never `existing`, and can't be allowed.
@@ -120,7 +121,7 @@ pub fn check_configuration(estate: &Estate) -> Vec<Diagnostic> {
     let no_figures = EstateFigures::new();
     let mut review = Review::new(&index, &no_figures, None);
     contradictions::check(&mut review);
-    review.findings.into_iter().map(|finding| finding.diagnostic).collect()
+    review.findings.into_iter().map(Finding::into_diagnostic).collect()
 }
 
 fn run_families<'a>(survey: &'a Survey<'a>, baseline: Option<&'a Baseline<'a>>) -> Review<'a> {

@@ -1,9 +1,11 @@
 //! Whether the script's reassignment ever ends. A service's own moves are its own business.
 
+use super::finding::works;
 use super::resource::ClusterRef;
 use super::review::{Copying, Review};
 use crate::vocabulary::diagnostic::estimates::about_rate;
 use crate::vocabulary::diagnostic::{Code, Suggestion};
+use crate::vocabulary::message::message;
 use crate::vocabulary::units::Rate;
 
 /// At twice the writes, half of the throttle is left for catching up.
@@ -23,23 +25,23 @@ pub fn check(review: &mut Review) {
 
 fn report_stall(review: &mut Review, cluster: ClusterRef, copying: &Copying) {
     let writes = copying.schedule.competing_writes;
-    let message = format!(
+    let message = message!(
         "the move will never end: producers write {} to the partitions that one broker copies, but the throttle lets \
          it copy only {}",
         about_rate(writes.get()),
         copying.schedule.throttle.rounded(),
     );
     let mb_s = writes.times(TIMES_WRITES).get().div_ceil(Rate::mb(1).get()).next_multiple_of(10);
-    let mut suggestion = None;
-    if mb_s <= MAX_THROTTLE_MB_S {
-        suggestion = Some(Suggestion { throttle_mb_s: Some(mb_s as u32), ..Suggestion::default() });
-    }
     let is_overridden = copying.schedule.throttle != cluster.spec.throttle();
     let finding = review.warning(cluster, "throttle", Code::MoveStalls, message);
     if is_overridden {
         finding.help("raise --throttle, which overrides the cluster's setting while it is given");
-    } else if suggestion.is_none() {
+    } else if mb_s > MAX_THROTTLE_MB_S {
         finding.help("move the partitions while producers write less");
     }
-    finding.suggest(suggestion);
+    if mb_s <= MAX_THROTTLE_MB_S {
+        let suggestion = Suggestion { throttle_mb_s: Some(mb_s as u32), ..Suggestion::default() };
+        let by_flag = format!("plan and export the moves with `--throttle {mb_s}MB/s`");
+        finding.offer(works(&suggestion).otherwise(by_flag), Some(suggestion));
+    }
 }

@@ -1,10 +1,12 @@
 //! An MSK cluster's name, zones, brokers and version. Each setting that MSK refuses is an error.
 
 use super::resource::ClusterRef;
-use super::review::{Review, describe_range};
+use super::review::Review;
+use super::wording::describe_range;
 use crate::knowledge::capacity::services::msk;
 use crate::model::{Msk, Service, Text};
 use crate::vocabulary::diagnostic::{Code, Suggestion};
+use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::{counted, quoted};
 
 pub fn check(review: &mut Review) {
@@ -29,7 +31,7 @@ fn check_name(review: &mut Review, cluster: ClusterRef) {
         && name.chars().all(|character| character.is_ascii_alphanumeric() || character == '-');
     if !is_valid {
         review
-            .invalid(cluster, "name", format!("MSK will refuse the name {}", quoted(name)))
+            .invalid(cluster, "name", message!("MSK will refuse the name {}", quoted(name)))
             .help("use up to 64 letters, digits and hyphens, with no hyphen first");
     }
 }
@@ -38,7 +40,7 @@ fn check_zone_count(review: &mut Review, cluster: ClusterRef, service: &Msk) {
     let zones = service.zone_count();
     let setting = if service.zones.is_some() { "zones" } else { "subnets" };
     if !msk::ZONES.contains(&zones) {
-        let message = format!(
+        let message = message!(
             "MSK will refuse {}, since a cluster spans {}",
             counted(zones, "zone"),
             describe_range(&msk::ZONES)
@@ -49,13 +51,13 @@ fn check_zone_count(review: &mut Review, cluster: ClusterRef, service: &Msk) {
             .invalid(
                 cluster,
                 setting,
-                format!("MSK will refuse Express brokers in {zones} zones, since they need {}", msk::EXPRESS_ZONES),
+                message!("MSK will refuse Express brokers in {zones} zones, since they need {}", msk::EXPRESS_ZONES),
             )
             .service_limit();
     } else if let Some(subnets) = &service.subnets
         && subnets.len() != zones as usize
     {
-        let message = format!(
+        let message = message!(
             "MSK takes one subnet in each zone, but there are {zones} zones and {}",
             counted(subnets.len(), "subnet")
         );
@@ -69,7 +71,7 @@ fn check_brokers_per_zone(review: &mut Review, cluster: ClusterRef, service: &Ms
     if brokers > 0 && brokers.is_multiple_of(zones) {
         return;
     }
-    let message = format!(
+    let message = message!(
         "MSK will refuse {}, since it keeps the same number in each of the {zones} zones",
         counted(brokers, "broker")
     );
@@ -80,7 +82,7 @@ fn check_brokers_per_zone(review: &mut Review, cluster: ClusterRef, service: &Ms
 fn check_kafka_version(review: &mut Review, cluster: ClusterRef, service: &Msk) {
     let Some(written) = service.kafka_version.as_ref().and_then(Text::known) else { return };
     if service.version().is_none() {
-        let message = format!("MSK will refuse {}, which is not a version of Kafka", quoted(written));
+        let message = message!("MSK will refuse {}, which is not a version of Kafka", quoted(written));
         review.invalid(cluster, "kafka_version", message).help("write one of MSK's versions, such as \"3.9.x\"");
     }
 }

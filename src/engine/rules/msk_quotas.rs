@@ -7,6 +7,7 @@ use super::review::Review;
 use crate::knowledge::capacity::services::msk;
 use crate::model::{Arn, Msk, Service};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::message::{attribute, message};
 use crate::vocabulary::phrases::grouped;
 
 const HELP: &str = "ask AWS to raise it, and then allow `quota`";
@@ -27,7 +28,10 @@ pub fn check(review: &mut Review) {
             version_unknown.push(cluster.address);
         }
     }
-    review.not_checked("The lower quota of brokers with ZooKeeper, without `kafka_version`", version_unknown);
+    review.not_checked(
+        message!("The lower quota of brokers with ZooKeeper, without {}", attribute("kafka_version")),
+        version_unknown,
+    );
     check_account_quotas(review, &clusters);
 }
 
@@ -40,7 +44,7 @@ fn check_cluster_quota(review: &mut Review, cluster: ClusterRef, service: &Msk) 
     let brokers = service.brokers;
     if brokers > quota {
         let message =
-            format!("it has {} brokers, over MSK's default quota of {quota} for {applies_to}", grouped(brokers));
+            message!("it has {} brokers, over MSK's default quota of {quota} for {applies_to}", grouped(brokers));
         review.warning(cluster, "brokers", Code::Quota, message).help(HELP).magnitude(brokers);
     }
 }
@@ -72,7 +76,7 @@ fn check_account_quotas(review: &mut Review, clusters: &[(ClusterRef, &Msk)]) {
             continue;
         }
         let in_region = region.map(|region| format!(" in {region}")).unwrap_or_default();
-        let message = format!(
+        let message = message!(
             "the {} MSK clusters{in_region} have {} brokers together, over the default quota of {} for one account",
             grouped(members.len()),
             grouped(brokers),

@@ -6,6 +6,7 @@ use super::wording::exact_size;
 use crate::knowledge::capacity::services::msk;
 use crate::model::{Msk, Service};
 use crate::vocabulary::diagnostic::{Code, Suggestion};
+use crate::vocabulary::message::{attribute, message};
 use crate::vocabulary::phrases::{grouped, joined};
 use crate::vocabulary::units::Rate;
 
@@ -26,7 +27,7 @@ pub fn check(review: &mut Review) {
 }
 
 fn report_storage_on_express(review: &mut Review, cluster: ClusterRef, setting: &str) {
-    let message = format!("MSK will refuse `{setting}`, since Express brokers manage their own storage");
+    let message = message!("MSK will refuse {}, since Express brokers manage their own storage", attribute(setting));
     review.invalid(cluster, setting, message).help("remove it");
 }
 
@@ -36,7 +37,7 @@ fn check_disk_size(review: &mut Review, cluster: ClusterRef, service: &Msk) {
     if service.is_express() {
         report_storage_on_express(review, cluster, SETTING);
     } else if !msk::DISK.contains(&disk) {
-        let message = format!(
+        let message = message!(
             "MSK will refuse a disk of {}, since it takes {} to {}",
             exact_size(disk),
             exact_size(*msk::DISK.start()),
@@ -57,7 +58,7 @@ fn check_provisioned_throughput(review: &mut Review, cluster: ClusterRef, servic
         && !instance.takes_provisioned_throughput()
     {
         review
-            .invalid(cluster, SETTING, format!("MSK will refuse provisioned throughput on {}", instance.name))
+            .invalid(cluster, SETTING, message!("MSK will refuse provisioned throughput on {}", instance.name))
             .help("remove it, or use kafka.m5.4xlarge, kafka.m7g.2xlarge or a larger type")
             .service_limit();
         return;
@@ -65,8 +66,9 @@ fn check_provisioned_throughput(review: &mut Review, cluster: ClusterRef, servic
     // AWS counts in MiB/s, and the range is meant to hold in either unit.
     let most = Rate::per_second(u64::from(msk::MAX_PROVISIONED_MB_S) << 20);
     if !(msk::VOLUME_THROUGHPUT..=most).contains(&throughput) {
-        let message = format!(
-            "`{SETTING}` is {}, but it must be from {} to {} MB/s",
+        let message = message!(
+            "{} is {}, but it must be from {} to {} MB/s",
+            attribute(SETTING),
             throughput.rounded(),
             msk::VOLUME_THROUGHPUT.in_mb(),
             grouped(msk::MAX_PROVISIONED_MB_S),
@@ -92,7 +94,7 @@ fn check_tiered_storage(review: &mut Review, cluster: ClusterRef, service: &Msk)
         && service.kafka_version != Some(msk::OLDER_VERSION_WITH_TIERS.into())
     {
         let since = joined(msk::TIERS_SINCE, ".");
-        let message = format!(
+        let message = message!(
             "MSK has tiered storage only with Kafka {since} or later, or with {}",
             msk::OLDER_VERSION_WITH_TIERS
         );
@@ -116,10 +118,10 @@ fn check_disk_does_not_shrink(review: &mut Review, cluster: ClusterRef, before: 
         return;
     }
     let message =
-        format!("MSK never shrinks a disk, so it will refuse to go from {} to {}", exact_size(old), exact_size(new));
+        message!("MSK never shrinks a disk, so it will refuse to go from {} to {}", exact_size(old), exact_size(new));
     review
         .error(cluster, "disk_per_broker", Code::DiskShrinks, message)
-        .help("leave `disk_per_broker` out, to keep the size that the disks have")
+        .help(message!("leave {} out, to keep the size that the disks have", attribute("disk_per_broker")))
         .suggest(Suggestion { disk_gib: Some(old.whole_gib()), ..Suggestion::default() });
 }
 
@@ -129,7 +131,7 @@ fn check_disk_grows_enough(review: &mut Review, cluster: ClusterRef, before: &Ms
     if new <= old || new.get() - old.get() >= msk::LEAST_DISK_GROWTH.get() {
         return;
     }
-    let message = format!(
+    let message = message!(
         "MSK grows a disk by at least {}, so it will refuse to go from {} to {}",
         exact_size(msk::LEAST_DISK_GROWTH),
         exact_size(old),

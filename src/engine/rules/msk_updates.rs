@@ -8,6 +8,7 @@ use crate::knowledge::capacity::figures::ClusterFigures;
 use crate::knowledge::capacity::services::msk;
 use crate::model::{Cluster, Msk, Service};
 use crate::vocabulary::diagnostic::Code;
+use crate::vocabulary::message::{assignment, attribute, message};
 use crate::vocabulary::phrases::{grouped, joined};
 
 const FEWER_REPLICAS: &str = "first add brokers and rebalance, or delete topics, in a change of its own";
@@ -37,12 +38,15 @@ fn check_broker_removal(review: &mut Review, cluster: ClusterRef, before: &Msk, 
         return;
     }
     let Some(version) = after.version() else {
-        review.not_checked("Whether Kafka is new enough to remove brokers, without `kafka_version`", [cluster.address]);
+        review.not_checked(
+            message!("Whether Kafka is new enough to remove brokers, without {}", attribute("kafka_version")),
+            [cluster.address],
+        );
         return;
     };
     if version.is_before(&msk::REMOVES_BROKERS_SINCE) {
         let since = joined(msk::REMOVES_BROKERS_SINCE, ".");
-        let message = format!("MSK removes brokers only from a cluster that runs Kafka {since} or later");
+        let message = message!("MSK removes brokers only from a cluster that runs Kafka {since} or later");
         review
             .error(cluster, "brokers", Code::UnsupportedChange, message)
             .help(format!("{keep}, or upgrade Kafka first"));
@@ -57,7 +61,7 @@ fn check_instance_type_change(review: &mut Review, cluster: ClusterRef, before: 
     }
     let help = "keep the present type, or create a second cluster and replicate the topics to it";
     if after.is_t3() && !before.is_t3() {
-        let message = format!("MSK will refuse to move a cluster from {} to t3 brokers", before.instance_type);
+        let message = message!("MSK will refuse to move a cluster from {} to t3 brokers", before.instance_type);
         review.error(cluster, SETTING, Code::UnsupportedChange, message).help(help);
     } else if before.is_express() && !after.is_express() {
         let message = "MSK is likely to refuse to go from Express brokers back to Standard";
@@ -72,16 +76,16 @@ fn check_version_path(review: &mut Review, cluster: ClusterRef, before: &Msk, af
     match (before.uses_kraft(), after.uses_kraft()) {
         (Some(false), Some(true)) if !can_migrate => {
             let start = format!("{}.x", joined(msk::KRAFT_MIGRATION_FROM, "."));
-            let message = format!(
+            let message = message!(
                 "MSK will refuse to go from Kafka {old} to {new}: the move from ZooKeeper to KRaft starts only from {start}"
             );
             review
                 .error(cluster, SETTING, Code::UnsupportedChange, message)
-                .help(format!("first apply `kafka_version = \"{start}\"`, in a change of its own"))
+                .help(message!("first apply {}, in a change of its own", assignment(SETTING, start.as_str())))
                 .service_limit();
         }
         (Some(true), Some(false)) => {
-            let message = format!("MSK is likely to refuse to go from Kafka {old} with KRaft to {new} with ZooKeeper");
+            let message = message!("MSK is likely to refuse to go from Kafka {old} with KRaft to {new} with ZooKeeper");
             review
                 .warning(cluster, SETTING, Code::UnsupportedChange, message)
                 .help("choose a version that ends in .kraft");
@@ -118,10 +122,10 @@ fn check_smaller_brokers(
         format!("a broker holds {} replicas, past the {most} that it allows on {}", grouped(held), instance.name)
     };
     if mean_replicas(figures) > old.most_replicas.into() {
-        let message = format!("MSK will refuse smaller brokers while {}", past(old));
+        let message = message!("MSK will refuse smaller brokers while {}", past(old));
         review.error(cluster, SETTING, Code::UnsupportedChange, message).help(FEWER_REPLICAS).service_limit();
     } else if held > new.most_replicas {
-        let message = format!("MSK is likely to refuse smaller brokers while {}", past(new));
+        let message = message!("MSK is likely to refuse smaller brokers while {}", past(new));
         review.warning(cluster, SETTING, Code::UnsupportedChange, message).help(FEWER_REPLICAS);
     }
 }
@@ -142,7 +146,7 @@ fn check_configuration_change(
     if old == new || !cluster.manager.is_terraform() || held <= instance.most_replicas {
         return;
     }
-    let message = format!(
+    let message = message!(
         "MSK is likely to refuse a new configuration while a broker holds {} replicas, past the {} that it allows on {}",
         grouped(held),
         grouped(instance.most_replicas),

@@ -8,25 +8,27 @@
 
 use std::collections::BTreeMap;
 
-use super::finding::works;
+use super::finding::{Finding, works};
 use super::resource::ClusterRef;
 use super::review::Review;
 use super::{disks, larger};
+use crate::knowledge::capacity::resize::{Resize, Size};
 use crate::knowledge::capacity::services::google;
-use crate::knowledge::capacity::sizing::{Resize, Size};
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::{Code, Diagnostic, Suggestion};
+use crate::vocabulary::diagnostic::{Code, Suggestion};
+use crate::vocabulary::message::{Message, message};
 use crate::vocabulary::phrases::listed;
 
-pub fn reconcile(review: &Review, diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let mut reconciled = Vec::with_capacity(diagnostics.len());
-    let mut by_resource: BTreeMap<Address, Vec<Diagnostic>> = BTreeMap::new();
-    for diagnostic in diagnostics {
+pub fn reconcile(review: &Review, findings: Vec<Finding>) -> Vec<Finding> {
+    let mut reconciled = Vec::with_capacity(findings.len());
+    let mut by_resource: BTreeMap<Address, Vec<Finding>> = BTreeMap::new();
+    for finding in findings {
+        let diagnostic = &finding.diagnostic;
         match &diagnostic.address {
             Some(address) if diagnostic.suggestion.is_some() && !diagnostic.allowed => {
-                by_resource.entry(address.clone()).or_default().push(diagnostic);
+                by_resource.entry(address.clone()).or_default().push(finding);
             }
-            _ => reconciled.push(diagnostic),
+            _ => reconciled.push(finding),
         }
     }
     for (address, findings) in by_resource {
@@ -50,9 +52,9 @@ enum Regret {
 }
 
 impl Regret {
-    fn of(finding: &Diagnostic) -> Option<Self> {
-        let is_about_vcpu = finding.suggestion.as_ref()?.vcpu.is_some();
-        match finding.code {
+    fn of(finding: &Finding) -> Option<Self> {
+        let is_about_vcpu = finding.diagnostic.suggestion.as_ref()?.vcpu.is_some();
+        match finding.diagnostic.code {
             Code::ClusterOverloaded | Code::ZoneLoss if is_about_vcpu => Some(Self::Overload),
             Code::ZoneSkew => Some(Self::UnequalZones),
             Code::DiskFull => Some(Self::FullDisk),
@@ -82,14 +84,18 @@ impl Regret {
 }
 
 /// True for a new finding about a value that the service refuses, or is likely to.
-fn is_refusal(finding: &Diagnostic) -> bool {
-    let is_refused_unless_estimate_errs =
-        matches!(finding.code, Code::UpscaleShrinksBrokers | Code::VcpuTooLow | Code::DiskTooSmall | Code::DiskShrinks);
-    !finding.existing && Regret::of(finding).is_none() && (finding.is_error() || is_refused_unless_estimate_errs)
+fn is_refusal(finding: &Finding) -> bool {
+    let is_refused_unless_estimate_errs = matches!(
+        finding.diagnostic.code,
+        Code::UpscaleShrinksBrokers | Code::VcpuTooLow | Code::DiskTooSmall | Code::DiskShrinks
+    );
+    !finding.diagnostic.existing
+        && Regret::of(finding).is_none()
+        && (finding.diagnostic.is_error() || is_refused_unless_estimate_errs)
 }
 
-fn suggestion_of(finding: &Diagnostic) -> Suggestion {
-    finding.suggestion.as_deref().cloned().unwrap_or_default()
+fn suggestion_of(finding: &Finding) -> Suggestion {
+    finding.diagnostic.suggestion.as_deref().cloned().unwrap_or_default()
 }
 
 /// Values that satisfy both suggestions.
@@ -110,14 +116,6 @@ fn merged(one: Suggestion, other: Suggestion) -> Suggestion {
     }
 }
 
-/// Puts `wording` in the place of the finding's own "works", and keeps the rest of its help.
-fn replace_suggestion(finding: &mut Diagnostic, suggestion: Option<&Suggestion>, wording: &str) {
-    if let Some((help, own)) = finding.help.as_mut().zip(finding.suggestion.as_deref()) {
-        *help = help.replacen(&works(own), wording, 1);
-    }
-    finding.suggestion = suggestion.cloned().map(Box::new);
-}
-
 struct Resource<'r, 'a> {
     review: &'r Review<'a>,
     /// `None` for a topic or a mapping.
@@ -125,7 +123,7 @@ struct Resource<'r, 'a> {
 }
 
 impl<'a> Resource<'_, 'a> {
-    fn reconcile(&self, mut findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    fn reconcile(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
         let refusals = findings.iter().filter(|finding| is_refusal(finding));
         match refusals.map(suggestion_of).reduce(merged) {
             Some(fix) => self.gather_under_refusals(findings, fix),
@@ -136,45 +134,41 @@ impl<'a> Resource<'_, 'a> {
         }
     }
 
-    fn gather_under_refusals(&self, findings: Vec<Diagnostic>, mut fix: Suggestion) -> Vec<Diagnostic> {
+    fn gather_under_refusals(&self, findings: Vec<Finding>, mut fix: Suggestion) -> Vec<Finding> {
         let (mut refusals, others): (Vec<_>, Vec<_>) = findings.into_iter().partition(is_refusal);
-        let competes = |finding: &Diagnostic| Regret::of(finding).is_some_and(|regret| regret.competes_with(&fix));
+        let competes = |finding: &Finding| Regret::of(finding).is_some_and(|regret| regret.competes_with(&fix));
         let (mut rivals, unrelated): (Vec<_>, Vec<_>) = others.into_iter().partition(competes);
 
         // A disk that the data doesn't fit on is not accepted either.
-        for rival in rivals.iter().filter(|rival| rival.is_error()) {
+        for rival in rivals.iter().filter(|rival| rival.diagnostic.is_error()) {
             if self.cluster.zip(fix.disk_gib).is_some_and(|(it, gib)| !disks::holds_known_data(self.review, it, gib)) {
                 fix = merged(fix, suggestion_of(rival));
             }
         }
-        refusals.sort_by_key(|refusal| (refusal.severity, refusal.code));
+        refusals.sort_by_key(|refusal| (refusal.diagnostic.severity, refusal.diagnostic.code));
         let mut wording = self.describe(&fix, &rivals);
         for refusal in &mut refusals {
-            replace_suggestion(refusal, Some(&fix), &wording);
-            wording = works(&fix);
+            refusal.offer(std::mem::replace(&mut wording, works(&fix)), Some(fix.clone()));
         }
 
         // A new warning about a value that is refused tells of something that will never happen.
-        if refusals.iter().any(Diagnostic::is_error) {
-            rivals.retain(|rival| rival.is_error() || rival.existing);
+        if refusals.iter().any(|refusal| refusal.diagnostic.is_error()) {
+            rivals.retain(|rival| rival.diagnostic.is_error() || rival.diagnostic.existing);
         }
         for rival in &mut rivals {
-            if rival.is_error() {
-                replace_suggestion(rival, Some(&fix), &works(&fix));
+            if rival.diagnostic.is_error() {
+                rival.suggest(fix.clone());
             } else if let Some(first) = refusals.first() {
-                replace_suggestion(
-                    rival,
-                    None,
-                    &format!("the help of `{}` gives a value that clears this", first.code),
-                );
+                let code = first.diagnostic.code;
+                rival.offer(message!("the help of `{code}` gives a value that clears this"), None);
             }
         }
         refusals.into_iter().chain(rivals).chain(unrelated).collect()
     }
 
     /// Says that `fix` works, which of the `rivals` it would leave, and what clears those too.
-    fn describe(&self, fix: &Suggestion, rivals: &[Diagnostic]) -> String {
-        let remaining: Vec<&Diagnostic> = rivals.iter().filter(|rival| self.remains(rival, fix)).collect();
+    fn describe(&self, fix: &Suggestion, rivals: &[Finding]) -> Message {
+        let remaining: Vec<&Finding> = rivals.iter().filter(|rival| self.remains(rival, fix)).collect();
         let mut regrets: Vec<Regret> = remaining.iter().filter_map(|rival| Regret::of(rival)).collect();
         regrets.sort();
         regrets.dedup();
@@ -184,17 +178,17 @@ impl<'a> Resource<'_, 'a> {
         let left = listed(regrets.iter().map(|regret| regret.describe()), "and");
         let thorough = remaining.into_iter().map(suggestion_of).fold(fix.clone(), merged);
         match self.with_sound_size(thorough, &regrets) {
-            Some(thorough) => format!("{}, but leaves {left}. {thorough} clears that too", works(fix)),
-            None => format!("{}, but leaves {left}", works(fix)),
+            Some(thorough) => message!("{}, but leaves {left}. {} clears that too", works(fix), thorough.as_message()),
+            None => message!("{}, but leaves {left}", works(fix)),
         }
     }
 
-    fn remains(&self, rival: &Diagnostic, fix: &Suggestion) -> bool {
+    fn remains(&self, rival: &Finding, fix: &Suggestion) -> bool {
         let size = self.resize().and_then(|resize| resize.size_with(fix.vcpu.unwrap_or(resize.asked.vcpu)));
         match (Regret::of(rival), self.cluster) {
-            (Some(Regret::Overload), Some(cluster)) => {
-                size.is_some_and(|size| larger::is_strained_at(self.review, cluster, size.vcpu))
-            }
+            (Some(Regret::Overload), Some(cluster)) => size.is_some_and(|size| {
+                larger::unstrained_size(self.review, cluster, size.vcpu).is_none_or(|it| it.vcpu != size.vcpu)
+            }),
             (Some(Regret::UnequalZones), _) => size.is_some_and(|size| !has_equal_zones(size)),
             (Some(Regret::FullDisk), Some(cluster)) => {
                 fix.disk_gib.is_some_and(|gib| !disks::stays_under_threshold(self.review, cluster, gib))
@@ -205,10 +199,10 @@ impl<'a> Resource<'_, 'a> {
     }
 
     /// Where nothing is refused, the warnings that ask for more vCPU all get the size that clears each of them.
-    fn agree_on_one_size(&self, findings: &mut [Diagnostic]) {
+    fn agree_on_one_size(&self, findings: &mut [Finding]) {
         let is_about_size =
-            |finding: &Diagnostic| matches!(Regret::of(finding), Some(Regret::Overload | Regret::UnequalZones));
-        let mut rivals: Vec<&mut Diagnostic> = findings.iter_mut().filter(|finding| is_about_size(finding)).collect();
+            |finding: &Finding| matches!(Regret::of(finding), Some(Regret::Overload | Regret::UnequalZones));
+        let mut rivals: Vec<&mut Finding> = findings.iter_mut().filter(|finding| is_about_size(finding)).collect();
         if rivals.len() < 2 {
             return;
         }
@@ -216,7 +210,7 @@ impl<'a> Resource<'_, 'a> {
         let largest = rivals.iter().map(|rival| suggestion_of(rival)).fold(Suggestion::default(), merged);
         let Some(fix) = self.with_sound_size(largest, &regrets) else { return };
         for rival in &mut rivals {
-            replace_suggestion(rival, Some(&fix), &works(&fix));
+            rival.suggest(fix.clone());
         }
     }
 

@@ -6,11 +6,13 @@
 use std::ops::RangeInclusive;
 
 use super::resource::EsmRef;
-use super::review::{Review, describe_range};
+use super::review::Review;
+use super::wording::describe_range;
 use crate::knowledge::capacity::pollers::EsmCapacity;
 use crate::knowledge::capacity::services::lambda;
 use crate::model::{KafkaSource, Provisioned};
 use crate::vocabulary::diagnostic::{Code, Diagnostic, Speller, Suggestion};
+use crate::vocabulary::message::{attribute, message};
 use crate::vocabulary::phrases::{grouped, quoted};
 
 pub fn check(review: &mut Review) {
@@ -41,8 +43,12 @@ fn check_poller_range(review: &mut Review, esm: EsmRef, setting: &str, value: u3
         return;
     }
     let source = lambda::poller(&esm.spec.source).source;
-    let message =
-        format!("`{setting}` is {}, but for {source} Lambda takes only {}", grouped(value), describe_range(range));
+    let message = message!(
+        "{} is {}, but for {source} Lambda takes only {}",
+        attribute(setting),
+        grouped(value),
+        describe_range(range)
+    );
     let nearest = value.clamp(*range.start(), *range.end());
     review
         .error(esm, setting, Code::PollersRange, message)
@@ -70,7 +76,7 @@ fn check_minimum_is_within_maximum(review: &mut Review, esm: EsmRef, provisioned
     if min_pollers <= max_pollers || esm.origin.withholds("max_pollers") {
         return;
     }
-    let message = format!(
+    let message = message!(
         "Lambda will refuse a minimum of {} pollers, which is above the maximum of {}",
         grouped(min_pollers),
         grouped(max_pollers)
@@ -79,12 +85,12 @@ fn check_minimum_is_within_maximum(review: &mut Review, esm: EsmRef, provisioned
         .error(esm, "min_pollers", Code::PollersRange, message)
         .key("above the maximum")
         .magnitude(min_pollers - max_pollers)
-        .help("raise `max_pollers`")
+        .help(message!("raise {}", attribute("max_pollers")))
         .suggest(suggest_accepted_pollers(esm));
 }
 
 fn check_pollers_against_partitions(review: &mut Review, esm: EsmRef, provisioned: &Provisioned) {
-    let reader = EsmCapacity::new(review.index, &esm.spec);
+    let reader = EsmCapacity::new(review.index, esm.address, &esm.spec);
     let partitions = match reader.partitions {
         None | Some(0) => return,
         Some(partitions) => partitions,
@@ -106,8 +112,9 @@ fn check_pollers_against_partitions(review: &mut Review, esm: EsmRef, provisione
     if provisioned.min_pollers > usable {
         suggestion.min_pollers = Some(usable.min(*poller.minimum.end()));
     }
-    let message = format!(
-        "`{setting}` is {}, but Lambda uses at most one poller for each partition, and the topic has {}",
+    let message = message!(
+        "{} is {}, but Lambda uses at most one poller for each partition, and the topic has {}",
+        attribute(setting),
         grouped(asked),
         grouped(partitions)
     );
@@ -127,9 +134,9 @@ fn check_undeclared_topic(review: &mut Review, esm: EsmRef, source: &KafkaSource
     }
     let declared = review.index.topics_on(&source.cluster);
     let message = if used_to_read_a_declared_topic(review, esm) {
-        format!("it still reads {}, which is no longer a declared topic of {}", quoted(name), source.cluster)
+        message!("it still reads {}, which is no longer a declared topic of {}", quoted(name), source.cluster)
     } else if !declared.is_empty() && review.index.knows_every_name_on(&source.cluster) {
-        format!(
+        message!(
             "{} is not a declared topic of {}. Unless it exists, the mapping will read nothing",
             quoted(name),
             source.cluster

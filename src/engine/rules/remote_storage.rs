@@ -8,6 +8,7 @@ use crate::knowledge::capacity::retention::{Cleanup, RetentionPolicy, gives_up_r
 use crate::knowledge::capacity::services::msk;
 use crate::model::{Host, Service, TopicSpec};
 use crate::vocabulary::diagnostic::Code;
+use crate::vocabulary::message::{assignment, message};
 use crate::vocabulary::phrases::grouped;
 
 const ENABLE: &str = "remote.storage.enable";
@@ -37,17 +38,17 @@ fn check_cluster_has_tiers(review: &mut Review, topic: TopicRef, cluster: Cluste
     let is_new = review.baseline.is_some() && review.earlier_cluster(address).is_none();
     let finding = match service.tiered_storage {
         Some(false) => {
-            let message = format!("MSK will refuse {ENABLE}, because {address} has no tiered storage");
+            let message = message!("MSK will refuse {ENABLE}, because {address} has no tiered storage");
             review.error(topic, "configs", Code::TopicConfig, message)
         }
         None if is_new && service.instance_type.is_known() && !service.is_express() => {
             let message =
-                format!("MSK will refuse {ENABLE} if {address} is created without tiered storage, the default");
+                message!("MSK will refuse {ENABLE} if {address} is created without tiered storage, the default");
             review.warning(topic, "configs", Code::TopicConfig, message)
         }
         Some(true) | None => return,
     };
-    finding.help("set `tiered_storage = true` on the cluster").key("tiering");
+    finding.help(message!("set {} on the cluster", assignment("tiered_storage", true))).key("tiering");
 }
 
 fn check_no_compaction(review: &mut Review, topic: TopicRef, cluster: ClusterRef) {
@@ -67,7 +68,7 @@ fn check_local_retention(review: &mut Review, topic: TopicRef, total_key: &str) 
     if total < 0 || (local <= total && local != UNLIMITED) {
         return;
     }
-    let message = format!(
+    let message = message!(
         "Kafka will refuse a {local_key} of {}, which keeps more than the {total_key} of {}",
         grouped(local),
         grouped(total)

@@ -11,29 +11,35 @@
 //!     if new >= old {
 //!         return;
 //!     }
-//!     let message = format!("Kafka never removes partitions, so the topic can't go from {old} to {new}");
+//!     let message = message!("Kafka never removes partitions, so the topic can't go from {old} to {new}");
 //!     review
 //!         .error(topic, "partitions", Code::PartitionsDecrease, message)
 //!         .help("create another topic with fewer, and move the clients to it");
 //! }
 //! ```
 //!
+//! Name an attribute with [`attribute`], never between backticks, so that each dialect can spell it.
+//!
 //! Call it from its family's `check`. A new family also goes in `FAMILIES`. The methods of [`Finding`] say what else
 //! a report can carry. A rule never deals with `--allow` or with findings that existed before: `severity.rs` does.
 //! Where a rule lacks the input to decide, it says so with [`Review::not_checked`].
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap};
-use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use super::finding::Finding;
 use super::resource::{ClusterRef, EsmRef, Location, TopicRef};
+use super::wording::{Bound, describe_range};
+use crate::engine::sizing::Rehearsal;
 use crate::knowledge::capacity::copying::Schedule;
 use crate::knowledge::capacity::figures::{ClusterFigures, EstateFigures, Survey};
-use crate::model::{BrokerId, Caveats, Change, Changes, Cluster, Esm, Estate, Index, Topic};
+use crate::knowledge::capacity::pollers::EsmCapacity;
+use crate::model::{BrokerId, Change, Changes, Cluster, Esm, Estate, History, Index, Topic, Traffic};
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::{Code, Diagnostic};
-use crate::vocabulary::phrases::{examples, grouped};
+use crate::vocabulary::diagnostic::{Caveats, Code, Diagnostic};
+use crate::vocabulary::dialect::Dialect;
+use crate::vocabulary::message::{Message, attribute, message};
 
 /// The copying that the script does on one cluster.
 pub struct Copying {
@@ -52,13 +58,14 @@ pub struct Baseline<'a> {
     pub index: &'a Index<'a>,
     pub figures: &'a EstateFigures<'a>,
     copying: &'a BTreeMap<Address, Copying>,
+    history: OnceCell<History<'a>>,
     by_address: HashMap<&'a Address, &'a Change>,
 }
 
 impl<'a> Baseline<'a> {
     pub fn new(changes: &'a Changes, before: &'a Survey<'a>, copying: &'a BTreeMap<Address, Copying>) -> Self {
         let by_address = changes.list.iter().map(|change| (&change.address, change)).collect();
-        Self { changes, index: &before.index, figures: &before.figures, copying, by_address }
+        Self { changes, index: &before.index, figures: &before.figures, copying, history: OnceCell::new(), by_address }
     }
 
     pub fn change(&self, address: &Address) -> Option<&'a Change> {
@@ -96,6 +103,22 @@ impl<'a> Review<'a> {
     pub fn clusters_with_figures(&self) -> impl Iterator<Item = (ClusterRef<'a>, &'a ClusterFigures)> + use<'a> {
         let figures = self.figures;
         self.clusters().filter_map(move |cluster| Some((cluster, figures.get(cluster.address)?)))
+    }
+
+    /// For trying other sizes. That is slow, and findings from before the change are never shown, so they get `None`.
+    pub fn rehearsal(&self, cluster: ClusterRef<'a>) -> Option<Rehearsal<'a>> {
+        let baseline = self.baseline?;
+        let history = baseline.history.get_or_init(|| baseline.changes.history());
+        Some(Rehearsal::new(self.index, history, cluster.address, cluster.resource))
+    }
+
+    /// The traffic that a topic is judged on.
+    pub fn traffic_of(&self, topic: TopicRef<'a>) -> Option<&'a Traffic> {
+        self.index.traffic(topic.address, &topic.resource.spec.traffic)
+    }
+
+    pub fn capacity_of(&self, esm: EsmRef<'a>) -> EsmCapacity<'a> {
+        EsmCapacity::new(self.index, esm.address, &esm.resource.spec)
     }
 
     pub fn figures_of(&self, cluster: &Address) -> Option<&'a ClusterFigures> {
@@ -173,7 +196,7 @@ impl Review<'_> {
         resource: impl Into<Location<'r>>,
         setting: &str,
         code: Code,
-        message: impl Into<String>,
+        message: impl Into<Message>,
     ) -> &mut Finding {
         self.report(resource, setting, Diagnostic::error(code, message))
     }
@@ -184,7 +207,7 @@ impl Review<'_> {
         resource: impl Into<Location<'r>>,
         setting: &str,
         code: Code,
-        message: impl Into<String>,
+        message: impl Into<Message>,
     ) -> &mut Finding {
         self.report(resource, setting, Diagnostic::warning(code, message))
     }
@@ -194,14 +217,15 @@ impl Review<'_> {
         &mut self,
         resource: impl Into<Location<'r>>,
         setting: &str,
-        message: impl Into<String>,
+        message: impl Into<Message>,
     ) -> &mut Finding {
         let message = message.into();
-        self.error(resource, setting, Code::InvalidValue, &message).key(message)
+        let key = message.spelled(Dialect::Ours);
+        self.error(resource, setting, Code::InvalidValue, message).key(key)
     }
 
     /// An `invalid-value` error if the value is set, and is outside the service's range.
-    pub fn check_range<'r, T: PartialOrd + Display>(
+    pub fn check_range<'r, T: Bound>(
         &mut self,
         resource: impl Into<Location<'r>>,
         setting: &str,
@@ -211,8 +235,12 @@ impl Review<'_> {
         if let Some(value) = value
             && !range.contains(&value)
         {
-            let message =
-                format!("`{setting}` is {}, but it must be from {}", describe_bound(&value), describe_range(range));
+            let message = message!(
+                "{} is {}, but it must be from {}",
+                attribute(setting),
+                value.as_bound(),
+                describe_range(range)
+            );
             self.invalid(resource, setting, message).service_limit();
         }
     }
@@ -247,26 +275,7 @@ impl Review<'_> {
     }
 
     /// Tells the user that `what` was not checked for these resources, if there are any.
-    pub fn not_checked<'r>(&mut self, what: &str, addresses: impl IntoIterator<Item = &'r Address>) {
-        let mut addresses: Vec<&Address> = addresses.into_iter().collect();
-        addresses.sort_by_cached_key(|address| address.reading_order());
-        let addresses = examples(addresses, 3);
-        if !addresses.is_empty() {
-            self.caveats.not_checked.insert(format!("{what}: {addresses}."));
-        }
-    }
-}
-
-/// `1 to 2,000`.
-pub fn describe_range<T: Display>(range: &RangeInclusive<T>) -> String {
-    format!("{} to {}", describe_bound(range.start()), describe_bound(range.end()))
-}
-
-/// Whole numbers get thousands separators. Sizes and durations are written as they are.
-fn describe_bound(bound: &impl Display) -> String {
-    let text = bound.to_string();
-    match text.parse::<u64>() {
-        Ok(number) => grouped(number),
-        Err(_) => text,
+    pub fn not_checked<'r>(&mut self, what: impl Into<Message>, addresses: impl IntoIterator<Item = &'r Address>) {
+        self.caveats.not_checked.add(what, addresses);
     }
 }

@@ -12,19 +12,20 @@ use super::review::Baseline;
 use crate::model::{Changes, Lifecycle, Service};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Allowance, Code, Diagnostic, Severity};
+use crate::vocabulary::message::Message;
 
 pub fn settle(
     findings: Vec<Finding>,
     earlier: &[Finding],
     baseline: &Baseline,
     options: &ReviewOptions,
-) -> Vec<Diagnostic> {
+) -> Vec<Finding> {
     let earlier_magnitudes: HashMap<Identity, f64> = earlier
         .iter()
         .map(|finding| (Identity::of(finding, finding.diagnostic.address.as_ref()), finding.magnitude))
         .collect();
 
-    let mut diagnostics = Vec::with_capacity(findings.len());
+    let mut settled = Vec::with_capacity(findings.len());
     for mut finding in findings {
         if options.is_stateless && finding.cleared_by_more_brokers_on.is_some() {
             continue;
@@ -33,9 +34,9 @@ pub fn settle(
         downgrade_if_broker_count_is_estimated(&mut finding, baseline.changes);
         downgrade_if_allowed(&mut finding, baseline, options);
         say_if_observed(&mut finding.diagnostic, baseline);
-        diagnostics.push(Diagnostic { magnitude: finding.magnitude, ..finding.diagnostic });
+        settled.push(finding);
     }
-    diagnostics
+    settled
 }
 
 /// What makes a finding after the change the same finding as one before it.
@@ -84,17 +85,18 @@ fn downgrade_if_broker_count_is_estimated(finding: &mut Finding, changes: &Chang
         return;
     }
     diagnostic.severity = Severity::Warning;
-    diagnostic.message +=
-        ". This is only a warning, because the broker count is an estimate and more brokers would clear it";
+    diagnostic
+        .message
+        .push(". This is only a warning, because the broker count is an estimate and more brokers would clear it");
 
     let mut describe =
         format!("gcloud managed-kafka clusters describe {} --location={}", cluster.spec.name, google.location);
     if let Some(project) = &google.project {
         describe += &format!(" --project={project}");
     }
-    append_help(
+    add_remark(
         diagnostic,
-        &format!("to know how many brokers it has, run `{describe} --full --format=json | brokerplan import -`"),
+        format!("to know how many brokers it has, run `{describe} --full --format=json | brokerplan import -`"),
     );
 }
 
@@ -106,7 +108,7 @@ fn downgrade_if_allowed(finding: &mut Finding, baseline: &Baseline, options: &Re
         finding.diagnostic.severity = Severity::Note;
         finding.diagnostic.allowed = true;
     } else if finding.diagnostic.is_error() {
-        append_help(&mut finding.diagnostic, "this error can't be allowed");
+        add_remark(&mut finding.diagnostic, "this error can't be allowed");
     }
 }
 
@@ -147,15 +149,12 @@ fn say_if_observed(diagnostic: &mut Diagnostic, baseline: &Baseline) {
     let noun = change.kind.noun();
     diagnostic.suggestion = None;
     if change.to.is_some() {
-        append_help(diagnostic, &format!("this {noun} is only observed here, so a change to it is up to its owner"));
+        add_remark(diagnostic, format!("this {noun} is only observed here, so a change to it is up to its owner"));
     } else {
-        append_help(diagnostic, &format!("this {noun} is only observed here, so ask its owner first"));
+        add_remark(diagnostic, format!("this {noun} is only observed here, so ask its owner first"));
     }
 }
 
-fn append_help(diagnostic: &mut Diagnostic, more: &str) {
-    diagnostic.help = Some(match &diagnostic.help {
-        Some(help) => format!("{help}; {more}"),
-        None => more.to_owned(),
-    });
+fn add_remark(diagnostic: &mut Diagnostic, remark: impl Into<Message>) {
+    diagnostic.help.remarks.push(remark.into());
 }

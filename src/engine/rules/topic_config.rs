@@ -13,12 +13,13 @@ use crate::knowledge::capacity::services::kafka::{
 use crate::knowledge::capacity::services::msk;
 use crate::model::{ClusterSpec, Host, Service, Text};
 use crate::vocabulary::diagnostic::{Code, Diagnostic, did_you_mean};
+use crate::vocabulary::message::{Message, attribute, message};
 use crate::vocabulary::phrases::{grouped, quoted};
 
 const SEGMENT_BYTES: &str = "segment.bytes";
 
 /// The help for each unknown key. It is kept because one misspelt key is often in thousands of topics.
-type Hints<'a> = HashMap<&'a str, String>;
+type Hints<'a> = HashMap<&'a str, Message>;
 
 pub fn check(review: &mut Review) {
     let mut hints = Hints::new();
@@ -39,11 +40,11 @@ pub fn check(review: &mut Review) {
 
 fn report_unknown_key<'a>(review: &mut Review, topic: TopicRef, key: &'a str, hints: &mut Hints<'a>) {
     let message = match topic_config_for(key) {
-        Some(_) => format!("{} is a config of brokers, and Kafka will refuse it on a topic", quoted(key)),
-        None => format!("{} is not a known topic config. Kafka will refuse it, unless it is a new one", quoted(key)),
+        Some(_) => message!("{} is a config of brokers, and Kafka will refuse it on a topic", quoted(key)),
+        None => message!("{} is not a known topic config. Kafka will refuse it, unless it is a new one", quoted(key)),
     };
     let help = hints.entry(key).or_insert_with(|| help_for_unknown_key(key));
-    review.warning(topic, "configs", Code::TopicConfig, message).help(help.as_str()).key(key);
+    review.warning(topic, "configs", Code::TopicConfig, message).help(help.clone()).key(key);
 }
 
 /// The topic config that overrides a config of brokers.
@@ -55,19 +56,20 @@ fn topic_config_for(key: &str) -> Option<&'static str> {
     TOPIC_CONFIGS.into_iter().map(|(known, _)| known).find(|known| *known == unprefixed)
 }
 
-fn help_for_unknown_key(key: &str) -> String {
+fn help_for_unknown_key(key: &str) -> Message {
     if let Some(of_topics) = topic_config_for(key) {
         let is_in_other_unit = key.ends_with(".hours") || key.ends_with(".minutes");
-        return format!("write `{of_topics}` instead{}", if is_in_other_unit { ", in milliseconds" } else { "" });
+        return message!("write `{of_topics}` instead{}", if is_in_other_unit { ", in milliseconds" } else { "" });
     }
     match key {
-        "num.partitions" | "partitions" => "remove it, and set `partitions` on the topic".to_owned(),
+        "num.partitions" | "partitions" => message!("remove it, and set {} on the topic", attribute("partitions")),
         "default.replication.factor" | "replication.factor" => {
-            "remove it, and set `replication_factor` on the topic".to_owned()
+            message!("remove it, and set {} on the topic", attribute("replication_factor"))
         }
-        msk::DISABLE_POLICY => "remove it, since only MSK has this config".to_owned(),
+        msk::DISABLE_POLICY => "remove it, since only MSK has this config".into(),
         _ => did_you_mean(key, TOPIC_CONFIGS.map(|(known, _)| known))
-            .unwrap_or_else(|| "remove it, or allow `topic-config` if your brokers know it".to_owned()),
+            .unwrap_or_else(|| "remove it, or allow `topic-config` if your brokers know it".to_owned())
+            .into(),
     }
 }
 
@@ -82,13 +84,13 @@ fn check_value(
     if let Some(value) = value.known()
         && !is_valid(value, valid)
     {
-        let message = format!("Kafka will refuse {} for {key}, which must be {}", quoted(value), describe(valid));
+        let message = message!("Kafka will refuse {} for {key}, which must be {}", quoted(value), describe(valid));
         review.error(topic, "configs", Code::TopicConfig, message).key(format!("{key}={value}"));
     } else if key == SEGMENT_BYTES && cluster.service.host().fixes_segment_size() {
         let message = "Google chooses the size of segments itself, and may refuse a topic's own segment.bytes";
         review.warning(topic, "configs", Code::TopicConfig, message).help("remove it").key(key);
     } else if REMOVED_IN_KAFKA_4.contains(&key) && runs_kafka_4_or_later(cluster) {
-        let message = format!("Kafka 4 no longer has {key}, and will refuse it when the topic is created or changed");
+        let message = message!("Kafka 4 no longer has {key}, and will refuse it when the topic is created or changed");
         review.warning(topic, "configs", Code::TopicConfig, message).help("remove it").key(key);
     }
 }
@@ -127,7 +129,7 @@ fn check_compaction_lags(review: &mut Review, topic: TopicRef) {
     if minimum <= maximum {
         return;
     }
-    let message = format!(
+    let message = message!(
         "Kafka will refuse a min.compaction.lag.ms of {}, which is above the max.compaction.lag.ms of {}",
         grouped(minimum),
         grouped(maximum)
@@ -149,11 +151,11 @@ fn check_topic_defaults(review: &mut Review, cluster: ClusterRef) {
             Some(valid) if is_valid(value, valid) => continue,
             Some(valid) => {
                 let message =
-                    format!("no broker can have {} for {key}, which must be {}", quoted(value), describe(valid));
+                    message!("no broker can have {} for {key}, which must be {}", quoted(value), describe(valid));
                 Diagnostic::warning(Code::TopicConfig, message)
             }
             None => {
-                let message = format!("{} is not a known topic config, so no check reads it", quoted(key));
+                let message = message!("{} is not a known topic config, so no check reads it", quoted(key));
                 Diagnostic::warning(Code::TopicConfig, message).help(help_for_unknown_default(key))
             }
         };
@@ -161,10 +163,11 @@ fn check_topic_defaults(review: &mut Review, cluster: ClusterRef) {
     }
 }
 
-fn help_for_unknown_default(key: &str) -> String {
+fn help_for_unknown_default(key: &str) -> Message {
     if topic_config_for(key).is_some() {
         return help_for_unknown_key(key);
     }
     did_you_mean(key, TOPIC_CONFIGS.map(|(known, _)| known))
         .unwrap_or_else(|| "use the name that the config has on a topic".to_owned())
+        .into()
 }

@@ -9,6 +9,7 @@ use crate::knowledge::capacity::services::kafka;
 use crate::model::{BrokerId, Partition, Rebalance, Shape, TopicSpec};
 use crate::vocabulary::diagnostic::{Code, Suggestion};
 use crate::vocabulary::limits;
+use crate::vocabulary::message::{assignment, attribute, message};
 use crate::vocabulary::phrases::{counted, examples, quoted};
 
 pub fn check(review: &mut Review) {
@@ -37,25 +38,25 @@ pub fn check_topic_name(review: &mut Review, resource: Location, setting: &str, 
         && name.chars().all(|character| character.is_ascii_alphanumeric() || "._-".contains(character));
     if !is_valid {
         review
-            .invalid(resource, setting, format!("Kafka will refuse the topic name {}", quoted(name)))
+            .invalid(resource, setting, message!("Kafka will refuse the topic name {}", quoted(name)))
             .help("use up to 249 letters, digits, dots, underscores and hyphens");
     }
 }
 
 fn check_name_is_not_kafkas(review: &mut Review, topic: TopicRef, name: &str) {
     if name == kafka::METADATA_TOPIC {
-        let message = format!("Kafka will refuse the topic name {name}, which it keeps for its own log");
+        let message = message!("Kafka will refuse the topic name {name}, which it keeps for its own log");
         review.invalid(topic, "name", message).help("choose another name");
     } else if name == kafka::OFFSETS_TOPIC && review.baseline.is_some() && review.earlier_topic(topic.address).is_none()
     {
-        let message = format!("Kafka creates {name} by itself, and will refuse to create it again");
+        let message = message!("Kafka creates {name} by itself, and will refuse to create it again");
         review.invalid(topic, "name", message).help("leave this topic out of the configuration").service_limit();
     }
 }
 
 fn check_at_least_one(review: &mut Review, topic: TopicRef, setting: &str, value: Option<u32>) {
     if value == Some(0) {
-        review.invalid(topic, setting, format!("`{setting}` is 0, but it must be at least 1"));
+        review.invalid(topic, setting, message!("{} is 0, but it must be at least 1", attribute(setting)));
     }
 }
 
@@ -74,7 +75,7 @@ fn check_enough_brokers(review: &mut Review, topic: TopicRef, cluster: ClusterRe
     {
         suggestion.partitions = recorded.spec.partitions;
     }
-    let message = format!(
+    let message = message!(
         "Kafka will refuse {factor} replicas: each needs a broker of its own, and {} has {brokers}",
         cluster.address
     );
@@ -97,7 +98,7 @@ fn check_pins(review: &mut Review, topic: TopicRef, cluster: ClusterRef) {
 }
 
 fn report_pin<'r>(review: &'r mut Review, topic: TopicRef, partition: u32, fault: &str) -> &'r mut Finding {
-    let message = format!("the assignment of partition {partition} {fault}");
+    let message = message!("the assignment of partition {partition} {fault}");
     review.error(topic, "assignment", Code::InvalidAssignment, message).key(format!("{partition} {fault}"))
 }
 
@@ -129,7 +130,7 @@ fn check_partitions_do_not_decrease(review: &mut Review, topic: TopicRef, earlie
     if new >= old {
         return;
     }
-    let message = format!("Kafka never removes partitions, so the topic can't go from {old} to {new}");
+    let message = message!("Kafka never removes partitions, so the topic can't go from {old} to {new}");
     review
         .error(topic, "partitions", Code::PartitionsDecrease, message)
         .help("create another topic with fewer, and move the clients to it")
@@ -153,7 +154,7 @@ fn check_reassignment_is_possible(review: &mut Review, topic: TopicRef, earlier:
     let message = "this change moves replicas, and Express refuses such moves while it rebalances by itself";
     review
         .warning(topic, setting, Code::UnsupportedChange, message)
-        .help("set `rebalance = \"manual\"` on the cluster");
+        .help(message!("set {} on the cluster", assignment("rebalance", "manual")));
 }
 
 fn note_clusters_with_unknown_brokers(review: &mut Review) {
@@ -168,5 +169,6 @@ fn note_clusters_with_unknown_brokers(review: &mut Review) {
         }
     }
     review.not_checked("Limits, placement and cost of a cluster that is owned elsewhere", external);
-    review.not_checked("Placement and replication on a cluster without `brokers`", self_managed);
+    review
+        .not_checked(message!("Placement and replication on a cluster without {}", attribute("brokers")), self_managed);
 }

@@ -20,7 +20,7 @@ use crate::input::usage::{Export, Load};
 use crate::knowledge::capacity::pollers::EsmCapacity;
 use crate::knowledge::capacity::services::price_assumption;
 use crate::knowledge::pricing::Prices;
-use crate::model::{Desired, Esm, EsmSpec, Estate, Index, Provisioned, Traffic, TrafficSource};
+use crate::model::{Esm, EsmSpec, Estate, Index, Provisioned, Traffic, TrafficSource};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::vocabulary::phrases::quoted;
@@ -34,10 +34,9 @@ pub struct Request<'a> {
     pub record_size: Option<Bytes>,
 }
 
-pub fn simulate(desired: &Desired, request: &Request) -> Result<Replay, Diagnostic> {
-    let index = Index::new(&desired.estate);
-    let esm = find_esm(&desired.estate, request.address)?;
-    let declared = EsmCapacity::new(&index, &esm.spec);
+pub fn simulate(index: &Index, prices: Prices, request: &Request) -> Result<Replay, Diagnostic> {
+    let esm = find_esm(index.estate, request.address)?;
+    let declared = EsmCapacity::new(index, request.address, &esm.spec);
     let declared_size = declared.traffic.map(|traffic| traffic.record_size);
     let record_size = request.record_size.or(declared_size).unwrap_or(Traffic::DEFAULT_RECORD_SIZE);
     // The curve gives the rates, so this carries only the size of a record.
@@ -65,7 +64,7 @@ pub fn simulate(desired: &Desired, request: &Request) -> Result<Replay, Diagnost
         ..on_demand
     };
 
-    let epu_hour = Prices(&desired.prices).epu_hour(&esm.spec);
+    let epu_hour = prices.epu_hour(&esm.spec);
     let least = least_min_pollers(provisioned, declared, request.max_lag);
     let mut assumptions = request.assumptions.sentences(on_demand.mode);
     assumptions.extend(mapping_assumptions(declared, record_size));
@@ -87,16 +86,16 @@ pub fn simulate(desired: &Desired, request: &Request) -> Result<Replay, Diagnost
 pub fn read_traffic(
     bytes: &[u8],
     file_name: &str,
-    estate: &Estate,
+    index: &Index,
     address: &Address,
     record_size: Option<Bytes>,
 ) -> Result<(Curve, Option<Bytes>), Diagnostic> {
     let Some(export) = Export::read_series(bytes, file_name)? else {
         return Ok((Curve::parse(bytes, file_name)?, record_size));
     };
-    let esm = find_esm(estate, address)?;
-    let load = Load::of(&esm.spec.source, estate, export)?;
-    let declared_size = EsmCapacity::new(&Index::new(estate), &esm.spec).traffic.map(|traffic| traffic.record_size);
+    let esm = find_esm(index.estate, address)?;
+    let load = Load::of(&esm.spec.source, index.estate, export)?;
+    let declared_size = EsmCapacity::new(index, address, &esm.spec).traffic.map(|traffic| traffic.record_size);
     let record_size = record_size.or(load.record_size).or(declared_size).unwrap_or(Traffic::DEFAULT_RECORD_SIZE);
     Ok((Curve::of_load(load, record_size, file_name)?, Some(record_size)))
 }
@@ -130,7 +129,7 @@ fn mapping_assumptions(reader: EsmCapacity, record_size: Bytes) -> Vec<String> {
         format!("Records are {record_size} each (--record-size), spread evenly over the partitions, in full batches."),
         format!("Cost is the pollers' alone, without the function's. {}", price_assumption()),
     ];
-    if spec.duration.is_none() {
+    if reader.duration.is_none() {
         sentences.push("The function keeps up with its pollers, since the ESM has no `duration`.".into());
     }
     if spec.provisioned.is_none() {

@@ -1,23 +1,20 @@
 //! The steps for clusters. What adds capacity comes before the topics and the moves, and what takes it away, after.
 
-use std::collections::HashSet;
-
 use super::step::{ManualWork, MskUpdate, Operation, Phase, Step};
 use super::target::{Life, Target, Targets};
 use super::transition::{Transition, Untaken, transitions};
+use crate::engine::consequences::Loss;
 use crate::engine::plan::Planned;
 use crate::model::{BrokerId, Cluster, Google, Kind, Msk, Rebalance, Service, Spec};
-use crate::vocabulary::address::Address;
 use crate::vocabulary::phrases::{examples, listed};
 
 pub fn add_steps<'a>(steps: &mut Vec<Step<'a>>, planned: &'a Planned, targets: &Targets<'a>) {
-    let with_losses: HashSet<&Address> = planned.plan.irreversible.iter().map(|loss| &loss.address).collect();
     for transition in transitions(&planned.plan, Kind::Cluster, &planned.before.clusters, &planned.after.clusters) {
         let address = transition.address();
         if transition.deleted().is_some_and(|old| old.spec.kind().is_managed())
             && let Some(target) = targets.before(&transition.old_address)
         {
-            steps.push(delete(target));
+            steps.push(delete(target).irreversible_if(transition.causes(Loss::ClusterDestroyed)));
         }
         let Some(target) = transition.new.and(targets.after(address)) else { continue };
         if target.is_created_by_script() {
@@ -27,7 +24,7 @@ pub fn add_steps<'a>(steps: &mut Vec<Step<'a>>, planned: &'a Planned, targets: &
             steps.push(step.lacking_a_value_if(lacks_a_value));
         } else if let Some((before, _)) = transition.updated() {
             let first = steps.len();
-            update(steps, &transition, target, before, with_losses.contains(address));
+            update(steps, &transition, target, before);
             for step in &mut steps[first..] {
                 step.lacks_a_value = transition.sets_a_withheld_value() || target.has_withheld_identity();
             }
@@ -40,7 +37,6 @@ fn delete(target: Target) -> Step {
     let phase = if is_in_the_way { Phase::ClearClusters } else { Phase::DeleteClusters };
     let summary = format!("Delete {}, with everything on it", target.address);
     Step::new(target.address, phase, summary, Operation::DeleteCluster { target })
-        .irreversible_if(true)
         .lacking_a_value_if(target.has_withheld_identity())
 }
 
@@ -49,12 +45,12 @@ fn update<'a>(
     transition: &Transition<'a, Cluster>,
     target: Target<'a>,
     before: &'a Cluster,
-    has_loss: bool,
 ) {
     let address = target.address;
     let mut untaken = transition.untaken();
     match (&before.spec.service, &target.cluster.spec.service) {
         (Service::Google(old), Service::Google(new)) => {
+            let has_loss = transition.causes(Loss::BrokersAdded) || transition.causes(Loss::DisksGrown);
             // Only more brokers or larger disks can't be undone, and those never wait for the end.
             for (phase, attributes) in google_updates(target, before, (old, new), &mut untaken) {
                 let summary = format!("Update the {} of {address}", listed(&attributes, "and"));
@@ -62,7 +58,9 @@ fn update<'a>(
                 steps.push(step.irreversible_if(has_loss && phase == Phase::GrowClusters));
             }
         }
-        (Service::Msk(old), Service::Msk(new)) => update_msk(steps, target, before, (old, new), &mut untaken),
+        (Service::Msk(old), Service::Msk(new)) => {
+            update_msk(steps, transition, target, before, (old, new), &mut untaken)
+        }
         (Service::SelfManaged(_), Service::SelfManaged(_)) => update_own_brokers(steps, target, &mut untaken),
         (Service::External(_), Service::External(_)) => {}
         // The cluster changes owners. What its new block says of it is learned, not changed.
@@ -106,6 +104,7 @@ fn google_updates(
 
 fn update_msk<'a>(
     steps: &mut Vec<Step<'a>>,
+    transition: &Transition<Cluster>,
     target: Target<'a>,
     before: &Cluster,
     (old, new): (&Msk, &'a Msk),
@@ -163,8 +162,12 @@ fn update_msk<'a>(
     if changes_type && type_shrinks {
         shrinkage.push(MskUpdate::InstanceType(&new.instance_type));
     }
-    steps.extend(growth.into_iter().map(|update| msk_step(target, Phase::GrowClusters, update)));
-    steps.extend(shrinkage.into_iter().map(|update| msk_step(target, Phase::ShrinkClusters, update)));
+    for (phase, updates) in [(Phase::GrowClusters, growth), (Phase::ShrinkClusters, shrinkage)] {
+        for update in updates {
+            let is_irreversible = update.loss().is_some_and(|loss| transition.causes(loss));
+            steps.push(msk_step(target, phase, update).irreversible_if(is_irreversible));
+        }
+    }
 }
 
 fn msk_step<'a>(target: Target<'a>, phase: Phase, update: MskUpdate<'a>) -> Step<'a> {
@@ -180,8 +183,7 @@ fn msk_step<'a>(target: Target<'a>, phase: Phase, update: MskUpdate<'a>) -> Step
         MskUpdate::AddBrokers { total } => format!("Grow {address} to {total} brokers"),
         MskUpdate::RemoveBrokers { total } => format!("Shrink {address} to {total} brokers"),
     };
-    let is_irreversible = matches!(update, MskUpdate::KafkaVersion(_) | MskUpdate::Disk(_) | MskUpdate::TieredStorage);
-    Step::new(address, phase, summary, Operation::UpdateMsk { target, update }).irreversible_if(is_irreversible)
+    Step::new(address, phase, summary, Operation::UpdateMsk { target, update })
 }
 
 fn update_own_brokers<'a>(steps: &mut Vec<Step<'a>>, target: Target<'a>, untaken: &mut Untaken) {

@@ -1,18 +1,15 @@
 //! The steps for event source mappings.
 
-use std::collections::HashSet;
-
 use super::step::{Operation, Phase, Step};
 use super::target::{Life, Target, Targets};
 use super::topics::Cleared;
 use super::transition::{Transition, transitions};
+use crate::engine::consequences::Loss;
 use crate::engine::plan::Planned;
 use crate::model::{Esm, Kind, Spec};
-use crate::vocabulary::address::Address;
 use crate::vocabulary::phrases::joined;
 
 pub fn add_steps<'a>(steps: &mut Vec<Step<'a>>, planned: &'a Planned, targets: &Targets<'a>, cleared: &Cleared) {
-    let losing_offsets: HashSet<&Address> = planned.plan.irreversible.iter().map(|loss| &loss.address).collect();
     for transition in transitions(&planned.plan, Kind::Esm, &planned.before.esms, &planned.after.esms) {
         let address = transition.address();
         let on = transition.new.and_then(|new| targets.after(new.spec.cluster()?));
@@ -22,7 +19,7 @@ pub fn add_steps<'a>(steps: &mut Vec<Step<'a>>, planned: &'a Planned, targets: &
             let successor = transition.created().map(|new| (new, on));
             let operation = Operation::DeleteEsm { on: old_on, esm, successor };
             let step = Step::new(address, phase, format!("Delete {address}"), operation);
-            let step = step.irreversible_if(losing_offsets.contains(address));
+            let step = step.irreversible_if(transition.causes(Loss::OffsetsLost));
             steps.push(step.lacking_a_value_if(has_withheld_identity(esm, old_on)));
         }
         if let Some(esm) = transition.created() {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::target::Target;
+use crate::engine::consequences::Loss;
 use crate::engine::plan::{Move, StepKind, StepReport};
 use crate::model::{BrokerId, Cluster, Esm, Text, Topic};
 use crate::vocabulary::address::Address;
@@ -128,6 +129,20 @@ pub enum MskUpdate<'a> {
     TieredStorage,
     AddBrokers { total: u32 },
     RemoveBrokers { total: u32 },
+}
+
+impl MskUpdate<'_> {
+    /// The loss that this update is the cause of, if the plan has one of that kind.
+    pub fn loss(self) -> Option<Loss> {
+        match self {
+            Self::KafkaVersion(_) => Some(Loss::KafkaUpgraded),
+            Self::InstanceType(_) => Some(Loss::T3Left),
+            Self::Disk(_) => Some(Loss::DisksGrown),
+            Self::TieredStorage => Some(Loss::TieringEnabled),
+            Self::AddBrokers { .. } => Some(Loss::BrokersAdded),
+            Self::Rebalancing { .. } | Self::ProvisionedThroughput(_) | Self::RemoveBrokers { .. } => None,
+        }
+    }
 }
 
 pub enum ManualWork<'a> {

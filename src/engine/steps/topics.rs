@@ -7,7 +7,8 @@ use super::moves::MovingTopics;
 use super::step::{ConfigChanges, Operation, Phase, Step};
 use super::target::{Life, Target, Targets};
 use super::transition::{Transition, transitions};
-use crate::engine::plan::{Loss, Planned};
+use crate::engine::consequences::Loss;
+use crate::engine::plan::Planned;
 use crate::model::{Basis, Index, Kind, MIN_ISR, Spec, Topic};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::phrases::examples;
@@ -29,15 +30,8 @@ pub fn add_steps<'a>(
     moving: &MovingTopics<'a>,
 ) -> Cleared<'a> {
     let changed = transitions(&planned.plan, Kind::Topic, &planned.before.topics, &planned.after.topics);
-    let mut writer = TopicSteps {
-        steps,
-        targets,
-        moving,
-        losing_records: losing_records(planned),
-        freed: HashSet::new(),
-        cleared: Cleared::new(),
-        updated: HashSet::new(),
-    };
+    let mut writer =
+        TopicSteps { steps, targets, moving, freed: HashSet::new(), cleared: Cleared::new(), updated: HashSet::new() };
     writer.delete(&changed);
     for transition in &changed {
         if let Some(topic) = transition.created() {
@@ -50,17 +44,11 @@ pub fn add_steps<'a>(
     writer.cleared
 }
 
-/// The topics of which an update deletes records.
-fn losing_records(planned: &Planned) -> HashSet<&Address> {
-    let losses = planned.plan.irreversible.iter().filter(|loss| loss.kind != Loss::PartitionsAdded);
-    losses.map(|loss| &loss.address).collect()
-}
-
 struct TopicSteps<'s, 'a> {
     steps: &'s mut Vec<Step<'a>>,
     targets: &'s Targets<'a>,
     moving: &'s MovingTopics<'a>,
-    losing_records: HashSet<&'a Address>,
+
     freed: HashSet<NameKey<'a>>,
     cleared: Cleared<'a>,
     /// The topics whose minimum in sync has been seen to.
@@ -92,7 +80,10 @@ impl<'a> TopicSteps<'_, 'a> {
             let successor = blocked.copied().filter(|new| new.spec.name == topic.spec.name);
             let summary = format!("Delete the topic {}, with all its records", topic.spec.name);
             let step = Step::new(transition.address(), phase, summary, Operation::DeleteTopic { on, topic, successor });
-            self.steps.push(step.irreversible_if(true).lacking_a_value_if(has_withheld_identity(on, topic)));
+            self.steps.push(
+                step.irreversible_if(transition.causes(Loss::RecordsLost))
+                    .lacking_a_value_if(has_withheld_identity(on, topic)),
+            );
         }
     }
 
@@ -113,7 +104,7 @@ impl<'a> TopicSteps<'_, 'a> {
         let first = self.steps.len();
         let mut untaken = transition.untaken();
         untaken.take("configs");
-        self.set_configs(address, on, old, topic);
+        self.set_configs(transition, on, old, topic);
 
         let changes_factor = untaken.take("replication_factor");
         let is_moved = topic.spec.name.known().is_some_and(|name| self.moving.contains_key(&(on.address, name)));
@@ -131,7 +122,9 @@ impl<'a> TopicSteps<'_, 'a> {
             let total = topic.spec.partitions.unwrap_or(existing);
             let summary = format!("Grow {} to {total} partitions", topic.spec.name);
             let operation = Operation::AddPartitions { on, topic, existing, is_placed: is_placed(on, topic, existing) };
-            self.steps.push(Step::new(address, phase, summary, operation).irreversible_if(true));
+            self.steps.push(
+                Step::new(address, phase, summary, operation).irreversible_if(transition.causes(Loss::PartitionsAdded)),
+            );
         }
         self.steps.extend(untaken.reasons(address).map(|summary| Step::unmade_change(address, summary)));
         for step in &mut self.steps[first..] {
@@ -139,7 +132,8 @@ impl<'a> TopicSteps<'_, 'a> {
         }
     }
 
-    fn set_configs(&mut self, address: &'a Address, on: Target<'a>, old: &Topic, topic: &'a Topic) {
+    fn set_configs(&mut self, transition: &Transition<'a, Topic>, on: Target<'a>, old: &Topic, topic: &'a Topic) {
+        let address = transition.address();
         let mut changes = config_changes(old, topic);
         let min_isr = MinIsr::new(on, old, topic);
         let moving = topic.spec.name.known().and_then(|name| self.moving.get(&(on.address, name)));
@@ -159,7 +153,7 @@ impl<'a> TopicSteps<'_, 'a> {
                 summary,
                 Operation::SetConfigs { on, topic, changes, raises_min_isr },
             );
-            self.steps.push(step.irreversible_if(self.losing_records.contains(address)));
+            self.steps.push(step.irreversible_if(transition.causes(Loss::RecordsDeleted)));
         }
         if let Some(&moving) = moving {
             min_isr.add_steps(self.steps, address, moving, is_postponed);

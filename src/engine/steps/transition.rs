@@ -1,7 +1,8 @@
 //! A change together with the resource on each side of it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
+use crate::engine::consequences::Loss;
 use crate::engine::plan::{ChangeReport, Plan};
 use crate::model::{Action, Attribute, Kind, Resource, Spec, Table};
 use crate::vocabulary::address::Address;
@@ -11,6 +12,7 @@ pub struct Transition<'a, R> {
     pub old_address: Address,
     pub old: Option<&'a R>,
     pub new: Option<&'a R>,
+    losses: Vec<Loss>,
 }
 
 pub fn transitions<'a, R>(
@@ -19,12 +21,16 @@ pub fn transitions<'a, R>(
     before: &'a Table<R>,
     after: &'a Table<R>,
 ) -> Vec<Transition<'a, R>> {
+    let mut losses: HashMap<&Address, Vec<Loss>> = HashMap::new();
+    for loss in &plan.irreversible {
+        losses.entry(&loss.address).or_default().push(loss.kind);
+    }
     let transition = |change: &'a ChangeReport| {
         let old_address = change.previous_address.clone().unwrap_or_else(|| change.address.before_departing());
         let old = if change.action == Action::Create { None } else { before.get(&old_address) };
         let new =
             if matches!(change.action, Action::Destroy | Action::Forget) { None } else { after.get(&change.address) };
-        Transition { change, old_address, old, new }
+        Transition { change, old_address, old, new, losses: losses.remove(&change.address).unwrap_or_default() }
     };
     plan.changes.iter().filter(|change| change.kind == kind).map(transition).collect()
 }
@@ -47,6 +53,11 @@ impl<'a, R: Resource> Transition<'a, R> {
     /// Both sides, if it is changed in place.
     pub fn updated(&self) -> Option<(&'a R, &'a R)> {
         if self.change.action == Action::Update { self.old.zip(self.new) } else { None }
+    }
+
+    /// Whether the plan lists this among what can't be undone.
+    pub fn causes(&self, loss: Loss) -> bool {
+        self.losses.contains(&loss)
     }
 
     pub fn sets_a_withheld_value(&self) -> bool {

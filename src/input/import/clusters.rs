@@ -9,7 +9,7 @@ use super::request::Subject;
 use super::sensitive;
 use crate::knowledge::capacity::fleet;
 use crate::knowledge::capacity::services::google::MAX_VCPU_PER_BROKER;
-use crate::knowledge::placement::{PlacementRequest, place};
+use crate::knowledge::placement::{PlacementRequest, TopicToPlace, place};
 use crate::model::{
     BrokerId, Cluster, ClusterSpec, Drift, Estate, Fleet, Google, Index, Locator, Rebalance, Service, Spec,
 };
@@ -191,9 +191,21 @@ pub fn disable_rebalance_if_unbalanced(estate: &mut Estate, address: &Address) -
         return None;
     }
     let index = Index::new(estate);
-    let topics: Vec<_> = index.all_topics_on(address).iter().map(|&(_, topic)| (&topic.spec, Some(topic))).collect();
-    let placement =
-        place(&PlacementRequest { spec: &cluster.spec, earlier: &cluster.fleet, fleet: &cluster.fleet, topics });
+    let topics: Vec<_> = index
+        .all_topics_on(address)
+        .iter()
+        .map(|&(_, topic)| TopicToPlace {
+            spec: &topic.spec,
+            traffic: topic.spec.traffic.as_ref(),
+            recorded: Some(topic),
+        })
+        .collect();
+    let placement = place(&PlacementRequest {
+        spec: &cluster.spec,
+        earlier: &cluster.fleet,
+        fleet: &cluster.fleet,
+        topics: &topics,
+    });
     let is_balanced = placement.cause.is_none();
     if is_balanced {
         return None;

@@ -8,6 +8,7 @@ use crate::knowledge::capacity::fleet;
 use crate::model::{BrokerId, Cluster, Fleet, Service};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::message::Message;
 use crate::vocabulary::phrases::{counted, examples};
 
 /// The zone of a broker that has no rack, unless it was given one.
@@ -51,7 +52,7 @@ impl Merge<'_> {
     }
 }
 
-fn note(message: impl Into<String>) -> Diagnostic {
+fn note(message: impl Into<Message>) -> Diagnostic {
     Diagnostic::note(Code::ImportNote, message)
 }
 

@@ -9,7 +9,7 @@ use super::externals;
 use super::remit::Remit;
 use crate::model::{Estate, Fallback, Manager, Pairing, Pairs, Resource, Table};
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::diagnostic::{CaveatList, Code, Diagnostic};
 
 /// Each resource's new address, by its old one.
 type Moved = BTreeMap<Address, Address>;
@@ -17,7 +17,7 @@ type Moved = BTreeMap<Address, Address>;
 pub struct Alignment {
     pub pairing: Pairing,
     pub notes: Vec<Diagnostic>,
-    pub assumed: BTreeSet<String>,
+    pub assumed: CaveatList,
 }
 
 /// Adds to `desired` the clusters that stay without a block. Observed topics and mappings depend on what becomes of
@@ -32,13 +32,13 @@ pub fn align(recorded: &mut Estate, desired: &mut Estate, remit: &Remit) -> Alig
     for address in &kept {
         keep_cluster(moved.get(address).unwrap_or(address), recorded, desired, &mut pairing);
     }
-    let mut assumed = BTreeSet::new();
+    let mut assumed = CaveatList::default();
     let mut referred_to = Moved::new();
     for (block, address) in &references {
         let address = moved.get(address).unwrap_or(address);
         let cluster = pairing.moved.get(address).unwrap_or(address);
         if block != cluster {
-            assumed.insert(format!("{block} is the cluster that is recorded as {cluster}."));
+            assumed.add_sentence(format!("{block} is the cluster that is recorded as {cluster}."));
         }
         referred_to.insert(block.clone(), cluster.clone());
     }

@@ -6,6 +6,7 @@ use std::hash::Hash;
 use crate::model::{Action, Changes, Kind, Origin, Text};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic, Suggestion};
+use crate::vocabulary::message::message;
 
 pub fn probable_renames(changes: &Changes, moved: &BTreeMap<Address, Address>) -> Vec<Diagnostic> {
     // Clusters are alike if they are of one kind; topics, if they share their cluster and their number of partitions.
@@ -68,9 +69,9 @@ impl<'a, K: Eq + Hash> LookAlikes<'a, K> {
             let [(old_address, old_name)] = group.destroyed[..] else { continue };
             let [(address, origin)] = group.created[..] else { continue };
             let suggestion = Suggestion { name: Some(old_name.to_string()), ..Suggestion::default() };
-            let message = format!("this {} is created while {old_address} is destroyed", kind.noun());
+            let message = message!("this {} is created while {old_address} is destroyed", kind.noun());
             let mut note = Diagnostic::note(Code::ProbableRename, message)
-                .help(format!("if only the label was to change, write {suggestion}"))
+                .help(message!("if only the label was to change, write {}", suggestion.as_message()))
                 .about(address)
                 .at(origin.block.as_ref());
             note.suggestion = Some(Box::new(suggestion));

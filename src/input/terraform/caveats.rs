@@ -4,26 +4,28 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::document::Document;
 use super::instance::Type;
-use super::vocabulary::last_name;
 use crate::model::{Changes, Kind};
 use crate::vocabulary::address::Address;
-use crate::vocabulary::phrases::{counted, examples, joined};
+use crate::vocabulary::diagnostic::CaveatList;
+use crate::vocabulary::dialect::last_name;
+use crate::vocabulary::phrases::{counted, joined};
 
 /// No rule's verdict rests on these, or the rule says so itself. They are mostly the ids of other new resources.
 const NEEDED_BY_NO_RULE: [&str; 4] = ["security_groups", "source_access", "uri", "access"];
 
 /// `followed` are the withheld settings whose references gave the rules all that they need.
-pub fn not_checked(document: &Document, changes: &Changes, followed: &HashSet<(Address, &str)>) -> Vec<String> {
-    let mut sentences = withheld_settings(changes, followed);
-    sentences.extend(passed_over(document, changes));
+pub fn not_checked(document: &Document, changes: &Changes, followed: &HashSet<(Address, &str)>) -> CaveatList {
+    let mut caveats = CaveatList::default();
+    add_withheld_settings(&mut caveats, changes, followed);
+    add_passed_over(&mut caveats, document, changes);
     if !document.is_complete {
-        sentences.push("Whatever Terraform left for a later plan: this one is marked incomplete.".to_owned());
+        caveats.add_sentence("Whatever Terraform left for a later plan: this one is marked incomplete.");
     }
-    sentences
+    caveats
 }
 
-/// One sentence for each set of settings that Terraform withholds, with the resources that it withholds them of.
-fn withheld_settings(changes: &Changes, followed: &HashSet<(Address, &str)>) -> Vec<String> {
+/// One caveat for each set of settings that Terraform withholds, with the resources that it withholds them of.
+fn add_withheld_settings(caveats: &mut CaveatList, changes: &Changes, followed: &HashSet<(Address, &str)>) {
     let mut by_arguments: BTreeMap<BTreeSet<&str>, Vec<&Address>> = BTreeMap::new();
     for change in &changes.list {
         let Some(resource) = Type::at(&change.address) else { continue };
@@ -39,18 +41,15 @@ fn withheld_settings(changes: &Changes, followed: &HashSet<(Address, &str)>) -> 
             by_arguments.entry(arguments.collect()).or_default().push(&change.address);
         }
     }
-    let sentence = |(arguments, addresses): (BTreeSet<&str>, Vec<&Address>)| {
-        format!(
-            "Whatever rests on {}, which Terraform doesn't know yet or marks sensitive: {}.",
-            joined(arguments.iter().map(|name| format!("`{name}`")), ", "),
-            examples(addresses, 3)
-        )
-    };
-    by_arguments.into_iter().map(sentence).collect()
+    for (arguments, addresses) in by_arguments {
+        let names = joined(arguments.iter().map(|name| format!("`{name}`")), ", ");
+        caveats
+            .add(format!("Whatever rests on {names}, which Terraform doesn't know yet or marks sensitive"), addresses);
+    }
 }
 
 /// The resources of a type that is planned, of which the plan says nothing.
-fn passed_over(document: &Document, changes: &Changes) -> Vec<String> {
+fn add_passed_over(caveats: &mut CaveatList, document: &Document, changes: &Changes) {
     let listed: HashSet<Address> = changes.of(Kind::Esm).map(|change| change.address.before_departing()).collect();
     let mappings = document.instances.iter().filter(|instance| instance.planned_as() == Some(Kind::Esm));
     let of_other_sources = mappings.map(|it| &it.address).filter(|address| !listed.contains(address)).collect();
@@ -58,6 +57,7 @@ fn passed_over(document: &Document, changes: &Changes) -> Vec<String> {
         (of_other_sources, "mapping", "of a source other than Kafka or SQS"),
         (document.deposed.iter().collect(), "deposed object", "that an unfinished replacement left behind"),
     ];
-    let found = kinds.into_iter().filter(|(addresses, ..)| !addresses.is_empty());
-    found.map(|(all, noun, which)| format!("{} {which}: {}.", counted(all.len(), noun), examples(all, 3))).collect()
+    for (addresses, noun, which) in kinds {
+        caveats.add(format!("{} {which}", counted(addresses.len(), noun)), addresses);
+    }
 }

@@ -5,39 +5,9 @@ use std::ops::{Index, IndexMut};
 use super::value::{Masked, Value};
 use crate::model::{Action, Kind};
 use crate::vocabulary::address::Address;
-use crate::vocabulary::keyword::{Keyword, keywords};
-
-keywords! {
-    /// The types that are planned, and those that are only referred to.
-    pub enum Type {
-        GoogleCluster = "google_managed_kafka_cluster",
-        GoogleTopic = "google_managed_kafka_topic",
-        MskCluster = "aws_msk_cluster",
-        MskServerless = "aws_msk_serverless_cluster",
-        MskTopic = "aws_msk_topic",
-        KafkaTopic = "kafka_topic",
-        Mapping = "aws_lambda_event_source_mapping",
-        Function = "aws_lambda_function",
-        Alias = "aws_lambda_alias",
-        Queue = "aws_sqs_queue",
-        Subnet = "aws_subnet",
-        MskConfiguration = "aws_msk_configuration",
-        GoogleSubnet = "google_compute_subnetwork",
-        GoogleKey = "google_kms_crypto_key",
-        GoogleKeyRing = "google_kms_key_ring",
-    }
-}
+pub use crate::vocabulary::dialect::terraform::Type;
 
 impl Type {
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|kind| kind.as_str() == name)
-    }
-
-    /// `None` for an address that is not Terraform's, or is of any other type.
-    pub fn at(address: &Address) -> Option<Self> {
-        Self::named(address.block_type())
-    }
-
     /// What a resource of this type is in a plan of ours, if anything.
     pub fn planned_as(self) -> Option<Kind> {
         match self {
@@ -162,5 +132,41 @@ impl Instance {
         }
         arguments.dedup();
         arguments
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Kind, attributes_of};
+    use crate::vocabulary::keyword::Keyword;
+
+    /// They have no argument: they are worked out, or belong to clusters that Terraform doesn't create.
+    const NOT_ARGUMENTS: [&str; 4] = ["zones", "vpc", "bootstrap_servers", "resource_name"];
+
+    #[test]
+    fn every_attribute_that_a_cloud_is_told_of_has_a_term() {
+        for &kind in Kind::ALL {
+            for attribute in attributes_of(kind).0 {
+                let mut types = Type::ALL.iter().filter(|it| it.planned_as() == Some(kind));
+                let has_term = types.any(|it| it.term(attribute.name).is_some());
+                assert!(
+                    has_term || attribute.is_local || NOT_ARGUMENTS.contains(&attribute.name),
+                    "{}",
+                    attribute.name
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn every_term_is_for_an_attribute() {
+        for resource in Type::ALL {
+            let Some(attributes) = resource.planned_as().map(attributes_of) else { continue };
+            for term in resource.terms() {
+                let attribute = attributes.innermost(term.ours).or(attributes.inside("lifecycle").named(term.ours));
+                assert!(attribute.is_some(), "{resource} has {}", term.ours);
+            }
+        }
     }
 }

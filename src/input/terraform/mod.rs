@@ -3,8 +3,6 @@
 //! `document` reads the file, and `value` hides what is sensitive. `translation` makes an estate of each side, and
 //! `actions` lists what Terraform does to each resource. `history` then adds what only our state knows, once
 //! `roots` has settled which of its records are this root's.
-//!
-//! `vocabulary` has the providers' names and units, and `wording` puts findings into them on their way out.
 
 // The plan, and the files beside it.
 mod configuration;
@@ -38,14 +36,6 @@ mod history;
 mod identity;
 mod roots;
 mod rows;
-
-// The providers' words.
-mod vocabulary;
-mod wording;
-
-pub use wording::{
-    Argument, add_arguments, argument_name, argument_paths, arguments, reword_caveats, reword_finding, reword_sentence,
-};
 
 pub use self::roots::Root;
 
@@ -93,8 +83,7 @@ pub fn read(
     };
     history::add_history(&mut changes, &recorded)?;
     changes.tidy();
-    let not_checked = caveats::not_checked(&document, &changes, &notes.followed);
-    changes.caveats.not_checked.extend(not_checked);
+    changes.caveats.not_checked = caveats::not_checked(&document, &changes, &notes.followed);
     Ok(changes)
 }
 

@@ -8,6 +8,7 @@ use super::reader::Reader;
 use crate::knowledge::capacity::services::msk::ZONES;
 use crate::model::{Action, SourceAccess, Text, Withheld};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::message::{assignment, message};
 
 /// `None` if there are none.
 pub fn set(texts: Vec<Text>) -> Option<BTreeSet<Text>> {
@@ -144,7 +145,7 @@ fn withheld_subnets(reader: &mut Reader, reason: Withheld, brokers: u32, referre
         let message = format!(
             "{brokers} brokers can't be shared equally among the {referred} subnets that it refers to, if it uses them all"
         );
-        let help = format!("`brokers = {}` works", brokers.next_multiple_of(referred));
+        let help = message!("{} works", assignment("brokers", brokers.next_multiple_of(referred)));
         reader.report(reader.path("brokers"), Diagnostic::warning(Code::BrokersPerZone, message).help(help));
     }
     set(vec![Text::Withheld(reason); zones as usize])

@@ -7,10 +7,10 @@ use super::instance::{Instance, Side, Type};
 use super::places::Places;
 use super::references::{Found, References, Scope};
 use super::value::Value;
-use super::vocabulary::short_name;
 use crate::model::{Data, Lifecycle, Origin, Place, Resource, Text};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic, Severity};
+use crate::vocabulary::dialect::short_name;
 use crate::vocabulary::phrases::quoted;
 
 /// A reference that may mean more resources than this says too little to be worth comparing them all.
@@ -164,7 +164,7 @@ impl<'a> Reader<'_, 'a> {
     pub fn path(&self, setting: &'static str) -> &'static str {
         let Some(term) = self.instance.kind.term(setting) else { return setting };
         let written = || term.paths.iter().copied().find(|path| !self.expression(path).is_null());
-        term.path_in(self.values).or_else(written).unwrap_or(term.usual_path())
+        self.values.path_of(term).or_else(written).unwrap_or(term.usual_path())
     }
 
     pub fn value(&self, setting: &'static str) -> &'a Value {

@@ -2,8 +2,8 @@
 
 use super::instance::{Instance, Side};
 use super::value::Value;
-use super::vocabulary::{Term, short_name};
 use crate::model::{AttributeChange, Data, Origin, ProviderAttribute};
+use crate::vocabulary::dialect::{Term, short_name};
 
 /// A withheld number or flag holds a fallback in the model. Its row must show the placeholder instead.
 pub fn show_withheld(attributes: &mut Vec<AttributeChange>, old: Option<&Origin>, new: &Origin) {
@@ -31,7 +31,7 @@ pub fn add_providers_names(attributes: &mut [AttributeChange], instance: &Instan
 }
 
 fn translate(attribute: &AttributeChange, term: &Term, instance: &Instance) -> Option<ProviderAttribute> {
-    let given = [Side::After, Side::Before].into_iter().find_map(|side| term.path_in(instance.values(side)?));
+    let given = [Side::After, Side::Before].into_iter().find_map(|side| instance.values(side)?.path_of(term));
     // Then the value is one that we worked out, and that the resource may have no argument for.
     if given.is_none() && term.has_own_words() && !attribute.after_withheld {
         return None;

@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 
 use crate::model::{Data, Text, TextMap, Withheld};
+use crate::vocabulary::dialect::Term;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Value {
@@ -64,6 +65,11 @@ impl From<Data> for Value {
 }
 
 impl Value {
+    /// The path at which these values have the term, if they do.
+    pub fn path_of(&self, term: &Term) -> Option<&'static str> {
+        term.paths.iter().copied().find(|path| self.at(path).is_given())
+    }
+
     /// Follows `a.b`, through the first of each nested block. Whatever is inside a withheld value is withheld too.
     pub fn at(&self, path: &str) -> &Self {
         let mut value = self;

@@ -29,7 +29,7 @@ impl Load {
     pub fn of(source: &Source, estate: &Estate, export: Export) -> Result<Self, Diagnostic> {
         let name = source.name().to_string();
         let hints = hints_of_source(source, estate, &export)?;
-        let flaws = export.notes().into_iter().map(|note| format!("{}.", note.message)).collect();
+        let flaws = export.notes().into_iter().map(|note| format!("{}.", note.spelled_message())).collect();
         let (wanted, others): (Vec<_>, Vec<_>) = export.series.into_iter().partition(|series| match &series.subject {
             Subject::Topic { cluster, name: topic } => *topic == name && hints.contains(cluster),
             Subject::Queue(queue) => queue.name == name && matches!(source, Source::Queue(_)),

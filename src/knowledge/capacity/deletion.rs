@@ -4,7 +4,7 @@ use super::disk::replica_sizes;
 use super::placed::PlacedTopic;
 use super::retention::{Cleanup, Limit, RetentionPolicy, gives_up_remote_data, millis_of};
 use super::traffic::mean_produce;
-use crate::model::{ClusterSpec, Host, TopicSpec};
+use crate::model::{ClusterSpec, Host};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Deletion {
@@ -27,11 +27,11 @@ impl Deletion {
     /// `None` if the change deletes nothing that was kept before.
     ///
     /// Both sides get the same `cluster`, because a change to its `topic_defaults` only describes the brokers anew.
-    pub fn of(before: PlacedTopic, after: &TopicSpec, cluster: &ClusterSpec) -> Option<Self> {
+    pub fn of(before: PlacedTopic, after: PlacedTopic, cluster: &ClusterSpec) -> Option<Self> {
         let old = RetentionPolicy::of(before.spec, cluster)?;
-        let new = RetentionPolicy::of(after, cluster)?;
+        let new = RetentionPolicy::of(after.spec, cluster)?;
         let kept = match (old.local, new.local) {
-            (Some(local), None) if gives_up_remote_data(after) => local.tighter(new.deletes_beyond()),
+            (Some(local), None) if gives_up_remote_data(after.spec) => local.tighter(new.deletes_beyond()),
             _ => new.deletes_beyond(),
         };
         let beyond = Limit {
@@ -80,12 +80,12 @@ struct Contents {
 
 fn contents(
     before: PlacedTopic,
-    after: &TopicSpec,
+    after: PlacedTopic,
     cluster: &ClusterSpec,
     old: RetentionPolicy,
 ) -> Option<Vec<Contents>> {
     let partitions = before.spec.partitions?;
-    let traffic = after.traffic.as_ref().or(before.spec.traffic.as_ref());
+    let traffic = after.traffic.or(before.traffic);
     let rates = traffic.map(|traffic| (mean_produce(traffic).get() as f64 / 1_000.0, traffic.shares(partitions)));
     let rate_of = |partition| rates.as_ref().map(|(produce, share)| produce * share(partition));
     let is_compacted = old.cleanup != Cleanup::Delete;

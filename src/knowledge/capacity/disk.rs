@@ -116,7 +116,7 @@ pub fn seconds_until_over(bytes: u64, replicas: &[ReplicaSize]) -> Option<f64> {
 pub fn replica_sizes<'a>(topic: PlacedTopic<'a>, cluster: &ClusterSpec) -> impl Iterator<Item = ReplicaSize> + use<'a> {
     let keeping = Keeping::of(topic, cluster);
     let partitions = topic.layout.len() as u32;
-    let traffic = topic.spec.traffic.as_ref().map(|it| (mean_produce(it).get() as f64, it.shares(partitions)));
+    let traffic = topic.traffic.map(|it| (mean_produce(it).get() as f64, it.shares(partitions)));
     (0..).zip(topic.layout).map(move |(number, partition)| {
         let imported = partition.bytes;
         let Some(keeping) = keeping else {

@@ -9,7 +9,7 @@ use super::disk::{DiskLimit, DiskUse, Outlook, replica_sizes, threshold_percent}
 use super::failure::{Holdings, Outage, Quorum};
 use super::placed::PlacedTopic;
 use super::throughput::{BrokerCapacity, Flow, PartitionTraffic};
-use crate::model::{Basis, ClusterSpec, Estate, Fleet, Index};
+use crate::model::{Basis, ClusterSpec, Estate, Fleet, Index, Workload};
 use crate::vocabulary::address::Address;
 
 /// The figures of every cluster of an estate.
@@ -18,8 +18,7 @@ pub type EstateFigures<'a> = BTreeMap<&'a Address, ClusterFigures>;
 pub fn of_estate<'a>(index: &Index<'a>) -> EstateFigures<'a> {
     let mut figures = EstateFigures::new();
     for (address, cluster) in &index.estate.clusters {
-        let topics = index.all_topics_on(address).iter().map(|&(_, topic)| PlacedTopic::from(topic));
-        figures.insert(address, ClusterFigures::of(&cluster.spec, &cluster.fleet, topics));
+        figures.insert(address, ClusterFigures::of(&cluster.spec, &cluster.fleet, PlacedTopic::all_on(index, address)));
     }
     figures
 }
@@ -31,8 +30,8 @@ pub struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    pub fn of(estate: &'a Estate) -> Self {
-        let index = Index::new(estate);
+    pub fn of(estate: &'a Estate, workload: &'a Workload) -> Self {
+        let index = Index::new(estate).under(workload);
         Self { figures: of_estate(&index), index }
     }
 }
@@ -84,9 +83,9 @@ impl ClusterFigures {
     }
 
     fn add_topic(&mut self, topic: PlacedTopic, spec: &ClusterSpec, fleet: &Fleet, holdings: &mut Holdings) {
-        self.has_traffic |= topic.spec.traffic.is_some();
+        self.has_traffic |= topic.traffic.is_some();
         let quorum = Quorum::of(topic.spec, spec);
-        let traffic = PartitionTraffic::of_each(topic.spec, topic.layout.len());
+        let traffic = PartitionTraffic::of_each(topic.traffic, topic.layout.len());
         let mut positions = Vec::new();
         for ((partition, size), traffic) in topic.layout.iter().zip(replica_sizes(topic, spec)).zip(traffic) {
             self.layout_estimated |= partition.known == Basis::Estimated;

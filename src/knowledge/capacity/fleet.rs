@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use super::resize;
 use super::services::{google, msk};
-use super::sizing;
 use crate::model::{Broker, BrokerId, ClusterSpec, Fleet, Service};
 
 /// The number of brokers that [`after_change`] gives, without making them.
 pub fn count(spec: &ClusterSpec, earlier: &Fleet) -> u32 {
     match &spec.service {
-        Service::Google(google) => sizing::brokers(google.vcpu, earlier.count()),
+        Service::Google(google) => resize::brokers(google.vcpu, earlier.count()),
         Service::Msk(msk) => msk.brokers,
         Service::SelfManaged(service) => service.brokers.len() as u32,
         Service::External(_) => 0,
@@ -22,7 +22,7 @@ pub fn after_change(spec: &ClusterSpec, earlier: &Fleet) -> Fleet {
     match &spec.service {
         Service::Google(service) => {
             let zones = zone_names(service.zones.as_ref(), google::ZONES);
-            let default_disk = sizing::default_disk(service.vcpu, count).max(earlier.disk.unwrap_or_default());
+            let default_disk = resize::default_disk(service.vcpu, count).max(earlier.disk.unwrap_or_default());
             Fleet {
                 count_estimated: earlier.count_estimated,
                 disk: Some(service.disk_per_broker.unwrap_or(default_disk)),

@@ -25,7 +25,7 @@ impl<'a> Member<'a> {
         Self {
             address,
             esm,
-            reader: EsmCapacity::new(index, &esm.spec),
+            reader: EsmCapacity::new(index, address, &esm.spec),
             account: function_arn.map(|arn| arn.account),
             region: function_arn.or(cluster_arn).map(|arn| arn.region).or_else(|| cluster?.service.aws_region()),
             vpc: esm.spec.vpc.as_deref().or_else(|| cluster?.service.vpc()),

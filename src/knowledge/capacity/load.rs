@@ -21,23 +21,23 @@ impl Weight {
         Self { replica: Rate::per_second(produce as u64), leader: Rate::per_second((reads / 4.0) as u64) }
     }
 
-    /// The weight of each partition, in order. Empty if the topic declares no traffic.
-    pub fn of_partitions(spec: &TopicSpec) -> impl Iterator<Item = Self> {
-        spec.traffic.iter().zip(spec.shape()).flat_map(|(traffic, shape)| {
+    /// The weight of each partition, in order. Empty if the topic has no traffic.
+    pub fn of_partitions<'a>(spec: &TopicSpec, traffic: Option<&'a Traffic>) -> impl Iterator<Item = Self> + use<'a> {
+        traffic.into_iter().zip(spec.shape()).flat_map(|(traffic, shape)| {
             let share = traffic.shares(shape.partitions);
             (0..shape.partitions).map(move |partition| Self::new(traffic, share(partition), shape.factor))
         })
     }
 }
 
-/// `None` unless some topic declares traffic.
-pub fn cluster_load<'a>(topics: impl IntoIterator<Item = &'a TopicSpec>) -> Option<Rate> {
+/// `None` unless some topic has traffic.
+pub fn cluster_load<'a>(topics: impl IntoIterator<Item = (&'a TopicSpec, Option<&'a Traffic>)>) -> Option<Rate> {
     topics.into_iter().filter_map(topic_load).reduce(|total, load| total + load)
 }
 
-fn topic_load(spec: &TopicSpec) -> Option<Rate> {
+fn topic_load((spec, traffic): (&TopicSpec, Option<&Traffic>)) -> Option<Rate> {
     let factor = spec.replication_factor?;
-    let whole_topic = Weight::new(spec.traffic.as_ref()?, 1.0, factor);
+    let whole_topic = Weight::new(traffic?, 1.0, factor);
     Some(whole_topic.replica.times(factor.into()) + whole_topic.leader)
 }
 

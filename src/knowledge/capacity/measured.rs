@@ -1,4 +1,4 @@
-//! Fills in what was measured, wherever the configuration doesn't say.
+//! The workload of an estate: what was measured, wherever the configuration doesn't say.
 //!
 //! A `traffic` block keeps its `produce` and every other figure that it writes out. A `duration` is kept too.
 
@@ -8,64 +8,98 @@ use rust_decimal::Decimal;
 
 use super::traffic::share_of;
 use crate::model::{
-    Caveats, Changes, ClusterName, EsmSpec, Estate, Index, MeasuredTraffic, Origin, Period, Source, Traffic,
-    TrafficSource, Usage, find_named,
+    Changes, ClusterName, EsmSpec, Estate, Index, MeasuredTraffic, Origin, Period, Source, Traffic, TrafficSource,
+    Usage, Workload, find_named,
 };
 use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::Caveats;
 use crate::vocabulary::phrases::examples;
 
 /// The blocks of an estate's resources, where those aren't their own origins.
 type Blocks<'a> = HashMap<&'a Address, &'a Origin>;
 
-/// Both sides get the same figures, since measuring changes nothing. The caveats say what was used.
-pub fn fill_in_changes(changes: &mut Changes, usage: &Usage) {
-    if usage.is_empty() {
-        return;
-    }
-    let Changes { before, after, list, caveats, .. } = changes;
-    // The state can't tell a default from a figure that was written out, so the earlier side goes by today's blocks.
-    let blocks: Blocks =
-        list.iter().filter_map(|change| Some((change.from.as_ref()?, after.origin(change.to.as_ref()?)?))).collect();
-    fill_in_estate(before, usage, &blocks);
-    let used = fill_in_estate(after, usage, &Blocks::new());
-    caveats.assumed.extend(used.sentence());
-    note_unknown_topics(after, usage, caveats);
+/// The workloads before a change and after it.
+#[derive(Default)]
+pub struct Workloads {
+    pub before: Workload,
+    pub after: Workload,
 }
 
-pub fn fill_in(estate: &mut Estate, usage: &Usage) {
-    fill_in_estate(estate, usage, &Blocks::new());
+impl Workloads {
+    /// Both sides get the same figures, since measuring changes nothing. The caveats say what was used.
+    pub fn of(changes: &Changes, usage: &Usage, caveats: &mut Caveats) -> Self {
+        if usage.is_empty() {
+            return Self::default();
+        }
+        let Changes { before, after, list, .. } = changes;
+        // The state can't tell a default from a figure that was written out, so the earlier side goes by today's blocks.
+        let blocks = list.iter().filter_map(|change| Some((change.from.as_ref()?, after.origin(change.to.as_ref()?)?)));
+        let measured = Measured::of(after, usage, &Blocks::new());
+        measured.note_in(caveats);
+        note_unknown_topics(after, usage, caveats);
+        Self { before: Measured::of(before, usage, &blocks.collect()).workload, after: measured.workload }
+    }
 }
 
-fn fill_in_estate(estate: &mut Estate, usage: &Usage, blocks: &Blocks) -> Used {
-    let mut used = Used::default();
-    for (address, topic) in &mut estate.topics {
-        let Some(cluster) = estate.clusters.get(&topic.spec.cluster) else { continue };
-        let Some(measured) = usage.topic(&cluster.spec, &topic.spec.name) else { continue };
-        let block = blocks.get(address).copied().unwrap_or(&topic.origin);
-        let skew = skew_within(measured, topic.spec.partitions);
-        if fill_in_traffic(&mut topic.spec.traffic, measured, skew, block) {
-            used.add(address, measured.period);
+pub fn workload(estate: &Estate, usage: &Usage) -> Workload {
+    Measured::of(estate, usage, &Blocks::new()).workload
+}
+
+/// A workload, and the time that its measurements cover.
+#[derive(Default)]
+struct Measured {
+    workload: Workload,
+    period: Option<Period>,
+}
+
+impl Measured {
+    fn of(estate: &Estate, usage: &Usage, blocks: &Blocks) -> Self {
+        let mut all = Self::default();
+        for (address, topic) in &estate.topics {
+            let Some(cluster) = estate.clusters.get(&topic.spec.cluster) else { continue };
+            let Some(measured) = usage.topic(&cluster.spec, &topic.spec.name) else { continue };
+            let block = blocks.get(address).copied().unwrap_or(&topic.origin);
+            let skew = skew_within(measured, topic.spec.partitions);
+            all.add(address, combine(topic.spec.traffic.as_ref(), measured, skew, block), measured.period);
+        }
+        let index = Index::new(estate);
+        for (address, esm) in &estate.esms {
+            if let Some(measured) = measured_source(&esm.spec, &index, usage) {
+                let block = blocks.get(address).copied().unwrap_or(&esm.origin);
+                all.add(address, combine(esm.spec.traffic.as_ref(), measured, BTreeMap::new(), block), measured.period);
+            }
+            if let Some(function) = usage.function(&esm.spec.function).filter(|_| esm.spec.duration.is_none()) {
+                all.workload.durations.insert(address.clone(), function.duration.mean);
+                all.cover(function.period);
+            }
+        }
+        all
+    }
+
+    fn add(&mut self, address: &Address, traffic: Option<Traffic>, period: Option<Period>) {
+        if let Some(traffic) = traffic {
+            self.workload.traffic.insert(address.clone(), traffic);
+            self.cover(period);
         }
     }
 
-    let index = Index::new(estate);
-    let sources: Vec<Option<&MeasuredTraffic>> =
-        estate.esms.values().map(|esm| measured_source(&esm.spec, &index, usage)).collect();
-    for ((address, esm), source) in estate.esms.iter_mut().zip(sources) {
-        let block = blocks.get(address).copied().unwrap_or(&esm.origin);
-        if let Some(measured) = source
-            && fill_in_traffic(&mut esm.spec.traffic, measured, BTreeMap::new(), block)
-        {
-            used.add(address, measured.period);
-        }
-        if esm.spec.duration.is_none()
-            && let Some(function) = usage.function(&esm.spec.function)
-        {
-            esm.spec.duration = Some(function.duration.mean);
-            used.add(address, function.period);
-        }
+    fn cover(&mut self, period: Option<Period>) {
+        self.period = match (self.period, period) {
+            (Some(so_far), Some(more)) => Some(Period { from: so_far.from.min(more.from), to: so_far.to.max(more.to) }),
+            (so_far, more) => so_far.or(more),
+        };
     }
-    used
+
+    fn note_in(&self, caveats: &mut Caveats) {
+        let when = match self.period {
+            Some(Period { from, to }) => format!("measured from {from} to {to}"),
+            None => "imported, for no stated period".to_owned(),
+        };
+        let addresses: BTreeSet<&Address> =
+            self.workload.traffic.keys().chain(self.workload.durations.keys()).collect();
+        let assumption = format!("Usage stays as {when}. Capacity is for its peak, and disks and cost for its mean");
+        caveats.assumed.add(assumption, addresses);
+    }
 }
 
 /// `None` also for a mapping that takes its traffic from its topic.
@@ -92,18 +126,17 @@ fn skew_within(measured: &MeasuredTraffic, partitions: Option<u32>) -> BTreeMap<
     shares
 }
 
-/// Returns whether anything measured bears on the traffic.
-fn fill_in_traffic(
-    traffic: &mut Option<Traffic>,
+/// `None` if nothing measured bears on the traffic.
+fn combine(
+    written: Option<&Traffic>,
     measured: &MeasuredTraffic,
     skew: BTreeMap<u32, Decimal>,
     block: &Origin,
-) -> bool {
-    let Some(declared) = traffic else {
-        *traffic = measured.at_peak().map(|at_peak| Traffic { hot_partitions: skew, ..at_peak });
-        return traffic.is_some();
+) -> Option<Traffic> {
+    let Some(written) = written else {
+        return measured.at_peak().map(|at_peak| Traffic { hot_partitions: skew, ..at_peak });
     };
-    let as_written = declared.clone();
+    let mut declared = written.clone();
     declared.source = TrafficSource::Declared { measured_peak: measured.produce.map(|produce| produce.peak) };
     if !block.wrote("consume")
         && declared.consume == declared.produce
@@ -120,7 +153,7 @@ fn fill_in_traffic(
     if !block.wrote("hot_partitions") && declared.hot_partitions.is_empty() {
         declared.hot_partitions = skew;
     }
-    *declared != as_written
+    (declared != *written).then_some(declared)
 }
 
 /// A block may declare more than was measured, to plan for growth. Its consumers then read more too.
@@ -129,35 +162,6 @@ fn reads_of_each_byte(measured: &MeasuredTraffic) -> Option<f64> {
     const MOST: f64 = 1_000.0;
     let reads = measured.consume?.peak.get() as f64 / measured.produce?.peak.get() as f64;
     if reads <= MOST { Some(reads) } else { None }
-}
-
-/// The resources that got measured figures, and the time that those cover.
-#[derive(Default)]
-struct Used {
-    addresses: BTreeSet<Address>,
-    period: Option<Period>,
-}
-
-impl Used {
-    fn add(&mut self, address: &Address, period: Option<Period>) {
-        self.addresses.insert(address.clone());
-        self.period = match (self.period, period) {
-            (Some(so_far), Some(more)) => Some(Period { from: so_far.from.min(more.from), to: so_far.to.max(more.to) }),
-            (so_far, more) => so_far.or(more),
-        };
-    }
-
-    fn sentence(&self) -> Option<String> {
-        if self.addresses.is_empty() {
-            return None;
-        }
-        let when = match self.period {
-            Some(Period { from, to }) => format!("measured from {from} to {to}"),
-            None => "imported, for no stated period".to_owned(),
-        };
-        let addresses = examples(&self.addresses, 3);
-        Some(format!("Usage stays as {when}. Capacity is for its peak, and disks and cost for its mean: {addresses}."))
-    }
 }
 
 /// Without their partitions and replicas, their load can't be put on any broker.
@@ -173,7 +177,7 @@ fn note_unknown_topics(estate: &Estate, usage: &Usage, caveats: &mut Caveats) {
         if !unknown.is_empty() {
             caveats
                 .not_checked
-                .insert(format!("The measured load on {address} of topics that this plan lacks: {unknown}."));
+                .add_sentence(format!("The measured load on {address} of topics that this plan lacks: {unknown}."));
         }
     }
 }

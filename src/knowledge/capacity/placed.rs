@@ -1,17 +1,30 @@
 //! A topic as the arithmetic sees it, whether its layout is recorded or only being tried.
 
-use crate::model::{Partition, Retention, Topic, TopicSpec};
+use crate::model::{Index, Partition, Retention, Topic, TopicSpec, Traffic};
+use crate::vocabulary::address::Address;
 
 #[derive(Clone, Copy)]
 pub struct PlacedTopic<'a> {
     pub spec: &'a TopicSpec,
+    /// What it is judged on, which need not be what `spec` declares.
+    pub traffic: Option<&'a Traffic>,
     pub layout: &'a [Partition],
     /// Its retention when the sizes in `layout` were imported. `None` stands for the retention in `spec`.
     pub retention_when_sized: Option<Retention>,
 }
 
-impl<'a> From<&'a Topic> for PlacedTopic<'a> {
-    fn from(topic: &'a Topic) -> Self {
-        Self { spec: &topic.spec, layout: &topic.layout, retention_when_sized: topic.retention_when_sized }
+impl<'a> PlacedTopic<'a> {
+    pub fn of(index: &Index<'a>, address: &Address, topic: &'a Topic) -> Self {
+        Self {
+            spec: &topic.spec,
+            traffic: index.traffic(address, &topic.spec.traffic),
+            layout: &topic.layout,
+            retention_when_sized: topic.retention_when_sized,
+        }
+    }
+
+    /// All that a cluster's brokers hold, Kafka's own topics included.
+    pub fn all_on<'i>(index: &'i Index<'a>, cluster: &Address) -> impl Iterator<Item = Self> + Clone + use<'a, 'i> {
+        index.all_topics_on(cluster).iter().map(|&(address, topic)| Self::of(index, address, topic))
     }
 }

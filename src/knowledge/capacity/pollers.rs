@@ -4,8 +4,9 @@ pub use super::demand::Demand;
 use super::services::lambda;
 use super::traffic::mean_produce;
 use crate::model::{ConsumptionMode, EsmSpec, Index, Source, Traffic};
+use crate::vocabulary::address::Address;
 use crate::vocabulary::keyword::keywords;
-use crate::vocabulary::units::Rate;
+use crate::vocabulary::units::{Duration, Rate};
 
 const MICROS_PER_SECOND: u128 = 1_000_000;
 
@@ -37,17 +38,19 @@ pub struct EsmCapacity<'a> {
     /// Its topic's partitions, which cap its pollers and invocations. `None` if unknown, or if it reads as a queue.
     pub partitions: Option<u32>,
     pub traffic: Option<&'a Traffic>,
+    pub duration: Option<Duration>,
 }
 
 impl<'a> EsmCapacity<'a> {
-    pub fn new(index: &Index<'a>, spec: &'a EsmSpec) -> Self {
-        let topic = index.topic_of(spec).map(|(_, topic)| &topic.spec);
+    pub fn new(index: &Index<'a>, address: &Address, spec: &'a EsmSpec) -> Self {
+        let topic = index.topic_of(spec);
         let partitions = match spec.consumption_mode {
-            ConsumptionMode::Stream => topic.and_then(|topic| topic.partitions),
+            ConsumptionMode::Stream => topic.and_then(|(_, topic)| topic.spec.partitions),
             ConsumptionMode::Queue => None,
         };
-        let traffic = spec.traffic.as_ref().or_else(|| topic?.traffic.as_ref());
-        Self { spec, partitions, traffic }
+        let of_topic = || topic.and_then(|(address, topic)| index.traffic(address, &topic.spec.traffic));
+        let traffic = index.traffic(address, &spec.traffic).or_else(of_topic);
+        Self { spec, partitions, traffic, duration: index.duration(address, spec) }
     }
 
     pub fn poller(&self) -> &'static lambda::Poller {
@@ -90,7 +93,7 @@ impl<'a> EsmCapacity<'a> {
     }
 
     fn duration_micros(&self) -> Option<u128> {
-        self.spec.duration.map(|duration| u128::from(duration.in_micros().max(1)))
+        self.duration.map(|duration| u128::from(duration.in_micros().max(1)))
     }
 
     /// Concurrent invocations that keep up with `rate`.
@@ -170,18 +173,6 @@ impl<'a> EsmCapacity<'a> {
             }
         }
         if self.partitions == Some(pollers) { Bottleneck::Partitions } else { Bottleneck::Pollers }
-    }
-
-    /// The least `batch_size` that would keep up with nothing else changed, if there is one.
-    pub fn sufficient_batch_size(&self) -> Option<u32> {
-        let traffic = self.traffic?;
-        let pollers = self.most_pollers();
-        let bytes_per_batch = (u128::from(traffic.produce.get()) * self.duration_micros()?)
-            .div_ceil(u128::from(self.concurrency(pollers)).max(1) * MICROS_PER_SECOND);
-        let batch_size = u32::try_from(bytes_per_batch.div_ceil(traffic.record_size.get().max(1).into())).ok()?;
-        let larger = EsmSpec { batch_size, ..self.spec.clone() };
-        let keeps_up = EsmCapacity { spec: &larger, ..*self }.throughput(pollers) >= traffic.produce;
-        (keeps_up && (1..=self.largest_batch_size()).contains(&batch_size)).then_some(batch_size)
     }
 
     /// The most that Lambda accepts, if need be with a batching window.

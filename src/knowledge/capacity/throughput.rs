@@ -3,7 +3,7 @@
 use super::load;
 use super::services::msk;
 use super::traffic::share_of;
-use crate::model::{ClusterSpec, Fleet, Msk, Service, TopicSpec};
+use crate::model::{ClusterSpec, Fleet, Msk, Service, Traffic};
 use crate::vocabulary::units::Rate;
 
 /// Above this utilisation, a broker of any service is overloaded.
@@ -24,9 +24,9 @@ pub struct PartitionTraffic {
 }
 
 impl PartitionTraffic {
-    /// For each of `partitions`, in order. It is zero if the topic declares no traffic.
-    pub fn of_each(spec: &TopicSpec, partitions: usize) -> impl Iterator<Item = Self> {
-        let traffic = spec.traffic.as_ref().map(|traffic| (traffic, traffic.shares(partitions as u32)));
+    /// For each of `partitions`, in order. It is zero if the topic has no traffic.
+    pub fn of_each(traffic: Option<&Traffic>, partitions: usize) -> impl Iterator<Item = Self> {
+        let traffic = traffic.map(|traffic| (traffic, traffic.shares(partitions as u32)));
         (0..partitions as u32).map(move |number| {
             let Some((traffic, share)) = &traffic else { return Self::default() };
             let share = share(number);

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 
-use crate::model::{Estate, Traffic, TrafficSource};
+use crate::model::{Estate, Traffic, TrafficSource, Workload};
 use crate::vocabulary::phrases::grouped;
 use crate::vocabulary::units::Rate;
 
@@ -37,10 +37,13 @@ impl LoadFactor {
     }
 
     /// Multiplies the traffic of every topic and mapping.
-    pub fn apply(self, estate: &mut Estate) {
-        let of_topics = estate.topics.values_mut().filter_map(|topic| topic.spec.traffic.as_mut());
-        let of_esms = estate.esms.values_mut().filter_map(|esm| esm.spec.traffic.as_mut());
-        for traffic in of_topics.chain(of_esms) {
+    pub fn apply(self, estate: &Estate, workload: &Workload) -> Workload {
+        let of_topics = estate.topics.iter().map(|(address, topic)| (address, &topic.spec.traffic));
+        let of_esms = estate.esms.iter().map(|(address, esm)| (address, &esm.spec.traffic));
+        let declared = of_topics.chain(of_esms).filter_map(|(address, it)| Some((address.clone(), it.clone()?)));
+        let mut multiplied = Workload { traffic: declared.collect(), durations: workload.durations.clone() };
+        multiplied.traffic.extend(workload.traffic.clone());
+        for traffic in multiplied.traffic.values_mut() {
             traffic.produce = self.multiply(traffic.produce);
             traffic.consume = self.multiply(traffic.consume);
             traffic.source = match traffic.source {
@@ -50,6 +53,7 @@ impl LoadFactor {
                 TrafficSource::Measured { mean } => TrafficSource::Measured { mean: self.multiply(mean) },
             };
         }
+        multiplied
     }
 
     fn multiply(self, rate: Rate) -> Rate {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::limits::check_limits;
 use super::policy::place;
-use super::request::PlacementRequest;
+use super::request::{PlacementRequest, TopicToPlace};
 use crate::model::{Basis, ClusterSpec, Estate, Index, Layout, Rebalance, Text, TopicSpec};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::Diagnostic;
@@ -35,11 +35,14 @@ fn complete_layouts(estate: &Estate) -> Vec<(Address, Text, Layout)> {
         // This describes what exists. Pins and rebalancing say what should change, so they are left out.
         let unpinned: Vec<TopicSpec> =
             topics.iter().map(|(_, topic)| TopicSpec { assignment: BTreeMap::new(), ..topic.spec.clone() }).collect();
+        let to_place: Vec<TopicToPlace> = (unpinned.iter().zip(topics))
+            .map(|(spec, &(_, topic))| TopicToPlace { spec, traffic: None, recorded: Some(topic) })
+            .collect();
         let request = PlacementRequest {
             spec: &ClusterSpec { rebalance: Rebalance::None, ..cluster.spec.clone() },
             earlier: &cluster.fleet,
             fleet: &cluster.fleet,
-            topics: unpinned.iter().zip(topics).map(|(spec, (_, topic))| (spec, Some(*topic))).collect(),
+            topics: &to_place,
         };
         for (&(address, topic), layout) in topics.iter().zip(place(&request).layouts) {
             layouts.push((address.clone(), topic.spec.name.clone(), layout));

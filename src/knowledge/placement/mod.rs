@@ -40,8 +40,8 @@ mod zones;
 pub use cause::Cause;
 pub use estimate::complete;
 pub use limits::check_limits;
-pub use policy::place;
-pub use request::PlacementRequest;
+pub use policy::{Placed, place};
+pub use request::{PlacementRequest, TopicToPlace};
 
 #[cfg(test)]
 mod tests;

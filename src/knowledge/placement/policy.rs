@@ -21,7 +21,7 @@ use super::assignment::{Assignment, replicas_per_broker};
 use super::cause::Cause;
 use super::disk::{ByteCount, Moves, balance_bytes, bytes_per_broker};
 use super::problem::{Problem, Scope};
-use super::request::PlacementRequest;
+use super::request::{PlacementRequest, TopicToPlace};
 use super::solve::{balance_leaders, solve};
 use super::traffic::balance_load;
 use super::zones::Zones;
@@ -41,7 +41,7 @@ struct Solution {
 
 pub fn place(request: &PlacementRequest) -> Placed {
     if request.fleet.is_empty() {
-        let layouts = request.topics.iter().map(|&(spec, recorded)| layout_without_brokers(spec, recorded)).collect();
+        let layouts = request.topics.iter().map(|topic| layout_without_brokers(topic.spec, topic.recorded)).collect();
         return Placed { layouts, cause: None };
     }
     let zones = Zones::new(request.fleet.brokers.iter().map(|broker| &broker.zone));
@@ -51,10 +51,10 @@ pub fn place(request: &PlacementRequest) -> Placed {
     };
     let mut topics_by_count = Vec::new();
     let mut topics_by_weight = Vec::new();
-    for (topic, &(spec, recorded)) in request.topics.iter().enumerate() {
+    for (topic, &TopicToPlace { traffic, recorded, .. }) in request.topics.iter().enumerate() {
         let has_weight = match balance_by {
             BalanceBy::Count => false,
-            BalanceBy::Traffic => spec.traffic.is_some(),
+            BalanceBy::Traffic => traffic.is_some(),
             BalanceBy::Disk => imported_sizes(recorded).any(|size| size > 0),
         };
         if has_weight {
@@ -141,8 +141,8 @@ fn place_by_traffic(request: &PlacementRequest, topics: &[usize], zones: &Zones)
     let mut problem = solved(problem, zones, Scope::Spread);
     let mut weights = Vec::new();
     for (&topic, range) in topics.iter().zip(&problem.topics) {
-        let (spec, _) = request.topics[topic];
-        weights.extend(Weight::of_partitions(spec).take(range.len()));
+        let TopicToPlace { spec, traffic, .. } = request.topics[topic];
+        weights.extend(Weight::of_partitions(spec, traffic).take(range.len()));
     }
     balance_new_partitions(&mut problem.partitions, &weights, zones);
 
@@ -176,7 +176,7 @@ fn place_by_disk(request: &PlacementRequest, topics: &[usize], zones: &Zones) ->
     let mut forced = solved(problem, zones, Scope::Spread);
     let mut sizes = Vec::new();
     for (&topic, range) in topics.iter().zip(&forced.topics) {
-        let (_, recorded) = request.topics[topic];
+        let recorded = request.topics[topic].recorded;
         sizes.extend(imported_sizes(recorded).chain(repeat(0)).take(range.len()));
     }
     // A replica that has to be copied anyway goes to the best broker whatever the tolerance.

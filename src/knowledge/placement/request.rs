@@ -5,7 +5,9 @@ use super::by_kafka::estimate_replicas;
 use super::cause::Cause;
 use super::problem::Problem;
 use super::zones::{Broker, Brokers, Zones};
-use crate::model::{Basis, BrokerId, ClusterKind, ClusterSpec, Fleet, Layout, Partition, Rebalance, Topic, TopicSpec};
+use crate::model::{
+    Basis, BrokerId, ClusterKind, ClusterSpec, Fleet, Layout, Partition, Rebalance, Topic, TopicSpec, Traffic,
+};
 
 /// A cluster and the topics to place on it.
 pub struct PlacementRequest<'a> {
@@ -14,8 +16,16 @@ pub struct PlacementRequest<'a> {
     pub earlier: &'a Fleet,
     /// The brokers after the change.
     pub fleet: &'a Fleet,
-    /// Each topic as it is wanted, and as it was recorded unless it is new.
-    pub topics: Vec<(&'a TopicSpec, Option<&'a Topic>)>,
+    pub topics: &'a [TopicToPlace<'a>],
+}
+
+#[derive(Clone, Copy)]
+pub struct TopicToPlace<'a> {
+    /// As it is wanted.
+    pub spec: &'a TopicSpec,
+    pub traffic: Option<&'a Traffic>,
+    /// `None` if it is new.
+    pub recorded: Option<&'a Topic>,
 }
 
 impl PlacementRequest<'_> {
@@ -31,7 +41,7 @@ impl PlacementRequest<'_> {
         let mut problem = Problem::default();
         let mut placed_by_kafka = Vec::new();
         for &topic in topics {
-            let (spec, recorded) = self.topics[topic];
+            let TopicToPlace { spec, recorded, .. } = self.topics[topic];
             let start = problem.partitions.len();
             match spec.shape() {
                 Some(shape) if (1..=self.fleet.count()).contains(&shape.factor) => {
@@ -126,7 +136,7 @@ impl PlacementRequest<'_> {
 
     /// The layout of the topic at this position in `self.topics`, from its solved partitions.
     pub(super) fn layout(&self, topic: usize, solved: &[Assignment], cause: Option<Cause>) -> Layout {
-        let (spec, recorded) = self.topics[topic];
+        let TopicToPlace { spec, recorded, .. } = self.topics[topic];
         let first_planned = self.first_partition_created_as_planned(recorded);
         let service_rebalances = self.spec.rebalance == Rebalance::Auto && cause.is_some();
         let mut layout = Layout::with_capacity(solved.len());

@@ -4,8 +4,9 @@ use rust_decimal::Decimal;
 
 use super::prices::Prices;
 use super::volume::MonthlyVolume;
+use crate::knowledge::capacity::placed::PlacedTopic;
 use crate::knowledge::capacity::services::google;
-use crate::model::{ClusterSpec, Google, Msk, Price, Service, TopicSpec};
+use crate::model::{ClusterSpec, Google, Msk, Price, Service};
 use crate::vocabulary::units::{Bytes, figure};
 
 const GIB: f64 = (1u64 << 30) as f64;
@@ -33,7 +34,7 @@ impl ClusterCost {
 pub fn cluster_cost<'a>(
     spec: &ClusterSpec,
     brokers: u32,
-    topics: impl Iterator<Item = &'a TopicSpec>,
+    topics: impl Iterator<Item = PlacedTopic<'a>>,
     prices: Prices,
 ) -> Option<ClusterCost> {
     let volume = MonthlyVolume::of(spec, topics, prices);

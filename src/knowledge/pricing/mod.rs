@@ -12,6 +12,7 @@ pub use pollers::PollerCost;
 pub use prices::Prices;
 
 use crate::knowledge::capacity::groups::{Group, groups};
+use crate::knowledge::capacity::placed::PlacedTopic;
 use crate::model::Index;
 use crate::vocabulary::address::Address;
 
@@ -25,7 +26,7 @@ impl<'a> Bill<'a> {
     pub fn new(index: &Index<'a>, prices: Prices) -> Self {
         let mut clusters = BTreeMap::new();
         for (address, cluster) in &index.estate.clusters {
-            let topics = index.topics_on(address).iter().map(|(_, topic)| &topic.spec);
+            let topics = PlacedTopic::all_on(index, address);
             if let Some(cost) = cluster_cost(&cluster.spec, cluster.fleet.count(), topics, prices) {
                 clusters.insert(address, cost);
             }

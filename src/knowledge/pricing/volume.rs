@@ -3,9 +3,10 @@
 use rust_decimal::prelude::ToPrimitive;
 
 use super::prices::Prices;
+use crate::knowledge::capacity::placed::PlacedTopic;
 use crate::knowledge::capacity::retention::{Limit, RetentionPolicy, millis_of};
 use crate::knowledge::capacity::traffic::mean_produce;
-use crate::model::{ClusterSpec, Price, Retention, TopicSpec};
+use crate::model::{ClusterSpec, Price, Retention};
 
 /// In bytes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,7 +24,7 @@ pub struct MonthlyVolume {
 }
 
 impl MonthlyVolume {
-    pub fn of<'a>(cluster: &ClusterSpec, topics: impl IntoIterator<Item = &'a TopicSpec>, prices: Prices) -> Self {
+    pub fn of<'a>(cluster: &ClusterSpec, topics: impl IntoIterator<Item = PlacedTopic<'a>>, prices: Prices) -> Self {
         let seconds_per_month = prices.get(Price::HoursPerMonth).to_f64().unwrap_or(0.0) * 3_600.0;
         let mut volume = Self::default();
         for topic in topics {
@@ -32,9 +33,9 @@ impl MonthlyVolume {
         volume
     }
 
-    fn add(&mut self, topic: &TopicSpec, cluster: &ClusterSpec, seconds_per_month: f64) {
-        let Some(traffic) = &topic.traffic else { return };
-        let Some(shape) = topic.shape() else { return };
+    fn add(&mut self, topic: PlacedTopic, cluster: &ClusterSpec, seconds_per_month: f64) {
+        let Some(traffic) = topic.traffic else { return };
+        let Some(shape) = topic.spec.shape() else { return };
         let produce = mean_produce(traffic).get() as f64;
         let produced = produce * seconds_per_month;
         self.produced += produced;
@@ -43,7 +44,7 @@ impl MonthlyVolume {
         let zone_crossings = f64::from(shape.factor.saturating_sub(1)) + 2.0 / 3.0;
         self.cross_zone += produced * zone_crossings;
 
-        let policy = RetentionPolicy::of(topic, cluster);
+        let policy = RetentionPolicy::of(topic.spec, cluster);
         let limit = match policy {
             Some(policy) => policy.total,
             None => Limit { millis: millis_of(Retention::KAFKA_DEFAULT), bytes: None },

@@ -7,6 +7,7 @@ use crate::language::error::{EvalError, EvalResult};
 use crate::language::scope::Scope;
 use crate::language::value::Value;
 use crate::vocabulary::diagnostic::Diagnostic;
+use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::counted;
 
 /// The upper end of an arity that has no limit.
@@ -56,7 +57,7 @@ impl Function {
     }
 
     fn prefix_name(&self, error: EvalError) -> EvalError {
-        error.map_diagnostic(|error| Diagnostic { message: format!("{}(): {}", self.name, error.message), ..error })
+        error.map_diagnostic(|error| Diagnostic { message: message!("{}(): {}", self.name, error.message), ..error })
     }
 
     fn wrong_arity(&self, given: usize) -> String {

@@ -6,7 +6,7 @@ use super::file::File;
 use super::hcl_addresses::BlockAddresses;
 use super::hcl_layout::{Body, Reference};
 use crate::input::config::is_configuration;
-use crate::knowledge::capacity::sizing::default_memory;
+use crate::knowledge::capacity::resize::default_memory;
 use crate::model::{
     Cluster, ClusterSpec, Data, Desired, Esm, EsmSpec, Estate, Index, Provisioned, Resource, Service, Settings, Spec,
     Topic, TopicSpec,

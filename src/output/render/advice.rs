@@ -10,6 +10,7 @@ use super::figures::about_money;
 use super::folding::gathered;
 use super::terminal::{self, TextStyle};
 use crate::engine::advise::{Advice, AdviceKind, Edit, Peak, Reach, Report};
+use crate::vocabulary::dialect::Dialect;
 use crate::vocabulary::phrases::{counted, examples, grouped, joined};
 
 const MAX_ADDRESSES_LISTED: usize = 5;
@@ -22,7 +23,7 @@ fn document(report: &Report, verbose: bool) -> Vec<Node<'static>> {
     let groups = if verbose {
         report.advice.iter().map(|piece| vec![piece]).collect()
     } else {
-        gathered(&report.advice, |piece| (piece.kind, piece.suggestion.to_string(), reason(piece)))
+        gathered(&report.advice, |piece| (piece.kind, piece.spelled_suggestion(), reason(piece)))
     };
     let mut document = vec![Node::Heading(vec![headline(report)])];
     document.extend(report.peak.as_ref().map(daily_cost).map(Node::paragraph));
@@ -141,7 +142,11 @@ fn edit_nodes(similar: &[&Edit], advice: &Advice) -> Vec<Node<'static>> {
     let whereabouts = Tone::Faint.of(format!("{place}in {}{sharing}", edit.address));
     let mut nodes = vec![Node::Gap, Node::paragraph(whereabouts)];
     if edit.reach == Reach::ByHand {
-        let values = advice.suggestion.assignments().into_iter().map(|(name, value)| format!("{name} to {value}"));
+        let values = advice
+            .suggestion
+            .arguments(Dialect::of(&edit.address))
+            .into_iter()
+            .map(|it| format!("{} to {}", it.name, it.value));
         let values = joined(values, " and ");
         let warning = format!("An edit here would change the others too. Set {values} in this one's own inputs.");
         nodes.push(Node::paragraph(warning));

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::phrases::{clipped, counted, examples};
 
-/// This many findings fold if their messages differ only in names and numbers.
+/// This many findings fold if one rule raised them for one reason.
 const ALIKE: usize = 4;
 
 /// Groups `items` by `key`, in the order in which each group first appears.
@@ -67,10 +67,10 @@ impl<'a> Findings<'a> {
     pub fn of(diagnostics: impl IntoIterator<Item = &'a Diagnostic>, verbose: bool) -> Self {
         let (existing, new): (Vec<_>, Vec<_>) =
             diagnostics.into_iter().partition(|finding| finding.existing && !verbose);
-        let groups = gathered(new, |finding| {
+        let groups = gathered(new, |&finding| {
             // The failures of one policy are alike, whatever its message makes of each resource.
-            let wording = if finding.policy.is_some() { String::new() } else { template(&finding.message) };
-            (finding.existing, finding.severity, finding.name(), finding.allowed, wording)
+            let reason = if finding.policy.is_some() { Vec::new() } else { finding.message.reason() };
+            (finding.existing, finding.severity, finding.name(), finding.allowed, reason)
         });
         let mut new = Vec::new();
         for mut group in groups {
@@ -117,20 +117,9 @@ fn location(finding: &Diagnostic) -> Option<String> {
     }
 }
 
-/// A message without its numbers, units of time, quoted values and plurals.
-fn template(message: &str) -> String {
-    const TIME_UNITS: [&str; 4] = ["min", "h", "day", "year"];
-    let outside_quotes = message.split('"').step_by(2).flat_map(str::split_whitespace);
-    outside_quotes
-        .filter(|word| !word.contains(|c: char| c.is_ascii_digit()))
-        .map(|word| word.trim_end_matches(['s', ',', '.']))
-        .filter(|word| !TIME_UNITS.contains(word))
-        .collect()
-}
-
 /// The message, after the resource that it is about.
 pub fn headline(finding: &Diagnostic) -> String {
-    let message = clipped(&finding.message, 1_000);
+    let message = clipped(&finding.spelled_message(), 1_000);
     match &finding.address {
         Some(address) => format!("{}: {message}", clipped(address.as_str(), 300)),
         None => message,

@@ -13,7 +13,7 @@ use crate::vocabulary::limits;
 
 /// The error says what is wrong, and with which resource.
 pub fn check(estate: &Estate) -> Result<(), String> {
-    placement::check_limits(estate, |_, cluster| cluster.fleet.count()).map_err(|error| error.message)?;
+    placement::check_limits(estate, |_, cluster| cluster.fleet.count()).map_err(|error| error.spelled_message())?;
     for (address, cluster) in &estate.clusters {
         check_cluster(cluster).map_err(|fault| format!("{address} {fault}"))?;
         for topic in &cluster.imported.internal_topics {

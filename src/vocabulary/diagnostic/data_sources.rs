@@ -6,6 +6,7 @@ use std::rc::Rc;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Diagnostic, SourceFile, Span};
+use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::{joined, quoted};
 
 /// One more than this is kept, to show that there are more.
@@ -83,7 +84,7 @@ impl DataSources {
             quoted(&if place.is_one_line { place.span.to_string() } else { place.file_name().to_owned() })
         });
         let others = if self.0.len() > MOST_NAMED { " and other files" } else { "" };
-        finding.message += &format!(" (the value comes from {}{others})", joined(named, ", "));
+        finding.message.push(message!(" (the value comes from {}{others})", joined(named, ", ")));
         finding
     }
 }

@@ -1,9 +1,12 @@
 //! Findings: what is wrong, where, and what would work instead.
 
 mod catalog;
+mod caveat;
 mod code;
 mod data_sources;
 pub mod estimates;
+mod help;
+mod json;
 mod name;
 mod nearest;
 mod source;
@@ -15,15 +18,19 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use catalog::Allowance;
+pub use caveat::{CaveatList, Caveats, declared_or_measured};
 pub use code::Code;
 pub use data_sources::DataSources;
+pub use help::Help;
 pub use name::FindingName;
 pub use nearest::{Speller, did_you_mean};
 pub use source::{SourceFile, Span};
 pub use suggestion::Suggestion;
 
 use crate::vocabulary::address::Address;
+use crate::vocabulary::dialect::Dialect;
 use crate::vocabulary::keyword::keywords;
+use crate::vocabulary::message::Message;
 
 keywords! {
     /// An error is refused; a warning is accepted and may be regretted; a note needs no action.
@@ -42,15 +49,15 @@ pub struct Label {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(into = "json::Spelled", from = "json::Spelled")]
 pub struct Diagnostic {
     pub code: Code,
     /// The name of the policy that failed, if the code is `policy`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub policy: Option<Arc<str>>,
     pub severity: Severity,
     pub address: Option<Address>,
-    pub message: String,
-    pub help: Option<String>,
+    pub message: Message,
+    pub help: Help,
     /// Relative to the working directory, with `/` between folders.
     pub file: Option<String>,
     pub line: Option<u32>,
@@ -62,22 +69,20 @@ pub struct Diagnostic {
     /// It is a note because `allow` names it.
     pub allowed: bool,
     /// How bad it is, among findings of its code. A saved plan doesn't keep it.
-    #[serde(skip)]
     pub magnitude: f64,
     /// The first is the place at fault. A saved plan keeps its position and not its text.
-    #[serde(skip)]
     pub labels: Vec<Label>,
 }
 
 impl Diagnostic {
-    pub fn new(severity: Severity, code: Code, message: impl Into<String>) -> Self {
+    pub fn new(severity: Severity, code: Code, message: impl Into<Message>) -> Self {
         Self {
             code,
             policy: None,
             severity,
             address: None,
             message: message.into(),
-            help: None,
+            help: Help::default(),
             file: None,
             line: None,
             column: None,
@@ -89,15 +94,15 @@ impl Diagnostic {
         }
     }
 
-    pub fn error(code: Code, message: impl Into<String>) -> Self {
+    pub fn error(code: Code, message: impl Into<Message>) -> Self {
         Self::new(Severity::Error, code, message)
     }
 
-    pub fn warning(code: Code, message: impl Into<String>) -> Self {
+    pub fn warning(code: Code, message: impl Into<Message>) -> Self {
         Self::new(Severity::Warning, code, message)
     }
 
-    pub fn note(code: Code, message: impl Into<String>) -> Self {
+    pub fn note(code: Code, message: impl Into<Message>) -> Self {
         Self::new(Severity::Note, code, message)
     }
 
@@ -107,14 +112,17 @@ impl Diagnostic {
         self
     }
 
-    pub fn help(mut self, help: impl Into<String>) -> Self {
-        self.help = Some(help.into());
+    /// Takes the place of any earlier help.
+    pub fn help(mut self, remedy: impl Into<Message>) -> Self {
+        self.help.remedies = vec![remedy.into()];
         self
     }
 
-    pub fn help_if(mut self, help: Option<String>) -> Self {
-        self.help = help.or(self.help);
-        self
+    pub fn help_if(self, remedy: Option<String>) -> Self {
+        match remedy {
+            Some(remedy) => self.help(remedy),
+            None => self,
+        }
     }
 
     /// Points at the place at fault, unless there is one already.
@@ -158,6 +166,18 @@ impl Diagnostic {
         }
     }
 
+    pub fn dialect(&self) -> Dialect {
+        self.address.as_ref().map_or(Dialect::Ours, Dialect::of)
+    }
+
+    pub fn spelled_message(&self) -> String {
+        self.message.spelled(self.dialect())
+    }
+
+    pub fn spelled_help(&self) -> Option<String> {
+        self.help.spelled(self.dialect())
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
@@ -175,8 +195,8 @@ impl Diagnostic {
 /// Sorts new findings before existing ones, then by severity and resource, so that the order of files doesn't matter.
 pub fn sort(diagnostics: &mut [Diagnostic]) {
     diagnostics.sort_by_cached_key(|finding| {
-        let Diagnostic { existing, severity, file, line, message, .. } = finding;
+        let Diagnostic { existing, severity, file, line, .. } = finding;
         let address = finding.address.as_ref().map(Address::reading_order);
-        (*existing, *severity, address, finding.name(), file.clone(), *line, message.clone())
+        (*existing, *severity, address, finding.name(), file.clone(), *line, finding.spelled_message())
     });
 }

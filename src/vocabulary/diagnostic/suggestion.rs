@@ -5,6 +5,10 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::vocabulary::dialect::{Argument, Dialect, Value};
+use crate::vocabulary::message::{Message, Part};
+use crate::vocabulary::units::{Bytes, Rate};
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Suggestion {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,21 +45,29 @@ pub struct Suggestion {
 }
 
 impl Suggestion {
-    /// As [`Self::attributes`], but with the provider's arguments if it is for a resource of Terraform's.
-    pub fn assignments(&self) -> Vec<(&str, String)> {
-        if self.terraform.is_empty() {
-            return self.attributes();
-        }
-        let arguments = self.terraform.iter();
-        arguments.map(|(path, value)| (path.rsplit('.').next().unwrap_or(path), value.to_string())).collect()
+    /// What to write, less what the dialect has no way to.
+    pub fn arguments(&self, dialect: Dialect) -> Vec<Argument> {
+        self.values().filter_map(|(name, value)| dialect.argument(name, &value)).collect()
     }
 
-    /// Each attribute of ours to write, with its value as HCL.
-    pub fn attributes(&self) -> Vec<(&'static str, String)> {
-        let number = |value: Option<u32>| value.map(|value| value.to_string());
-        let size = |gib: Option<u32>| gib.map(|gib| format!("\"{gib}GiB\""));
-        let rate = |mb: Option<u32>| mb.map(|mb| format!("\"{mb}MB/s\""));
-        let text = |value: &Option<String>| value.as_ref().map(|value| format!("\"{value}\""));
+    /// `a = 1` with `b = 2`.
+    pub fn as_message(&self) -> Message {
+        Message::list(self.values().map(|(name, value)| Part::Assignment(name, value)), " with ", " with ")
+    }
+
+    /// For the JSON, which also has the values under the paths of a dialect that isn't ours.
+    pub fn with_paths_in(mut self, dialect: Dialect) -> Self {
+        if let Dialect::Terraform(_) = dialect {
+            self.terraform = self.arguments(dialect).into_iter().map(|it| (it.path.to_owned(), it.value)).collect();
+        }
+        self
+    }
+
+    fn values(&self) -> impl Iterator<Item = (&'static str, Value)> {
+        let number = |value: Option<u32>| value.map(|value| Value::Plain(value.into()));
+        let size = |gib: Option<u32>| gib.map(|gib| Value::Size(Bytes::gib(gib)));
+        let rate = |mb: Option<u32>| mb.map(|mb| Value::Rate(Rate::mb(mb.into())));
+        let text = |value: &Option<String>| value.as_deref().map(|value| Value::Plain(value.into()));
         let all = [
             ("instance_type", text(&self.instance_type)),
             ("vcpu", number(self.vcpu)),
@@ -72,13 +84,6 @@ impl Suggestion {
             ("group", text(&self.group)),
             ("name", text(&self.name)),
         ];
-        all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
-    }
-}
-
-impl std::fmt::Display for Suggestion {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let assignments = self.assignments().into_iter().map(|(name, value)| format!("`{name} = {value}`"));
-        f.write_str(&crate::vocabulary::phrases::joined(assignments, " with "))
+        all.into_iter().filter_map(|(name, value)| Some((name, value?)))
     }
 }

@@ -81,7 +81,7 @@ mod tests {
     use super::*;
 
     fn rows(text: &str) -> Result<Vec<(u64, f64)>, String> {
-        let curve = Curve::parse(text.as_bytes(), "t.csv").map_err(|error| error.message)?;
+        let curve = Curve::parse(text.as_bytes(), "t.csv").map_err(|error| error.spelled_message())?;
         Ok(curve.rows.iter().map(|row| (row.second, row.rate)).collect())
     }
 

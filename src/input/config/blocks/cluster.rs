@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::setting::UpTo;
 use super::{Fields, Header};
-use crate::knowledge::capacity::sizing;
+use crate::knowledge::capacity::resize;
 use crate::model::{
     BalanceBy, ClusterKind, ClusterSpec, External, Google, GoogleName, Locator, Msk, Rebalance, SelfManaged, Service,
 };
@@ -80,7 +80,7 @@ fn google(fields: &mut Fields) -> Option<Google> {
         labels: fields.or_default("labels"),
         location: location?,
         vcpu: vcpu?,
-        memory: memory.unwrap_or(sizing::default_memory(vcpu?)),
+        memory: memory.unwrap_or(resize::default_memory(vcpu?)),
     })
 }
 

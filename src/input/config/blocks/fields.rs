@@ -6,6 +6,7 @@ use super::setting::Setting;
 use crate::language::{Block, Body, EvalResult, Expr, Scope, Value};
 use crate::model::Origin;
 use crate::vocabulary::diagnostic::{Code, Diagnostic, Span};
+use crate::vocabulary::message::Message;
 
 /// Where each setting of a block was written, and the mistakes in them.
 #[derive(Default)]
@@ -111,7 +112,7 @@ impl Fields<'_> {
     }
 
     /// Reports that the attribute has an invalid value.
-    pub fn refuse(&mut self, name: &str, message: impl Into<String>) {
+    pub fn refuse(&mut self, name: &str, message: impl Into<Message>) {
         if let Self::Reading(reading) = self {
             let error = reading.report.origin.point(Diagnostic::error(Code::InvalidValue, message), name);
             reading.report.errors.push(error);

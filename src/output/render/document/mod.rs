@@ -6,7 +6,7 @@ mod table;
 pub use self::cell::{Cell, Fragment, Line, Tone};
 pub use self::table::{Column, Item, Table};
 use super::folding::{Findings, Folded, severity_label};
-use crate::model::Caveats;
+use crate::vocabulary::diagnostic::Caveats;
 
 pub enum Node<'a> {
     /// What the document comes to. Its tone says whether that is good or bad.
@@ -37,7 +37,7 @@ impl Node<'_> {
 
     pub fn caveats(caveats: &Caveats) -> Self {
         let lists = [("Assumed", &caveats.assumed), ("Not checked", &caveats.not_checked)];
-        Self::Bullets(lists.map(|(label, sentences)| (label, sentences.iter().map(Cell::sentence).collect())).into())
+        Self::Bullets(lists.map(|(label, list)| (label, list.sentences().iter().map(Cell::sentence).collect())).into())
     }
 
     pub fn indented(self, columns: usize) -> Self {
@@ -119,10 +119,10 @@ impl Folded<'_> {
     }
 
     pub fn message(&self) -> String {
-        self.first.message.to_string()
+        self.first.spelled_message()
     }
 
     pub fn help(&self) -> Option<String> {
-        self.first.help.as_ref().map(ToString::to_string)
+        self.first.spelled_help()
     }
 }

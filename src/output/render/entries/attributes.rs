@@ -3,10 +3,11 @@
 use super::diff::diff_lines;
 use super::row::Row;
 use crate::engine::plan::ChangeReport;
-use crate::input::terraform;
-use crate::model::{Action, AttributeChange, Data, FrontEnd, Leads, attributes_of};
+use crate::model::{Action, AttributeChange, Data, Leads, attributes_of};
 use crate::output::render::figures::setting;
 use crate::vocabulary::address::Address;
+use crate::vocabulary::dialect::Term;
+use crate::vocabulary::dialect::terraform::Type;
 
 /// How we take a cluster to be rebalanced. Where Terraform has no argument for them, nobody chose them.
 const OURS_ALONE: [&str; 3] = ["rebalance", "balance_by", "rebalance_tolerance"];
@@ -15,7 +16,7 @@ const NAMES: [&str; 3] = ["name", "cluster", "function"];
 
 pub fn rows(change: &ChangeReport, described: &[&str], verbose: bool) -> Vec<Row> {
     let is_new = change.action == Action::Create;
-    let is_terraforms = FrontEnd::of(&change.address) == FrontEnd::Terraform;
+    let is_terraforms = Type::at(&change.address).is_some();
     let mut shown = Vec::new();
     for attribute in &change.attributes {
         let is_described = described.contains(&attribute.name.as_str());
@@ -33,16 +34,14 @@ pub fn rows(change: &ChangeReport, described: &[&str], verbose: bool) -> Vec<Row
 
 /// For a resource of Terraform's, gives the rows that its entry wrote by itself the provider's names and units too.
 pub fn use_providers_words(rows: &mut [Row], address: &Address, change: Option<&ChangeReport>) {
-    if FrontEnd::of(address) != FrontEnd::Terraform {
-        return;
-    }
+    let Some(resource) = Type::at(address) else { return };
     for row in rows.iter_mut().filter(|row| row.shown_as.is_none()) {
         let edited = change.and_then(|change| {
             let attribute = change.attributes.iter().find(|it| it.name == row.label && it.terraform.is_some())?;
             Some(self::row(attribute, change.action == Action::Create, false))
         });
         let is_destroyed = change.is_some_and(|change| change.action == Action::Destroy);
-        match (edited, terraform::argument_name(address, &row.label)) {
+        match (edited, resource.term(&row.label).map(Term::name)) {
             (Some(edited), _) => (row.shown_as, row.value) = (edited.shown_as, edited.value),
             (None, Some(name)) if is_destroyed && NAMES.contains(&row.label.as_str()) => {
                 row.shown_as = Some(name.to_owned());

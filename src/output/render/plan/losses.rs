@@ -1,6 +1,7 @@
 //! What a plan does that cannot be undone.
 
-use crate::engine::plan::{Irreversible, Loss, Plan};
+use crate::engine::consequences::{Irreversible, Loss};
+use crate::engine::plan::Plan;
 use crate::model::Kind;
 use crate::output::render::document::{Cell, Fragment, Frame, Item, Node, Section, Table, Tone};
 use crate::vocabulary::phrases::counted;
@@ -51,6 +52,9 @@ fn item(losses: &[Irreversible]) -> Item {
         Loss::OffsetsLost => (Kind::Esm, "their consumer offsets are lost"),
         Loss::BrokersAdded => (Kind::Cluster, "brokers are added, and are never removed"),
         Loss::DisksGrown => (Kind::Cluster, "disks grow, and never shrink"),
+        Loss::KafkaUpgraded => (Kind::Cluster, "Kafka is upgraded, and MSK never goes back"),
+        Loss::TieringEnabled => (Kind::Cluster, "tiered storage is turned on, and can't be turned off"),
+        Loss::T3Left => (Kind::Cluster, "they leave t3 brokers, and can't go back"),
         Loss::PartitionsAdded => (Kind::Topic, "partitions never decrease, and keys will map to other partitions"),
     };
     let addresses = Fragment::Examples(losses.iter().map(|loss| loss.address.to_string()).collect(), MOST_NAMED);

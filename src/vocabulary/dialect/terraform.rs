@@ -1,41 +1,30 @@
-//! What the providers call each of our attributes, and the units that they write it in.
+//! What Terraform's providers call each of our attributes, and the units that they write it in.
 //!
 //! This is the only list of their names. Reading a plan, finding a line, a plan's rows and every message all use it.
 
-use super::instance::Type;
-use super::value::Value;
-use crate::model::Data;
-use crate::vocabulary::units::{Bytes, Duration, Rate};
+use super::term::{Term, Unit, term};
+use crate::vocabulary::address::Address;
+use crate::vocabulary::keyword::{Keyword, keywords};
 
-/// One of our attributes, as an argument of one type of resource.
-pub struct Term {
-    /// As in a plan's JSON, such as `provisioned.max_pollers`.
-    pub ours: &'static str,
-    /// Through nested blocks. There are several where the provider has several places for it, the usual one first.
-    pub paths: &'static [&'static str],
-    unit: Unit,
-    /// The resource that has the argument, if that is another one.
-    pub written_on: Option<Type>,
-    /// What must be written beside it, for it to take effect.
-    pub together_with: Option<&'static str>,
-}
-
-#[derive(Clone, Copy)]
-enum Unit {
-    SameAsOurs,
-    Gib,
-    Bytes,
-    MbPerSecond,
-    Seconds,
-    /// Our words, each with the provider's. It can't say any other.
-    Words(&'static [(&'static str, &'static str)]),
-    ListOfOne,
-    /// Our flag is true if the provider's list has this word.
-    Listed(&'static str),
-}
-
-const fn term(ours: &'static str, paths: &'static [&'static str]) -> Term {
-    Term { ours, paths, unit: Unit::SameAsOurs, written_on: None, together_with: None }
+keywords! {
+    /// The types that are planned, and those that are only referred to.
+    pub enum Type {
+        GoogleCluster = "google_managed_kafka_cluster",
+        GoogleTopic = "google_managed_kafka_topic",
+        MskCluster = "aws_msk_cluster",
+        MskServerless = "aws_msk_serverless_cluster",
+        MskTopic = "aws_msk_topic",
+        KafkaTopic = "kafka_topic",
+        Mapping = "aws_lambda_event_source_mapping",
+        Function = "aws_lambda_function",
+        Alias = "aws_lambda_alias",
+        Queue = "aws_sqs_queue",
+        Subnet = "aws_subnet",
+        MskConfiguration = "aws_msk_configuration",
+        GoogleSubnet = "google_compute_subnetwork",
+        GoogleKey = "google_kms_crypto_key",
+        GoogleKeyRing = "google_kms_key_ring",
+    }
 }
 
 /// The provider has one block for MSK and one for other clusters, with the same arguments.
@@ -98,7 +87,7 @@ const MSK_CLUSTER: &[Term] = &[
     .together_with("enabled = true"),
     term("tiered_storage", &["storage_mode"]).unit(Unit::Words(&[("true", "TIERED"), ("false", "LOCAL")])),
     term("rebalance", &["rebalancing.status"]).unit(Unit::Words(&[("auto", "ACTIVE"), ("none", "PAUSED")])),
-    term("topic_defaults", &["server_properties"]).written_on(Type::MskConfiguration),
+    term("topic_defaults", &["server_properties"]).written_on("aws_msk_configuration"),
 ];
 
 const MSK_SERVERLESS: &[Term] = &[term("name", &["cluster_name"]), term("arn", &["arn"])];
@@ -148,12 +137,21 @@ const MAPPING: &[Term] = &[
     term("provisioned.min_pollers", &["provisioned_poller_config.minimum_pollers"]),
     term("provisioned.max_pollers", &["provisioned_poller_config.maximum_pollers"]),
     term("provisioned.group", &["provisioned_poller_config.poller_group_name"]),
-    term("function_timeout", &["timeout"]).unit(Unit::Seconds).written_on(Type::Function),
-    term("reserved_concurrency", &["reserved_concurrent_executions"]).written_on(Type::Function),
-    term("visibility_timeout", &["visibility_timeout_seconds"]).unit(Unit::Seconds).written_on(Type::Queue),
+    term("function_timeout", &["timeout"]).unit(Unit::Seconds).written_on("aws_lambda_function"),
+    term("reserved_concurrency", &["reserved_concurrent_executions"]).written_on("aws_lambda_function"),
+    term("visibility_timeout", &["visibility_timeout_seconds"]).unit(Unit::Seconds).written_on("aws_sqs_queue"),
 ];
 
 impl Type {
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|kind| kind.as_str() == name)
+    }
+
+    /// `None` for an address that is not Terraform's, or is of any other type.
+    pub fn at(address: &Address) -> Option<Self> {
+        Self::named(address.block_type())
+    }
+
     pub fn terms(self) -> &'static [Term] {
         match self {
             Self::GoogleCluster => GOOGLE_CLUSTER,
@@ -170,110 +168,19 @@ impl Type {
     /// By our name, with or without its block, or else by the provider's.
     pub fn term(self, name: &str) -> Option<&'static Term> {
         let terms = self.terms();
-        let by_ours = terms.iter().find(|term| term.ours == name || term.setting() == name);
+        let by_ours = terms.iter().find(|term| term.is_for(name));
         by_ours.or_else(|| terms.iter().find(|term| term.name() == name))
     }
-}
 
-impl Term {
-    const fn unit(self, unit: Unit) -> Self {
-        Self { unit, ..self }
-    }
-
-    const fn written_on(self, resource: Type) -> Self {
-        Self { written_on: Some(resource), ..self }
-    }
-
-    const fn together_with(self, assignment: &'static str) -> Self {
-        Self { together_with: Some(assignment), ..self }
-    }
-
-    /// Our name without its block, which is how rules name it.
-    pub fn setting(&self) -> &'static str {
-        last_name(self.ours)
-    }
-
-    pub fn usual_path(&self) -> &'static str {
-        self.paths.first().copied().unwrap_or(self.ours)
-    }
-
-    /// The path at which `values` have it, if they do.
-    pub fn path_in(&self, values: &Value) -> Option<&'static str> {
-        self.paths.iter().copied().find(|path| values.at(path).is_given())
-    }
-
-    /// The provider's name for it, in a sentence.
-    pub fn name(&self) -> &'static str {
-        short_name(self.usual_path())
-    }
-
-    /// The provider has words of its own for the values.
-    pub fn has_own_words(&self) -> bool {
-        matches!(self.unit, Unit::Words(_))
-    }
-
-    /// One of our values as the provider writes it, if it can. A placeholder stays as it is.
-    pub fn convert(&self, ours: &Data) -> Option<Data> {
-        let text = ours.as_str().map_or_else(|| ours.to_string(), str::to_owned);
-        let converted = match self.unit {
-            _ if ours.is_null() => None,
-            Unit::SameAsOurs => None,
-            Unit::Gib => text.parse().ok().map(|size: Bytes| size.whole_gib().into()),
-            Unit::Bytes => text.parse().ok().map(|size: Bytes| size.get().into()),
-            Unit::MbPerSecond => text.parse().ok().map(|rate: Rate| rate.get().div_ceil(Rate::mb(1).get()).into()),
-            Unit::Seconds => text.parse().ok().map(|time: Duration| time.in_micros().div_ceil(1_000_000).into()),
-            Unit::Words(words) => return words.iter().find(|(word, _)| *word == text).map(|&(_, it)| it.into()),
-            Unit::ListOfOne => Some(vec![ours.clone()].into()),
-            Unit::Listed(word) => ours.as_bool().map(|is_listed| Data::from_iter(is_listed.then_some(word))),
+    /// A finding may also name an attribute of the cluster that its resource is on, or of what is on its cluster.
+    pub(super) fn term_nearby(self, name: &str) -> Option<&'static Term> {
+        let related: &[Self] = match self {
+            Self::GoogleCluster => &[Self::GoogleTopic, Self::Mapping],
+            Self::MskCluster | Self::MskServerless => &[Self::MskTopic, Self::Mapping],
+            Self::GoogleTopic => &[Self::GoogleCluster, Self::Mapping],
+            Self::MskTopic | Self::KafkaTopic => &[Self::MskCluster, Self::Mapping],
+            _ => &[Self::MskTopic],
         };
-        Some(converted.unwrap_or_else(|| ours.clone()))
-    }
-}
-
-pub fn last_name(path: &str) -> &str {
-    path.rsplit('.').next().unwrap_or(path)
-}
-
-/// The argument's own name, with its block where the name alone says too little.
-pub fn short_name(path: &str) -> &str {
-    match last_name(path) {
-        "mode" | "status" => path,
-        name => name,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::model::{Kind, attributes_of};
-    use crate::vocabulary::keyword::Keyword;
-
-    /// They have no argument: they are worked out, or belong to clusters that Terraform doesn't create.
-    const NOT_ARGUMENTS: [&str; 4] = ["zones", "vpc", "bootstrap_servers", "resource_name"];
-
-    #[test]
-    fn every_attribute_that_a_cloud_is_told_of_has_a_term() {
-        for &kind in Kind::ALL {
-            for attribute in attributes_of(kind).0 {
-                let mut types = Type::ALL.iter().filter(|it| it.planned_as() == Some(kind));
-                let has_term = types.any(|it| it.term(attribute.name).is_some());
-                assert!(
-                    has_term || attribute.is_local || NOT_ARGUMENTS.contains(&attribute.name),
-                    "{}",
-                    attribute.name
-                );
-            }
-        }
-    }
-
-    #[test]
-    fn every_term_is_for_an_attribute() {
-        for resource in Type::ALL {
-            let Some(attributes) = resource.planned_as().map(attributes_of) else { continue };
-            for term in resource.terms() {
-                let attribute = attributes.innermost(term.ours).or(attributes.inside("lifecycle").named(term.ours));
-                assert!(attribute.is_some(), "{resource} has {}", term.ours);
-            }
-        }
+        [self].iter().chain(related).flat_map(|resource| resource.terms()).find(|term| term.is_for(name))
     }
 }

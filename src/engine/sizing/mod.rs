@@ -1,0 +1,11 @@
+//! What size would work. The plan's help, the advice and the report all ask here, so they can't disagree.
+
+pub mod disk;
+pub mod google;
+pub mod mapping;
+pub mod msk;
+mod rehearsal;
+mod strain;
+
+pub use rehearsal::Rehearsal;
+pub use strain::Strain;

@@ -1,0 +1,219 @@
+//! The instance type, brokers and disks that an MSK cluster needs.
+//!
+//! The size is the cheapest at which no broker is overloaded, the others can carry the load when a zone is lost, no disk
+//! passes its threshold, and no broker has more replicas than AWS recommends. Only changes that MSK makes in place are
+//! tried. Each number of brokers is judged by the layout that a plan would give it.
+
+use rust_decimal::Decimal;
+
+use super::disk;
+use super::rehearsal::Rehearsal;
+use super::strain::Strain;
+use crate::knowledge::capacity::disk::gib_to_hold;
+use crate::knowledge::capacity::figures::ClusterFigures;
+use crate::knowledge::capacity::placed::PlacedTopic;
+use crate::knowledge::capacity::services::msk::{self, InstanceType};
+use crate::knowledge::capacity::throughput::{
+    BrokerCapacity, Flow, OVERLOADED_PERCENT, PartitionTraffic, TARGET_PERCENT, is_over,
+};
+use crate::knowledge::placement::TopicToPlace;
+use crate::knowledge::pricing::{Prices, cluster_cost};
+use crate::model::{Cluster, ClusterSpec, Msk, Service};
+use crate::vocabulary::diagnostic::Suggestion;
+use crate::vocabulary::units::{Bytes, Rate};
+
+/// The quota of brokers in one cluster that every account has.
+const MOST_BROKERS: u32 = 30;
+/// The first version that runs on m7g brokers, besides 2.8.2.
+const M7G_SINCE: [u32; 3] = [3, 3, 2];
+
+pub struct Search<'a> {
+    pub rehearsal: Rehearsal<'a>,
+    pub asked: &'a Msk,
+    pub prices: Prices<'a>,
+}
+
+/// A size that is enough.
+pub struct Candidate {
+    pub settings: Msk,
+    pub figures: ClusterFigures,
+    pub monthly_cost: Decimal,
+}
+
+impl Search<'_> {
+    /// Of sizes that cost the same, it takes the one with the present brokers, or else with the fewest.
+    pub fn cheapest(&self) -> Option<Candidate> {
+        let mut best: Option<Candidate> = None;
+        for brokers in self.broker_counts() {
+            let budget = best.as_ref().map(|best| best.monthly_cost);
+            if let Some(cheaper) = self.cheapest_with(brokers, budget) {
+                best = Some(cheaper);
+            }
+        }
+        best
+    }
+
+    /// The present number comes first.
+    fn broker_counts(&self) -> Vec<u32> {
+        let zones = self.asked.zone_count();
+        let for_factors =
+            self.rehearsal.topics.iter().filter_map(|topic| topic.spec.replication_factor).max().unwrap_or(1);
+        let mut fewest = for_factors.max(1);
+        if let Some(earlier) = self.earlier_settings()
+            && self.asked.version().is_some_and(|version| version.is_before(&msk::REMOVES_BROKERS_SINCE))
+        {
+            fewest = fewest.max(earlier.brokers);
+        }
+        let in_equal_zones =
+            (fewest..=MOST_BROKERS.max(self.asked.brokers)).filter(|count| count.is_multiple_of(zones));
+        let mut counts: Vec<u32> = in_equal_zones.collect();
+        counts.sort_by_key(|&count| count != self.asked.brokers);
+        counts
+    }
+
+    /// `None` if no size with this many brokers is enough for less than `budget`.
+    fn cheapest_with(&self, brokers: u32, budget: Option<Decimal>) -> Option<Candidate> {
+        let is_affordable = |settings: &Msk| budget.is_none_or(|budget| self.monthly_cost(settings) < budget);
+        let mut options: Vec<Msk> = msk::INSTANCE_TYPES
+            .iter()
+            .map(|instance| self.settings_with(instance, brokers))
+            .filter(|settings| self.is_accepted(settings) && is_affordable(settings) && self.might_be_enough(settings))
+            .collect();
+        options.sort_by_cached_key(|it| (self.monthly_cost(it), it.instance_type != self.asked.instance_type));
+
+        // The instance type makes no difference to where the replicas go.
+        let spec = self.spec_with(options.first()?);
+        let fleet = self.rehearsal.fleet(&spec);
+        if !self.rehearsal.pinned_brokers().all(|id| fleet.has(id)) {
+            return None;
+        }
+        let placed = self.rehearsal.place(&spec, &fleet);
+        for mut settings in options {
+            let figures = self.rehearsal.figures(&self.spec_with(&settings), &fleet, &placed);
+            if !is_enough(&settings, &figures) {
+                continue;
+            }
+            if let Some((_, disk)) = figures.fullest() {
+                settings.disk_per_broker = Some(self.disk_to_hold(disk.most(), &settings)?);
+            }
+            if !is_affordable(&settings) {
+                return None;
+            }
+            return Some(Candidate { monthly_cost: self.monthly_cost(&settings), settings, figures });
+        }
+        None
+    }
+
+    fn settings_with(&self, instance: &InstanceType, brokers: u32) -> Msk {
+        Msk { instance_type: instance.name.into(), brokers, ..self.asked.clone() }
+    }
+
+    fn earlier_settings(&self) -> Option<&Msk> {
+        match &self.rehearsal.earlier?.spec.service {
+            Service::Msk(earlier) => Some(earlier),
+            Service::Google(_) | Service::SelfManaged(_) | Service::External(_) => None,
+        }
+    }
+
+    fn is_accepted(&self, settings: &Msk) -> bool {
+        let removes_brokers = self.earlier_settings().is_some_and(|earlier| settings.brokers < earlier.brokers);
+        if settings.is_t3() && removes_brokers {
+            return false;
+        }
+        if settings.instance_type == self.asked.instance_type {
+            return true;
+        }
+        let Some(instance) = msk::instance_type_of(settings) else { return false };
+        let is_too_old =
+            instance.name.contains(".m7g.") && settings.version().is_some_and(|it| it.is_before(&M7G_SINCE));
+        let keeps_throughput = settings.provisioned_throughput.is_none() || instance.takes_provisioned_throughput();
+        // MSK moves no cluster to t3, and may refuse a change between Standard and Express.
+        !settings.is_t3() && settings.is_express() == self.asked.is_express() && !is_too_old && keeps_throughput
+    }
+
+    /// Placing replicas is slow, so this rules out what even a perfect layout couldn't make enough.
+    fn might_be_enough(&self, settings: &Msk) -> bool {
+        let Some(instance) = msk::instance_type_of(settings) else { return false };
+        let Some(capacity) = BrokerCapacity::of_msk(settings) else { return false };
+        let mut replicas = 0;
+        let mut total = Flow::default();
+        for &TopicToPlace { spec, traffic, .. } in &self.rehearsal.topics {
+            let Some(shape) = spec.shape() else { continue };
+            replicas += shape.replicas();
+            let Some(traffic) = traffic else { continue };
+            total.written = total.written + traffic.produce.times(shape.factor.into());
+            let whole_topic = PartitionTraffic { produce: traffic.produce, consume: traffic.consume };
+            total.lead(whole_topic, shape.factor.saturating_sub(1) as usize);
+        }
+        replicas <= u64::from(instance.recommended_replicas) * u64::from(settings.brokers)
+            && !is_over(capacity.utilization(total) / f64::from(settings.brokers), OVERLOADED_PERCENT)
+    }
+
+    /// A disk is never made smaller, since it may hold data that isn't known. `None` if MSK has none that large.
+    fn disk_to_hold(&self, bytes: u64, settings: &Msk) -> Option<Bytes> {
+        let present = self.asked.disk_per_broker.unwrap_or_default();
+        if Bytes::gib(gib_to_hold(bytes, msk::DISK_THRESHOLD_PERCENT).max(1)) <= present {
+            return Some(present);
+        }
+        disk::to_hold(bytes, &Service::Msk(settings.clone()), settings.brokers, self.rehearsal.earlier).map(Bytes::gib)
+    }
+
+    pub fn spec_with(&self, settings: &Msk) -> ClusterSpec {
+        self.rehearsal.spec_with(Service::Msk(settings.clone()))
+    }
+
+    /// Leaves out the cost of traffic, which is the same at any size.
+    pub fn monthly_cost(&self, settings: &Msk) -> Decimal {
+        let cost = cluster_cost(&self.spec_with(settings), settings.brokers, std::iter::empty(), self.prices);
+        cost.unwrap_or_default().monthly()
+    }
+}
+
+fn is_enough(settings: &Msk, figures: &ClusterFigures) -> bool {
+    let most_replicas = figures.brokers.iter().map(|broker| broker.replicas).max().unwrap_or(0);
+    let holds_the_replicas = msk::instance_type_of(settings).is_some_and(|it| most_replicas <= it.recommended_replicas);
+    holds_the_replicas && Strain::of(figures).is_bearable()
+}
+
+/// For a change that should keep its brokers and their family: the smallest type that is enough, with room to spare if
+/// any has that. The layout stays, so nothing needs placing.
+pub fn larger_brokers(cluster: &Cluster, service: &Msk, topics: &[PlacedTopic]) -> Option<Suggestion> {
+    let figures_with = |settings: Msk| {
+        let spec = ClusterSpec { service: Service::Msk(settings), ..cluster.spec.clone() };
+        ClusterFigures::of(&spec, &cluster.fleet, topics.iter().copied())
+    };
+    let flows: Vec<Flow> = figures_with(service.clone()).brokers.iter().map(|broker| broker.flow).collect();
+    let most_written = flows.iter().map(|flow| flow.written).max()?;
+    let current = msk::instance_type_of(service)?;
+    for percent in [TARGET_PERCENT, OVERLOADED_PERCENT] {
+        for instance in current.and_larger() {
+            let mut larger = Msk { instance_type: instance.name.into(), ..service.clone() };
+            let mut suggestion = Suggestion::default();
+            if instance.name != current.name {
+                suggestion.instance_type = Some(instance.name.to_owned());
+            }
+            if instance.takes_provisioned_throughput()
+                && let Some(mb_s) = throughput_to_provision(service, most_written, percent)
+            {
+                larger.provisioned_throughput = Some(Rate::mb(mb_s.into()));
+                suggestion.provisioned_throughput_mb_s = Some(mb_s);
+            }
+            // The first test is quick, and spares the second for most types.
+            let capacity = BrokerCapacity::of_msk(&larger)?;
+            if flows.iter().all(|&flow| !is_over(capacity.utilization(flow), percent))
+                && Strain::with_limit(&figures_with(larger), percent).is_bearable()
+            {
+                return Some(suggestion);
+            }
+        }
+    }
+    None
+}
+
+/// In MB/s. `None` if the volume has enough already, or all that it can have.
+fn throughput_to_provision(service: &Msk, written: Rate, percent: u32) -> Option<u32> {
+    let present = service.provisioned_throughput.unwrap_or_default().max(msk::VOLUME_THROUGHPUT);
+    let needed_mb_s = (written.times(100).get() / u64::from(percent)).div_ceil(Rate::mb(1).get());
+    let mb_s = needed_mb_s.next_multiple_of(10).min(msk::MAX_PROVISIONED_MB_S.into());
+    if Rate::mb(mb_s) > present { u32::try_from(mb_s).ok() } else { None }
+}

@@ -1,0 +1,19 @@
+//! The traffic and durations that an estate is judged on.
+//!
+//! What was measured, or is supposed with `--load`, is no part of any resource. It stands in this table beside the
+//! estate, and so can't reach the state or show as a change.
+
+use foldhash::HashMap;
+
+use super::traffic::Traffic;
+use crate::vocabulary::address::Address;
+use crate::vocabulary::units::Duration;
+
+/// A resource that is not listed is judged on what it declares.
+#[derive(Clone, Debug, Default)]
+pub struct Workload {
+    /// A topic's, or a mapping's own.
+    pub traffic: HashMap<Address, Traffic>,
+    /// Of a mapping's function.
+    pub durations: HashMap<Address, Duration>,
+}

@@ -1,0 +1,91 @@
+//! What a result rests on, and what it could not look at.
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::vocabulary::address::Address;
+use crate::vocabulary::dialect::Dialect;
+use crate::vocabulary::message::{Message, attribute, message};
+use crate::vocabulary::phrases::examples;
+
+/// What a result rests on, and what it could not look at.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Caveats {
+    #[schemars(with = "BTreeSet<String>")]
+    pub assumed: CaveatList,
+    #[schemars(with = "BTreeSet<String>")]
+    pub not_checked: CaveatList,
+}
+
+impl Caveats {
+    pub fn append(&mut self, other: Self) {
+        self.assumed.0.extend(other.assumed.0);
+        self.not_checked.0.extend(other.not_checked.0);
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Caveat {
+    /// A whole sentence, if it is about no resource in particular.
+    what: Message,
+    about: Vec<Address>,
+}
+
+impl Caveat {
+    fn spelled(&self) -> String {
+        let what = self.what.spelled(Dialect::shared_by(&self.about));
+        if self.about.is_empty() { what } else { format!("{what}: {}.", examples(&self.about, 3)) }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(into = "BTreeSet<String>", from = "BTreeSet<String>")]
+pub struct CaveatList(Vec<Caveat>);
+
+impl CaveatList {
+    /// Adds nothing if there are no such resources.
+    pub fn add<'a>(&mut self, what: impl Into<Message>, about: impl IntoIterator<Item = &'a Address>) {
+        let mut about: Vec<Address> = about.into_iter().cloned().collect();
+        about.sort_by_cached_key(Address::reading_order);
+        if !about.is_empty() {
+            self.0.push(Caveat { what: what.into(), about });
+        }
+    }
+
+    /// For a caveat about the whole result.
+    pub fn add_sentence(&mut self, sentence: impl Into<Message>) {
+        self.0.push(Caveat { what: sentence.into(), about: Vec::new() });
+    }
+
+    pub fn replace(&mut self, outdated: &Self, current: Self) {
+        self.0.retain(|caveat| !outdated.0.contains(caveat));
+        self.0.extend(current.0);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn sentences(&self) -> BTreeSet<String> {
+        self.0.iter().map(Caveat::spelled).collect()
+    }
+}
+
+impl From<CaveatList> for BTreeSet<String> {
+    fn from(list: CaveatList) -> Self {
+        list.sentences()
+    }
+}
+
+impl From<BTreeSet<String>> for CaveatList {
+    fn from(sentences: BTreeSet<String>) -> Self {
+        Self(sentences.into_iter().map(|it| Caveat { what: it.into(), about: Vec::new() }).collect())
+    }
+}
+
+/// The ways to give `traffic` or `duration`, to follow "without". Not every dialect has a place to write them.
+pub fn declared_or_measured(figure: &str) -> Message {
+    message!("{} or imported metrics", attribute(figure)).otherwise(format!("{figure} from imported metrics"))
+}
