@@ -15,7 +15,7 @@ use crate::vocabulary::limits;
 
 pub fn make(request: &Request, recorded: &Estate, what_if: WhatIf) -> Outcome<Planned> {
     let (mut planned, review) = work_out(request, recorded, what_if)?;
-    planned.plan.steps = steps::report(&planned);
+    planned.set_steps(steps::report(&planned));
     review.judge(&planned, &request.options, &Disk).add_to(&mut planned.plan);
     Ok(planned)
 }
@@ -46,7 +46,6 @@ fn work_out(request: &Request, recorded: &Estate, what_if: WhatIf) -> Outcome<(P
         return Err(Failure(rules::with_independent_findings(diagnostics, planned.plan.diagnostics)));
     }
     planned.plan.add_diagnostics(diagnostics);
-    planned.plan.changes_state &= !planned.after.is_recorded_as(recorded);
     Ok((planned, review))
 }
 
@@ -58,8 +57,7 @@ pub fn read_saved(path: &Path) -> Result<SavedPlan, Diagnostic> {
     let (bytes, name) = host::read_input_up_to(path, limits::SAVED_PLAN_BYTES)?;
     let mut saved = SavedPlan::parse(bytes, &name)?;
     // Plans of format 1 have no steps.
-    if saved.planned.plan.steps.is_empty() {
-        saved.planned.plan.steps = steps::report(&saved.planned);
-    }
+    let stored = std::mem::take(&mut saved.planned.plan.steps);
+    saved.planned.set_steps(if stored.is_empty() { steps::report(&saved.planned) } else { stored });
     Ok(saved)
 }

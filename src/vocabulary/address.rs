@@ -272,16 +272,18 @@ fn without_key(part: &str) -> &str {
 }
 
 impl PartialEq for Address {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.as_str() == other.as_str()
+        Rc::ptr_eq(&self.0, &other.0) || self.0.written == other.0.written
     }
 }
 
 impl Eq for Address {}
 
 impl Ord for Address {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        self.as_str().cmp(other.as_str())
+        self.0.written.cmp(&other.0.written)
     }
 }
 

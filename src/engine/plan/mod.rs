@@ -85,7 +85,7 @@ pub fn plan(
     plan.caveats.append(rule_caveats);
 
     let mut planned = Planned { workload: workloads.after, ..Planned::new(plan, changes.before, changes.after) };
-    planned.plan.changes_state = planned.after != *recorded;
+    planned.plan.changes_state = !planned.after.is_recorded_as(recorded);
     Ok(planned)
 }
 

@@ -1,6 +1,7 @@
 //! A plan, and the estates on each side of it.
 
 use super::report::Plan;
+use super::step::StepReport;
 use crate::model::{Estate, Manager, Workload};
 use crate::vocabulary::diagnostic::{Code, Diagnostic, Severity};
 
@@ -16,6 +17,14 @@ pub struct Planned {
 impl Planned {
     pub fn new(plan: Plan, before: Estate, after: Estate) -> Self {
         Self { plan, before, after, workload: Workload::default() }
+    }
+
+    pub fn set_steps(&mut self, steps: Vec<StepReport>) {
+        let manager = |step: &StepReport| {
+            self.after.manager(&step.address).or_else(|| self.before.manager(&step.address.before_departing()))
+        };
+        self.plan.has_terraforms_steps = steps.iter().filter_map(manager).any(Manager::is_terraform);
+        self.plan.steps = steps;
     }
 
     /// The plan as `apply` judges it, and the next state.

@@ -35,6 +35,9 @@ pub struct Plan {
     /// How to carry the changes out, in order. Empty if the plan is refused.
     #[serde(default)]
     pub steps: Vec<StepReport>,
+    /// One of the steps is about a resource that Terraform manages.
+    #[serde(skip)]
+    pub has_terraforms_steps: bool,
     /// Every cluster, under its new address.
     pub clusters: BTreeMap<Address, ClusterReport>,
     pub topics: BTreeMap<Address, Sides<TopicSnapshot>>,

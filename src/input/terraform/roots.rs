@@ -101,12 +101,11 @@ impl Root {
         let mut in_doubt: BTreeMap<&RootName, Vec<&Address>> = BTreeMap::new();
         for Namesake { recorded: old, planned: new, root } in namesakes(recorded, &own) {
             let may_be_on = |side: Side| is_own(side, &new) && !is_another(recorded, old, &planned[side], &new);
+            let may_be_planned = Side::BOTH.into_iter().any(may_be_on);
             match taken.get_mut(root) {
-                Some(taken) if taken.contains(old) || is_new_name => {
-                    if Side::BOTH.into_iter().any(may_be_on) {
-                        taken.insert(old);
-                        claimed.insert(new, old);
-                    }
+                Some(taken) if (taken.contains(old) || is_new_name) && may_be_planned => {
+                    taken.insert(old);
+                    claimed.insert(new, old);
                 }
                 None if is_new_name && may_be_on(Side::Before) && old.role() == Role::Resource => {
                     in_doubt.entry(root).or_default().push(old);

@@ -1,9 +1,7 @@
 //! The steps of a plan, for a reader. They are shown only where their order matters.
 
 use crate::engine::plan::{Plan, StepKind, StepReport};
-use crate::model::Kind;
 use crate::output::render::document::{Item, Node, Section, Table};
-use crate::vocabulary::keyword::Keyword;
 use crate::vocabulary::phrases::counted;
 
 /// More like steps than this in a row are folded.
@@ -16,8 +14,7 @@ pub fn section(plan: &Plan, verbose: bool) -> Section<'static> {
 
 fn items(plan: &Plan, verbose: bool) -> Vec<Item> {
     // Terraform takes its own steps.
-    let is_ours = plan.steps.iter().all(|step| Kind::parse(step.address.block_type()).is_some());
-    if !is_ours || !(verbose || order_matters(&plan.steps)) {
+    if plan.has_terraforms_steps || !(verbose || order_matters(&plan.steps)) {
         return Vec::new();
     }
     let item =
