@@ -1,7 +1,6 @@
 //! Runs the user's own tools, several at a time, and says how each one ended.
 
 use std::io::{self, Read, Write};
-use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver};
@@ -47,11 +46,7 @@ pub struct Limits {
 
 /// Whether there is such a program to start. It is a path, or a name to find on `PATH`.
 pub fn is_installed(program: &str) -> bool {
-    if program.contains(std::path::is_separator) {
-        return Path::new(program).is_file();
-    }
-    let folders = std::env::var_os("PATH").unwrap_or_default();
-    std::env::split_paths(&folders).any(|folder| folder.join(program).is_file())
+    which::which(program).is_ok()
 }
 
 /// Gives the endings in the order of `calls`. As each call ends, `on_end` gets its index, on the caller's thread.

@@ -107,6 +107,7 @@ fn a_spreadsheet_is_read_however_it_was_saved() {
         "\u{feff}sep=;\r\nWeek 9;;\r\n\r\nTopic;Produce;Record size\r\nt;1.250,5 KB/s;400 B\r\n;;\r\n",
         "Owner\tRecord Size (bytes)\tProduce (KB/s)\tTopic name\nweb\t400\t1,250.5\tt\n",
         "\"topic\",\"produce_mb_s\",\"record_size_bytes\"\n\"t\",\"1.2505E+00\",\"400\"\n",
+        "Topic,Produce rates of March\ntopic,produce,record_size\nt,1250.5KB/s,400B\ntopic,produce,record_size\n",
         "| topic | produce | recordSize |\n|---|--:|--:|\n| t | 1250.5 KB/s | 0.4KB |\n",
     ] {
         let repo = unmeasured();
