@@ -1,14 +1,16 @@
 //! How long placement alone takes: `cargo bench --bench placement`
 
 mod layouts;
+mod product;
 
 use std::hint::black_box;
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use brokerplan::bench::Cluster;
 use fastrand::Rng;
+use knowledge::placement::bench::Cluster;
 use layouts::{SCALINGS, kafka_layout};
+use product::{knowledge, model, vocabulary};
 
 const RUNS: usize = 11;
 const FACTOR: usize = 3;

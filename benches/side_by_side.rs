@@ -1,13 +1,15 @@
 //! brokerplan's half of `against_kafka_utils.py`: a line of JSON for each scaling, with the layout that it began from.
 
 mod layouts;
+mod product;
 
 use std::io::{self, Write};
 use std::time::Instant;
 
-use brokerplan::bench::Cluster;
 use fastrand::Rng;
+use knowledge::placement::bench::Cluster;
 use layouts::{SCALINGS, kafka_layout};
+use product::{knowledge, model, vocabulary};
 use serde_json::json;
 
 const RUNS: usize = 101;

@@ -1,13 +1,15 @@
 //! How close `balance_by = "traffic"` gets to its lower bound: `cargo bench --bench traffic`
 
 mod layouts;
+mod product;
 
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use brokerplan::bench::Cluster;
 use fastrand::Rng;
+use knowledge::placement::bench::Cluster;
 use layouts::{SCALINGS, kafka_layout};
+use product::{knowledge, model, vocabulary};
 
 const SEEDS: u64 = 5;
 

@@ -1,3 +1,20 @@
+//! The `brokerplan` command. There is no Rust API: the product is the command and its file formats. Nor is there a
+//! library, in which the compiler would have to optimise every trait's code, used or not.
+//!
+//! `docs/architecture.md` has the order of these layers, and the job of each.
+
+mod cli;
+mod engine;
+mod host;
+mod input;
+mod knowledge;
+mod language;
+mod model;
+mod ops;
+mod output;
+mod store;
+mod vocabulary;
+
 // The system's allocator takes a quarter of a large plan's time.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -9,5 +26,5 @@ fn main() -> std::process::ExitCode {
         report(panic);
         std::process::exit(1);
     }));
-    brokerplan::main()
+    cli::main()
 }

@@ -8,7 +8,7 @@ use regex::{Captures, Regex};
 use crate::support::{files_under, in_project};
 
 /// A folder may use those before it.
-const LAYERS: [&str; 13] = [
+const LAYERS: [&str; 12] = [
     "vocabulary",
     "language",
     "model",
@@ -20,7 +20,6 @@ const LAYERS: [&str; 13] = [
     "host",
     "ops",
     "cli",
-    "lib",
     "main",
 ];
 
@@ -100,7 +99,7 @@ impl Imports {
         let mut imports = BTreeMap::new();
         for (file, code) in files {
             let names = file.trim_end_matches(".rs").split(['/', '\\']);
-            let module: ModulePath = names.filter(|name| !["mod", "lib"].contains(name)).map(str::to_owned).collect();
+            let module: ModulePath = names.filter(|name| !["mod", "main"].contains(name)).map(str::to_owned).collect();
             let mut code = comment.replace_all(&code, "").into_owned();
             while group.is_match(&code) {
                 code = group.replace_all(&code, spell_out).into_owned();

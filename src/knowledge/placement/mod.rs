@@ -14,6 +14,7 @@
 //! runs the steps that meet the goals. With `balance_by`, `traffic` evens out load instead of counts, and `disk` bytes.
 
 mod assignment;
+#[allow(dead_code, reason = "only the benchmarks call it")]
 pub mod bench;
 mod bound;
 mod by_kafka;
