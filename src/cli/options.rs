@@ -13,6 +13,7 @@ use crate::knowledge::capacity::traffic::LoadFactor;
 use crate::ops::Access;
 use crate::vocabulary::diagnostic::{Code, FindingName, Severity, did_you_mean};
 use crate::vocabulary::keyword::Keyword;
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::quoted;
 use crate::vocabulary::units::Duration;
 
@@ -121,7 +122,7 @@ impl FromArgMatches for VariableFlags {
             matches.indices_of(id).into_iter().flatten().zip(matches.get_many::<Assignment>(id).into_iter().flatten())
         };
         let mut all: Vec<_> = Self::IDS.into_iter().flat_map(given).collect();
-        all.sort_by_key(|(position, _)| *position);
+        all.order_by_key(|(position, _)| *position);
         Ok(Self(all.into_iter().map(|(_, assignment)| assignment.clone()).collect()))
     }
 

@@ -11,6 +11,7 @@ use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::estimates::about_size;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::keyword::keywords;
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{counted, grouped, joined};
 use crate::vocabulary::units::Bytes;
 
@@ -59,7 +60,7 @@ pub fn of_changes(changes: &Changes, before: &Index, after: &Index, findings: &[
     for address in findings.iter().filter(|it| it.code == Code::OffsetsLost).filter_map(|it| it.address.as_ref()) {
         add(address, (Loss::OffsetsLost, "its consumer offsets are lost".to_owned()));
     }
-    list.sort_by_key(|loss| loss.kind);
+    list.order_by_key(|loss| loss.kind);
     list
 }
 

@@ -10,6 +10,7 @@ use atomic_write_file::AtomicWriteFile;
 use crate::language::{Entry, Files, join_path};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::limits;
+use crate::vocabulary::order::Order;
 use crate::vocabulary::units::Bytes;
 
 /// More links than this in a row are a loop.
@@ -50,7 +51,7 @@ impl Files for Disk {
             is_folder: entry.path().is_dir(),
         };
         let mut entries = fs::read_dir(folder)?.map(|found| found.map(entry)).collect::<io::Result<Vec<_>>>()?;
-        entries.sort_by(|a, b| a.name.cmp(&b.name));
+        entries.order_by(|a, b| a.name.cmp(&b.name));
         Ok(entries)
     }
 

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::files::read_at_most;
 use crate::vocabulary::limits;
+use crate::vocabulary::order::Order;
 
 const EXIT_POLL: Duration = Duration::from_millis(5);
 
@@ -74,7 +75,7 @@ pub fn run_all(calls: &[Call], limits: Limits, mut on_end: impl FnMut(usize, &En
             ended.push((index, ending));
         }
     });
-    ended.sort_by_key(|(index, _)| *index);
+    ended.order_by_key(|(index, _)| *index);
     ended.into_iter().map(|(_, ending)| ending).collect()
 }
 

@@ -13,6 +13,7 @@ use super::spec::Spec;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Caveats, Diagnostic};
 use crate::vocabulary::keyword::{Keyword, keywords};
+use crate::vocabulary::order::Order;
 
 keywords! {
     pub enum Action {
@@ -168,7 +169,7 @@ impl Changes {
                 change.address = change.address.departing();
             }
         }
-        self.list.sort_by_cached_key(|change| (change.kind, change.address.reading_order()));
+        self.list.order_by_key(|change| (change.kind, change.address.reading_order()));
     }
 
     pub fn history(&self) -> History<'_> {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::attribute::{Attributes, Nesting};
 use super::data::{Data, is_default};
+use crate::vocabulary::order::Order;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct AttributeChange {
@@ -111,7 +112,7 @@ impl Settings {
         for (name, before) in earlier {
             changes.push(AttributeChange::new(name, before, Data::Null));
         }
-        changes.sort_by(|a, b| a.name.cmp(&b.name));
+        changes.order_by(|a, b| a.name.cmp(&b.name));
         changes
     }
 }

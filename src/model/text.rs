@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use crate::vocabulary::message::plain_phrases;
+use crate::vocabulary::order::IntoMap;
 use serde::{Serialize, Serializer};
 
 /// Why a value is not given.
@@ -151,7 +152,7 @@ impl TextMap {
     /// With placeholders for what is withheld.
     pub fn shown(&self) -> BTreeMap<String, String> {
         match self {
-            Self::Listed(entries) => entries.iter().map(|(key, value)| (key.clone(), value.to_string())).collect(),
+            Self::Listed(entries) => entries.iter().map(|(key, value)| (key.clone(), value.to_string())).into_map(),
             Self::Withheld(reason) => [(reason.placeholder().to_owned(), reason.placeholder().to_owned())].into(),
         }
     }
@@ -165,7 +166,7 @@ impl Default for TextMap {
 
 impl From<BTreeMap<String, String>> for TextMap {
     fn from(entries: BTreeMap<String, String>) -> Self {
-        Self::Listed(entries.into_iter().map(|(key, value)| (key, Text::Known(value))).collect())
+        Self::Listed(entries.into_iter().map(|(key, value)| (key, Text::Known(value))).into_map())
     }
 }
 

@@ -6,11 +6,12 @@ use crate::host::{self, Disk};
 use crate::input::config::{self, Assignment, Loaded, Variables};
 use crate::model::Desired;
 use crate::vocabulary::diagnostic::Diagnostic;
+use crate::vocabulary::order::IntoMap;
 
 pub fn variables(assignments: &[Assignment]) -> Variables {
     let ours = |(name, value): (String, String)| Some((name.strip_prefix("BROKERPLAN_VAR_")?.to_owned(), value));
     Variables {
-        environment: host::environment().into_iter().filter_map(ours).collect(),
+        environment: host::environment().into_iter().filter_map(ours).into_map(),
         assignments: assignments.to_vec(),
     }
 }

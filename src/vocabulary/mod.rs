@@ -8,6 +8,7 @@ pub mod json;
 pub mod keyword;
 pub mod limits;
 pub mod message;
+pub mod order;
 pub mod phrases;
 pub mod text;
 pub mod units;

@@ -15,6 +15,7 @@ use crate::knowledge::capacity::services::lambda::{EPU_CARRIES, EPU_POLLERS, GRO
 use crate::knowledge::pricing::Prices;
 use crate::model::{Index, Text};
 use crate::vocabulary::diagnostic::{Caveats, Suggestion};
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{counted, quoted};
 
 /// How many mappings name each group, in the whole estate.
@@ -60,7 +61,7 @@ pub fn advise(index: &Index, prices: Prices, caveats: &mut Caveats) -> Vec<Advic
 
     let mut advice = Vec::new();
     for mut group in proposals {
-        group.joining.sort_by_key(|member| member.address);
+        group.joining.order_by_key(|member| member.address);
         let Some(first) = group.joining.first() else { continue };
         let separate = group.separate_demands();
         let together: Demand = separate.iter().copied().sum();
@@ -115,7 +116,7 @@ fn propose_groups<'a>(members: Vec<Member<'a>>, sizes: &GroupSizes) -> Vec<Propo
     let mut existing =
         grouped.into_iter().map(|(name, present)| ProposedGroup { name: Some(name), present, joining: Vec::new() });
 
-    ungrouped.sort_by_key(|member| (member.max_pollers(), member.address));
+    ungrouped.order_by_key(|member| (member.max_pollers(), member.address));
     let mut proposals: Vec<ProposedGroup> = Vec::new();
     for member in ungrouped {
         if let Some(group) = proposals.last_mut()

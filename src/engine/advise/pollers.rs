@@ -16,6 +16,7 @@ use crate::model::{EsmSpec, Index, Provisioned};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Caveats, Suggestion, declared_or_measured};
 use crate::vocabulary::message::{attribute, message};
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{counted, joined};
 
 /// A raised maximum is this many times the need, so that a backlog can be cleared.
@@ -53,7 +54,7 @@ pub fn advise(index: &Index, prices: Prices, caveats: &mut Caveats) -> Vec<Advic
             }
         }
     }
-    advice.sort_by(|a, b| a.addresses.cmp(&b.addresses));
+    advice.order_by(|a, b| a.addresses.cmp(&b.addresses));
 
     caveats
         .not_checked

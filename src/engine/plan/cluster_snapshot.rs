@@ -13,6 +13,7 @@ use crate::knowledge::capacity::load::cluster_load;
 use crate::knowledge::capacity::placed::PlacedTopic;
 use crate::model::{Broker, BrokerId, ClusterKind, Index, Manager, Rebalance, Service, is_default};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::order::IntoMap;
 use crate::vocabulary::units::{Bytes, Rate, figure};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -152,7 +153,7 @@ impl ClusterSnapshot {
             utilization: figures.even_utilization().map(figure),
             produce_mb_s: traffic.clone().map(|traffic| traffic.produce).reduce(Add::add).map(Rate::in_mb),
             consume_mb_s: traffic.map(|traffic| traffic.consume).reduce(Add::add).map(Rate::in_mb),
-            zone_loss: figures.zone_loss.iter().map(|(zone, &outage)| (zone.clone(), outage.into())).collect(),
+            zone_loss: figures.zone_loss.iter().map(|(zone, &outage)| (zone.clone(), outage.into())).into_map(),
             broker_loss: figures.broker_loss.map(OutageSnapshot::from),
             brokers: brokers.map(|(broker, own)| BrokerSnapshot::of(broker, own, figures)).collect(),
         })

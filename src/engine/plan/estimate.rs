@@ -13,6 +13,7 @@ use crate::knowledge::capacity::services::{PRICED_REGIONS, PRICES_AS_OF};
 use crate::knowledge::pricing::{Bill, ClusterCost, PollerCost, Prices};
 use crate::model::{Action, Changes, Index, Price, Service, Workload};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{examples, joined};
 
 /// The address that the plan shows for a resource, by its address in the estate. Only those that differ are listed.
@@ -209,7 +210,7 @@ fn left_out(index: &Index, bill: &Bill) -> Vec<String> {
         ("disks of unstated size", without_disk),
     ] {
         if !clusters.is_empty() {
-            clusters.sort_by_cached_key(|address| address.reading_order());
+            clusters.order_by_key(|address| address.reading_order());
             left_out.push(format!("{what} ({})", examples(clusters, 2)));
         }
     }

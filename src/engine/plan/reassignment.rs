@@ -14,6 +14,7 @@ use crate::knowledge::placement::Cause;
 use crate::knowledge::pricing::{Prices, move_cost};
 use crate::model::{Basis, BrokerId, Changes, Cluster, Index, Partition, Topic, Workload};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::order::Order;
 use crate::vocabulary::units::{Rate, figure};
 
 /// Only for the clusters on which replicas move.
@@ -44,7 +45,7 @@ pub fn by_cluster(
         if move_count == 0 {
             continue;
         }
-        kept.sort_by_cached_key(|&(at, ..)| (at == address, at.reading_order()));
+        kept.order_by_key(|&(at, ..)| (at == address, at.reading_order()));
 
         let mut tally = MoveTally::new(cluster, move_count);
         for (at, before, after) in kept {

@@ -11,6 +11,7 @@ use crate::knowledge::capacity::figures;
 use crate::model::{Data, Estate, Index, Resource};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::Diagnostic;
+use crate::vocabulary::order::IntoMap;
 
 /// The recorded state, as `show` gives it.
 #[derive(Serialize, JsonSchema)]
@@ -61,7 +62,7 @@ impl StateView {
                 .or_else(|| estate.esms.get(address).map(Resource::settings))?;
             Some((address.clone(), Data::Object(settings.0)))
         };
-        Self { settings: Some(addresses.iter().filter_map(settings).collect()), ..view }
+        Self { settings: Some(addresses.iter().filter_map(settings).into_map()), ..view }
     }
 }
 
@@ -70,7 +71,7 @@ fn snapshots<'a, T>(
     addresses: impl Iterator<Item = &'a Address>,
     snapshot: impl Fn(&Index, &Address) -> Option<T>,
 ) -> BTreeMap<Address, T> {
-    addresses.filter_map(|address| Some((address.clone(), snapshot(index, address)?))).collect()
+    addresses.filter_map(|address| Some((address.clone(), snapshot(index, address)?))).into_map()
 }
 
 fn topic_with_assignment(index: &Index, address: &Address) -> Option<TopicSnapshot> {

@@ -16,6 +16,7 @@ use crate::model::{
 use crate::vocabulary::address::Address;
 use crate::vocabulary::dialect::Dialect;
 use crate::vocabulary::keyword::Keyword;
+use crate::vocabulary::order::IntoMap;
 
 const ADDRESS: &str = "address";
 /// The plan leaves it out where it is false.
@@ -71,12 +72,12 @@ impl<'a> Side<'a> {
             front_end,
             is_stateless,
             moved,
-            vocabularies: Kind::ALL.iter().map(vocabulary).collect(),
+            vocabularies: Kind::ALL.iter().map(vocabulary).into_map(),
             clusters: RefCell::default(),
         };
         let of_clusters = plan.changes.iter().filter(|change| change.kind == Kind::Cluster);
         let moved = of_clusters.filter_map(|change| Some((change.previous_address.as_ref()?, &change.address)));
-        [side(&planned.before, true, moved.collect()), side(&planned.after, false, BTreeMap::new())]
+        [side(&planned.before, true, moved.into_map()), side(&planned.after, false, BTreeMap::new())]
     }
 
     /// `address` is the resource's on this side, and `in_plan` the one under which the plan has both its sides.

@@ -15,6 +15,7 @@ use crate::model::{Cluster, Index, Service, Traffic};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Caveats, declared_or_measured};
 use crate::vocabulary::message::{attribute, message};
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::counted;
 use crate::vocabulary::units::{Rate, figure};
 
@@ -33,7 +34,7 @@ struct Reached {
 pub fn rank(survey: &Survey, caveats: &mut Caveats) -> Vec<Headroom> {
     let mut ranked = of_clusters(survey, caveats);
     ranked.extend(of_esms(survey, caveats));
-    ranked.sort_by_cached_key(|headroom| (headroom.times, headroom.address.reading_order()));
+    ranked.order_by_key(|headroom| (headroom.times, headroom.address.reading_order()));
     ranked
 }
 

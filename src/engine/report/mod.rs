@@ -12,6 +12,7 @@ pub use document::{Bill, Headroom, Report};
 use crate::engine::plan::{OutageSnapshot, Plan, Planned};
 use crate::knowledge::capacity::figures::Survey;
 use crate::vocabulary::diagnostic::Caveats;
+use crate::vocabulary::order::IntoMap;
 
 pub fn report(planned: &Planned) -> Report {
     let survey = Survey::of(&planned.after, &planned.workload);
@@ -31,7 +32,7 @@ pub fn report(planned: &Planned) -> Report {
             with_estimated_layout.push(address);
         }
         let zones = figures.zone_loss.iter().map(|(zone, &outage)| (zone.clone(), OutageSnapshot::from(outage)));
-        zone_loss.insert(address.clone(), zones.collect());
+        zone_loss.insert(address.clone(), zones.into_map());
     }
     caveats.assumed.add("The replicas are where Kafka might put them, until imported", with_estimated_layout);
     caveats.not_checked.add("Zones and headroom, where the brokers aren't known", without_brokers);

@@ -17,6 +17,7 @@ use crate::knowledge::capacity::services::google;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Suggestion};
 use crate::vocabulary::message::{Message, message};
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::listed;
 
 pub fn reconcile(review: &Review, findings: Vec<Finding>) -> Vec<Finding> {
@@ -145,7 +146,7 @@ impl<'a> Resource<'_, 'a> {
                 fix = merged(fix, suggestion_of(rival));
             }
         }
-        refusals.sort_by_key(|refusal| (refusal.diagnostic.severity, refusal.diagnostic.code));
+        refusals.order_by_key(|refusal| (refusal.diagnostic.severity, refusal.diagnostic.code));
         let mut wording = self.describe(&fix, &rivals);
         for refusal in &mut refusals {
             refusal.offer(std::mem::replace(&mut wording, works(&fix)), Some(fix.clone()));

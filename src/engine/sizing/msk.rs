@@ -20,6 +20,7 @@ use crate::knowledge::placement::TopicToPlace;
 use crate::knowledge::pricing::{Prices, cluster_cost};
 use crate::model::{Cluster, ClusterSpec, Msk, Service};
 use crate::vocabulary::diagnostic::Suggestion;
+use crate::vocabulary::order::Order;
 use crate::vocabulary::units::{Bytes, Rate};
 
 /// The quota of brokers in one cluster that every account has.
@@ -67,7 +68,7 @@ impl Search<'_> {
         let in_equal_zones =
             (fewest..=MOST_BROKERS.max(self.asked.brokers)).filter(|count| count.is_multiple_of(zones));
         let mut counts: Vec<u32> = in_equal_zones.collect();
-        counts.sort_by_key(|&count| count != self.asked.brokers);
+        counts.order_by_key(|&count| count != self.asked.brokers);
         counts
     }
 
@@ -79,7 +80,7 @@ impl Search<'_> {
             .map(|instance| self.settings_with(instance, brokers))
             .filter(|settings| self.is_accepted(settings) && is_affordable(settings) && self.might_be_enough(settings))
             .collect();
-        options.sort_by_cached_key(|it| (self.monthly_cost(it), it.instance_type != self.asked.instance_type));
+        options.order_by_key(|it| (self.monthly_cost(it), it.instance_type != self.asked.instance_type));
 
         // The instance type makes no difference to where the replicas go.
         let spec = self.spec_with(options.first()?);

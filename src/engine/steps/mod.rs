@@ -16,6 +16,7 @@ pub use self::step::{ConfigChanges, ManualWork, MskUpdate, Operation, Step};
 use self::target::Targets;
 pub use self::target::{Life, Target};
 use crate::engine::plan::{Planned, StepReport};
+use crate::vocabulary::order::Order;
 
 /// Empty for a plan that is refused.
 pub fn steps(planned: &Planned) -> Vec<Step<'_>> {
@@ -28,7 +29,7 @@ pub fn steps(planned: &Planned) -> Vec<Step<'_>> {
     let moving = moves::add_steps(&mut steps, planned, &targets);
     let cleared = topics::add_steps(&mut steps, planned, &targets, &moving);
     esms::add_steps(&mut steps, planned, &targets, &cleared);
-    steps.sort_by_key(|step| step.phase);
+    steps.order_by_key(|step| step.phase);
     steps
 }
 

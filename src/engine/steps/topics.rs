@@ -11,6 +11,7 @@ use crate::engine::consequences::Loss;
 use crate::engine::plan::Planned;
 use crate::model::{Basis, Index, Kind, MIN_ISR, Spec, Topic};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::order::IntoMap;
 use crate::vocabulary::phrases::examples;
 
 /// The topics that are deleted first, to free their names: by the cluster's address before the change, and by name.
@@ -196,7 +197,7 @@ fn config_changes(old: &Topic, new: &Topic) -> ConfigChanges {
     let wanted = new.spec.configs.entries();
     let changed = wanted.iter().filter(|&(key, value)| earlier.get(key) != Some(value));
     ConfigChanges {
-        set: changed.map(|(key, value)| (key.clone(), value.to_string())).collect(),
+        set: changed.map(|(key, value)| (key.clone(), value.to_string())).into_map(),
         removed: earlier.keys().filter(|key| !wanted.contains_key(*key)).cloned().collect(),
     }
 }

@@ -8,6 +8,7 @@ use crate::model::{Basis, Broker, BrokerId, Cluster, ClusterSpec, Estate, Fleet,
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::Diagnostic;
 use crate::vocabulary::limits;
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::examples;
 
 /// Clears the estimated replicas on `clusters`, whose brokers have changed, so that they are estimated again.
@@ -111,6 +112,6 @@ pub fn add_missing_brokers(
             fleet.brokers.push(Broker { id, zone, estimated: true });
         }
     }
-    fleet.brokers.sort_by_key(|broker| broker.id);
+    fleet.brokers.order_by_key(|broker| broker.id);
     Ok(true)
 }

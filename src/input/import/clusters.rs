@@ -16,6 +16,7 @@ use crate::model::{
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::limits;
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::counted;
 
 impl Merge<'_> {
@@ -26,7 +27,7 @@ impl Merge<'_> {
         racks: &Racks,
     ) -> Result<(), Diagnostic> {
         // If a cluster is described twice, the fuller description comes last and wins.
-        listed.sort_by_key(|cluster| (cluster.spec.name.clone(), cluster.brokers.len(), cluster.count));
+        listed.order_by_key(|cluster| (cluster.spec.name.clone(), cluster.brokers.len(), cluster.count));
         let mut touched = BTreeSet::new();
         for cluster in listed {
             let asked_for = match &self.batch.subject {
@@ -165,7 +166,7 @@ fn update(known: &mut Cluster, listed: ListedCluster) {
         }
     }
     if !brokers.is_empty() {
-        brokers.sort_by_key(|broker| broker.id);
+        brokers.order_by_key(|broker| broker.id);
         known.fleet = Fleet { count_estimated: false, disk: known.fleet.disk, brokers };
     } else if let Some(count) = count
         && let Service::Google(google) = &spec.service

@@ -13,6 +13,7 @@ use crate::model::{
 };
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::clipped;
 
 impl Merge<'_> {
@@ -20,7 +21,7 @@ impl Merge<'_> {
         if let Subject::Region { region: None, .. } = self.batch.subject {
             listed.retain(|mapping| self.is_recorded_without_region(&mapping.spec));
         }
-        listed.sort_by(|a, b| merge_order(a).cmp(&merge_order(b)));
+        listed.order_by(|a, b| merge_order(a).cmp(&merge_order(b)));
         listed.dedup_by(|later, first| later.spec.uuid == first.spec.uuid);
         let recorded = self.estate.esms.clone();
         let mut by_uuid: HashMap<String, Address> =

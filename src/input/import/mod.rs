@@ -39,6 +39,7 @@ use crate::model::{Estate, Fallback, Manager, Pairing};
 use crate::store::state;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{self, Code, Diagnostic};
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{counted, examples};
 use crate::vocabulary::text;
 
@@ -132,7 +133,7 @@ fn note_unlisted(addresses: &BTreeSet<Address>, help: &str) -> Option<Diagnostic
 
 fn read(files: &[File]) -> Result<Listings, Vec<Diagnostic>> {
     let mut files: Vec<_> = files.iter().collect();
-    files.sort_by_key(|(_, name)| name);
+    files.order_by_key(|(_, name)| name);
     let mut listings = Listings::default();
     let mut errors = Vec::new();
     for (bytes, name) in files {

@@ -6,6 +6,7 @@ use super::merge::Merge;
 use super::request::Selection;
 use crate::model::{Estate, Manager, Resource, Spec, Table};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::order::IntoMap;
 
 impl Merge<'_> {
     /// Puts back what `--only` leaves out.
@@ -19,7 +20,7 @@ impl Merge<'_> {
         // A mapping that is chosen may read from a cluster that is new.
         let read: BTreeSet<&Address> = self.estate.esms.values().filter_map(|esm| esm.spec.cluster()).collect();
         let is_needed = |address: &Address| read.contains(address) && !self.recorded.clusters.contains_key(address);
-        let needed: Table<_> = self.estate.clusters.extract_if(.., |address, _| is_needed(address)).collect();
+        let needed: Table<_> = self.estate.clusters.extract_if(.., |address, _| is_needed(address)).into_map();
         left_out.extend(restore(&mut self.estate.clusters, &self.recorded.clusters, only));
         self.estate.clusters.extend(needed);
 

@@ -12,6 +12,7 @@ use crate::model::{
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::limits;
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::grouped;
 
 /// These are internal even where a block declares them.
@@ -108,7 +109,7 @@ impl Merge<'_> {
     /// Pairs each topic with its cluster, in the order in which they are to be merged.
     fn find_clusters(&mut self, mut listed: Vec<ListedTopic>) -> Result<Vec<(Address, ListedTopic)>, Diagnostic> {
         // Topics that name their cluster come first, since that may add the only cluster that the others can be on.
-        listed.sort_by(|a, b| (a.cluster.is_none(), &a.name, a.tool).cmp(&(b.cluster.is_none(), &b.name, b.tool)));
+        listed.order_by(|a, b| (a.cluster.is_none(), &a.name, a.tool).cmp(&(b.cluster.is_none(), &b.name, b.tool)));
         let mut located = Vec::new();
         for topic in listed {
             let cluster = match &topic.cluster {
@@ -118,7 +119,7 @@ impl Merge<'_> {
             located.push((cluster, topic));
         }
         located
-            .sort_by(|(a_cluster, a), (b_cluster, b)| (&a.name, a_cluster, a.tool).cmp(&(&b.name, b_cluster, b.tool)));
+            .order_by(|(a_cluster, a), (b_cluster, b)| (&a.name, a_cluster, a.tool).cmp(&(&b.name, b_cluster, b.tool)));
         Ok(located)
     }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::instance::Type;
 use super::reader::Reader;
 use crate::model::Withheld;
+use crate::vocabulary::order::IntoMap;
 
 const SETTING: &str = "topic_defaults";
 
@@ -49,7 +50,7 @@ impl<'a> BrokerSettings<'a> {
     fn parse(properties: &'a str) -> Self {
         let lines = properties.lines().map(str::trim).filter(|line| !line.starts_with(['#', '!']));
         let entries = lines.filter_map(|line| line.split_once(['=', ':', ' ', '\t']));
-        Self(entries.map(|(key, value)| (key, value.trim_start_matches(['=', ':', ' ', '\t']))).collect())
+        Self(entries.map(|(key, value)| (key, value.trim_start_matches(['=', ':', ' ', '\t']))).into_map())
     }
 
     pub fn topic_defaults(&self) -> BTreeMap<String, String> {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer};
 use super::folder::Folder;
 use crate::model::Data;
 use crate::vocabulary::address::Address;
+use crate::vocabulary::order::IntoMap;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -72,7 +73,7 @@ struct Variable {
 }
 
 fn by_address<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<String, Block>, D::Error> {
-    Ok(Vec::<Block>::deserialize(deserializer)?.into_iter().map(|block| (block.address.clone(), block)).collect())
+    Ok(Vec::<Block>::deserialize(deserializer)?.into_iter().map(|block| (block.address.clone(), block)).into_map())
 }
 
 impl Module {

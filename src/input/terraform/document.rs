@@ -12,6 +12,7 @@ use super::wire;
 use crate::model::{Action, Data};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{clipped, joined};
 use crate::vocabulary::{json, limits, text};
 
@@ -42,7 +43,7 @@ pub fn parse(bytes: &[u8], name: &str) -> Result<Document, Diagnostic> {
     // `-target` and `-refresh-only` leave resources out of the changes, so the prior state fills them in.
     let listed = parser.read_changes(&plan)?;
     parser.read_prior_state(&plan, listed)?;
-    parser.instances.sort_by(|a, b| a.address.cmp(&b.address));
+    parser.instances.order_by(|a, b| a.address.cmp(&b.address));
     let is_complete = plan.complete != Some(false);
     Ok(Document { instances: parser.instances, configuration, deposed: deposed(&plan), is_complete })
 }

@@ -11,6 +11,7 @@ use crate::model::{Data, Lifecycle, Origin, Place, Resource, Text};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic, Severity};
 use crate::vocabulary::dialect::short_name;
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::quoted;
 
 /// A reference that may mean more resources than this says too little to be worth comparing them all.
@@ -130,7 +131,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             return Vec::new();
         }
         referents.retain(|instance| instance.values(self.side).is_some());
-        referents.sort_by_key(|instance| &instance.address);
+        referents.order_by_key(|instance| &instance.address);
         referents.dedup_by_key(|instance| &instance.address);
         referents
     }

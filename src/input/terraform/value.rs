@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use crate::model::{Data, Text, TextMap, Withheld};
 use crate::vocabulary::dialect::Term;
+use crate::vocabulary::order::IntoMap;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Value {
@@ -59,7 +60,7 @@ impl From<Data> for Value {
             Data::Number(number) => Self::Number(number),
             Data::String(text) => Self::String(text),
             Data::Array(items) => Self::List(items.into_iter().map(Self::from).collect()),
-            Data::Object(fields) => Self::Object(fields.into_iter().map(|(name, it)| (name, it.into())).collect()),
+            Data::Object(fields) => Self::Object(fields.into_iter().map(|(name, it)| (name, it.into())).into_map()),
         }
     }
 }
@@ -169,7 +170,7 @@ impl Value {
 
     fn entries(&self) -> TextMap {
         let set = self.fields().filter(|(_, value)| **value != Self::Null);
-        TextMap::Listed(set.map(|(key, value)| (key.clone(), value.text("").unwrap_or("".into()))).collect())
+        TextMap::Listed(set.map(|(key, value)| (key.clone(), value.text("").unwrap_or("".into()))).into_map())
     }
 
     pub fn is_unset(&self) -> bool {

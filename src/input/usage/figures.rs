@@ -11,6 +11,7 @@ use super::series::{Quantity, Sample, Sampling, Series};
 use super::timeline::Timeline;
 use crate::model::{MeasuredFunction, MeasuredTraffic, PeakAndMean, Period};
 use crate::store::usage::MOST_PER_SECOND;
+use crate::vocabulary::order::{IntoMap, Order};
 use crate::vocabulary::units::{Bytes, Duration, Rate, Timestamp};
 
 const DIGITS: u32 = 4;
@@ -113,9 +114,9 @@ impl Gathered {
         let total: f64 = records.iter().map(|(_, records)| records).sum();
         let even = total / records.len() as f64;
         records.retain(|&(_, records)| records > even * HOT);
-        records.sort_by(|a, b| b.1.total_cmp(&a.1));
+        records.order_by(|a, b| b.1.total_cmp(&a.1));
         records.truncate(MOST_HOT_PARTITIONS);
-        records.into_iter().map(|(partition, records)| (partition, share(records / total))).collect()
+        records.into_iter().map(|(partition, records)| (partition, share(records / total))).into_map()
     }
 
     fn partitions(&self) -> impl Iterator<Item = u32> {

@@ -8,6 +8,7 @@ use super::series::{ClusterHint, Export, Series, Subject};
 use super::update;
 use crate::model::{ClusterName, MeasuredTraffic, RegionalName, Usage};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{examples, quoted};
 
 pub struct Recording {
@@ -47,7 +48,7 @@ struct Recorder<'a> {
 
 /// The order of the exports doesn't matter.
 pub fn record(earlier: Usage, mut exports: Vec<Export>, known: &Known) -> Result<Recording, Diagnostic> {
-    exports.sort_by(|a, b| a.name.cmp(&b.name));
+    exports.order_by(|a, b| a.name.cmp(&b.name));
     let mut notes: Vec<Diagnostic> = exports.iter().flat_map(Export::notes).collect();
     let mut recorder = Recorder { known, usage: earlier, measured: Usage::default(), remarks: BTreeMap::new() };
     let mut evidence = BTreeMap::new();

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::{CollectionKind, Type, Value};
 use crate::vocabulary::diagnostic::DataSources;
+use crate::vocabulary::order::IntoMap;
 
 #[derive(Debug)]
 pub struct MapSources {
@@ -30,7 +31,7 @@ impl Value {
             all
         });
         let sources = (!whole.is_empty()).then(|| {
-            let entries = entries.iter().map(|entry| (entry.key.clone(), entry.sources.clone())).collect();
+            let entries = entries.iter().map(|entry| (entry.key.clone(), entry.sources.clone())).into_map();
             Rc::new(MapSources { whole, entries })
         });
         Self::mapping(kind, entries.into_iter().map(|entry| (entry.key, entry.value)).collect()).with_sources(sources)

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{CollectionKind, Field, Type, Value};
+use crate::vocabulary::order::IntoMap;
 
 impl Value {
     pub fn type_of(&self) -> Type {
@@ -29,7 +30,7 @@ impl Value {
 
 impl Type {
     pub(super) fn object(fields: impl Iterator<Item = (Rc<str>, Type)>) -> Self {
-        Self::Object(Rc::new(fields.map(|(name, value_type)| (name, Field { value_type, default: None })).collect()))
+        Self::Object(Rc::new(fields.map(|(name, value_type)| (name, Field { value_type, default: None })).into_map()))
     }
 
     /// The types of its elements or attributes.

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::model::{Desired, Estate, Fallback, Pairing, Spec};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::order::IntoMap;
 use crate::vocabulary::phrases::{counted, examples};
 
 const MOST_NAMED: usize = 3;
@@ -33,7 +34,7 @@ impl BlockAddresses {
         let Pairing { clusters, topics, .. } = Pairing::new(estate, declared, Fallback::PairByAddress);
         let used = declared.clusters.keys().chain(declared.topics.keys()).chain(declared.esms.keys());
         let mut addresses = Self {
-            blocks: clusters.into_iter().chain(topics).map(|(declared, recorded)| (recorded, declared)).collect(),
+            blocks: clusters.into_iter().chain(topics).map(|(declared, recorded)| (recorded, declared)).into_map(),
             taken: used.chain(&desired.removed).map(Address::without_keys).collect(),
             ..Self::default()
         };

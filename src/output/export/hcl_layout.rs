@@ -6,6 +6,7 @@ use hcl::format::{Format, Formatter};
 use crate::language::lay_out;
 use crate::model::{Attributes, Data, Leads, Nesting, Resource, Settings};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::order::Order;
 
 /// A longer list or map has one element to a line.
 const LONGEST_INLINE: usize = 70;
@@ -49,7 +50,7 @@ impl Body {
 
     fn unindented_block(&self, header: &str) -> String {
         let mut entries: Vec<(&String, &Data)> = self.settings.0.iter().collect();
-        entries.sort_by_key(|(name, _)| self.attributes.rank(name, Leads::InConfiguration));
+        entries.order_by_key(|(name, _)| self.attributes.rank(name, Leads::InConfiguration));
 
         let mut one_liners = String::new();
         let mut long_attributes = Vec::new();

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use crate::vocabulary::address::Address;
+use crate::vocabulary::order::IntoMap;
 
 /// No two clusters share one. Where two addresses would give the same, the later in order is numbered.
 pub struct VariableNames(BTreeMap<Address, String>);
@@ -10,7 +11,7 @@ pub struct VariableNames(BTreeMap<Address, String>);
 impl VariableNames {
     pub fn new<'a>(clusters: impl IntoIterator<Item = &'a Address>) -> Self {
         let mut names: BTreeMap<Address, String> =
-            clusters.into_iter().map(|address| (address.clone(), plain_name(address))).collect();
+            clusters.into_iter().map(|address| (address.clone(), plain_name(address))).into_map();
         // A numbered name must not take another cluster's plain one.
         let mut reserved: HashSet<String> = names.values().cloned().collect();
         let mut given = HashSet::new();

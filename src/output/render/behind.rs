@@ -10,6 +10,7 @@ use crate::engine::plan::{EsmSnapshot, Plan};
 use crate::knowledge::capacity::pollers::Bottleneck;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::Code;
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{counted, grouped};
 
 /// Fewer than this are left to their findings.
@@ -33,7 +34,7 @@ impl<'a> FallingBehind<'a> {
         if esms.len() < FEWEST_ROWS {
             esms.clear();
         }
-        esms.sort_by_key(|(_, esm)| Reverse(shortfall(esm)));
+        esms.order_by_key(|(_, esm)| Reverse(shortfall(esm)));
         Self(esms)
     }
 

@@ -5,6 +5,7 @@ use std::hash::Hash;
 use foldhash::HashMap;
 
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{clipped, counted, examples};
 
 /// This many findings fold if one rule raised them for one reason.
@@ -74,14 +75,14 @@ impl<'a> Findings<'a> {
         });
         let mut new = Vec::new();
         for mut group in groups {
-            group.sort_by(|a, b| b.magnitude.total_cmp(&a.magnitude));
+            group.order_by(|a, b| b.magnitude.total_cmp(&a.magnitude));
             if verbose || group.len() < ALIKE {
                 new.extend(group.into_iter().map(|first| Folded { first, others: Vec::new() }));
             } else if let Some(folded) = Folded::new(&group) {
                 new.push(folded);
             }
         }
-        new.sort_by_key(|folded| (folded.first.existing, folded.first.severity, Harm::of(folded.first.code)));
+        new.order_by_key(|folded| (folded.first.existing, folded.first.severity, Harm::of(folded.first.code)));
         let by_code = gathered(existing, |finding| finding.name());
         let existing = by_code.iter().filter_map(|group| Folded::new(group)).collect();
         Self { new, existing }

@@ -12,6 +12,7 @@ use super::terminal::{self, TextStyle};
 use crate::engine::plan::OutageSnapshot;
 use crate::engine::report::{Bill, Headroom, Report};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{counted, grouped, joined};
 
 /// Unless `--verbose`, a table stops after this many rows.
@@ -96,7 +97,7 @@ fn zone_losses(report: &Report, verbose: bool) -> Table {
             losses.push(ZoneLoss { cluster, zones: alike.iter().map(|&(zone, _)| zone).collect(), outage: alike[0].1 });
         }
     }
-    losses.sort_by_key(|loss| !is_harmful(loss.outage));
+    losses.order_by_key(|loss| !is_harmful(loss.outage));
     let (shown, rest) = split(&losses, verbose);
     let others: usize = rest.iter().map(|loss| loss.zones.len()).sum();
     let table = Table::new(["cluster", "zone", "then"].map(Column::obvious), shown.iter().map(zone_row));
@@ -141,7 +142,7 @@ fn cost_by_kind(bill: &Bill) -> Table {
 /// Those who pay most come first.
 fn cost_by_owner(bill: &Bill, verbose: bool) -> Table {
     let mut owners: Vec<(&String, &Decimal)> = bill.by_owner.iter().collect();
-    owners.sort_by_key(|&(_, monthly)| Reverse(monthly));
+    owners.order_by_key(|&(_, monthly)| Reverse(monthly));
     let (shown, rest) = split(&owners, verbose);
     let together = dollars(rest.iter().map(|&(_, monthly)| monthly).sum());
     let table = shares("owner", shown.iter().map(|&(owner, &monthly)| (Cell::name(owner), monthly)), bill);

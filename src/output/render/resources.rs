@@ -7,6 +7,7 @@ use super::terminal::{self, TextStyle};
 use crate::engine::plan::{Sides, StateView};
 use crate::model::{Data, Estate, Leads, Manager, Partition, Resource, Spec, Topic};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{counted, joined};
 use crate::vocabulary::units::Bytes;
 
@@ -56,7 +57,7 @@ fn in_detail<'a>(
     let title = Node::Paragraph(vec![Tone::Strong.of(format!("{address} ")), remark.into()]);
     let attributes = resource.spec().attributes();
     let mut settings: Vec<(String, Data)> = resource.settings().0.into_iter().collect();
-    settings.sort_by_key(|(name, _)| attributes.rank(name, Leads::InConfiguration));
+    settings.order_by_key(|(name, _)| attributes.rank(name, Leads::InConfiguration));
     let settings = Table::list(settings.iter().flat_map(|(name, value)| rows(name, value)));
     [Node::Gap, title, Node::Table(settings).indented(4), Node::Indented(4, details)]
 }

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::model::{MeasuredFunction, MeasuredTraffic, PeakAndMean, Period, Usage};
 use crate::store::state::{Unreadable, Versioned};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::order::IntoMap;
 use crate::vocabulary::phrases::quoted;
 use crate::vocabulary::units::{Bytes, Duration, Rate, Timestamp};
 use crate::vocabulary::{json, limits, text};
@@ -113,7 +114,7 @@ impl UsageFile {
     pub fn of(usage: &Usage) -> Self {
         Self {
             format_version: FORMAT_VERSION,
-            topics: usage.topics.iter().map(|(cluster, topics)| (cluster.to_string(), entries(topics))).collect(),
+            topics: usage.topics.iter().map(|(cluster, topics)| (cluster.to_string(), entries(topics))).into_map(),
             queues: entries(&usage.queues),
             functions: usage.functions.iter().map(|(name, function)| FunctionEntry::of(name, function)).collect(),
         }

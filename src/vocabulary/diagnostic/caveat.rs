@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::dialect::Dialect;
 use crate::vocabulary::message::{Message, attribute, message};
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::examples;
 
 /// What a result rests on, and what it could not look at.
@@ -48,7 +49,7 @@ impl CaveatList {
     /// Adds nothing if there are no such resources.
     pub fn add<'a>(&mut self, what: impl Into<Message>, about: impl IntoIterator<Item = &'a Address>) {
         let mut about: Vec<Address> = about.into_iter().cloned().collect();
-        about.sort_by_cached_key(Address::reading_order);
+        about.order_by_key(Address::reading_order);
         if !about.is_empty() {
             self.0.push(Caveat { what: what.into(), about });
         }

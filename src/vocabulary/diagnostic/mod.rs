@@ -31,6 +31,7 @@ use crate::vocabulary::address::Address;
 use crate::vocabulary::dialect::Dialect;
 use crate::vocabulary::keyword::keywords;
 use crate::vocabulary::message::Message;
+use crate::vocabulary::order::Order;
 
 keywords! {
     /// An error is refused; a warning is accepted and may be regretted; a note needs no action.
@@ -194,7 +195,7 @@ impl Diagnostic {
 
 /// Sorts new findings before existing ones, then by severity and resource, so that the order of files doesn't matter.
 pub fn sort(diagnostics: &mut [Diagnostic]) {
-    diagnostics.sort_by_cached_key(|finding| {
+    diagnostics.order_by_key(|finding| {
         let Diagnostic { existing, severity, file, line, .. } = finding;
         let address = finding.address.as_ref().map(Address::reading_order);
         (*existing, *severity, address, finding.name(), file.clone(), *line, finding.spelled_message())

@@ -6,6 +6,7 @@ use super::fields::Fields;
 use super::setting::UpTo;
 use crate::model::{Price, PriceOverrides};
 use crate::vocabulary::keyword::Keyword;
+use crate::vocabulary::order::IntoMap;
 
 type Amount = UpTo<{ PriceOverrides::MOST }>;
 
@@ -18,6 +19,6 @@ pub fn pricing(fields: &mut Fields) -> PriceOverrides {
     }
     let broker_prices: BTreeMap<String, Amount> = fields.or_default("msk_broker_hour");
     let msk_broker_hour =
-        broker_prices.into_iter().map(|(instance_type, UpTo(amount))| (instance_type, amount)).collect();
+        broker_prices.into_iter().map(|(instance_type, UpTo(amount))| (instance_type, amount)).into_map();
     PriceOverrides { prices, msk_broker_hour }
 }

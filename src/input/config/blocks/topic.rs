@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::setting::{ClusterReference, UpTo};
 use super::{Fields, Header};
 use crate::model::{BrokerId, TopicSpec, Traffic, TrafficSource};
+use crate::vocabulary::order::IntoMap;
 use crate::vocabulary::units::Bytes;
 
 pub fn topic(fields: &mut Fields, header: Header) -> Option<TopicSpec> {
@@ -22,7 +23,7 @@ pub fn topic(fields: &mut Fields, header: Header) -> Option<TopicSpec> {
         partitions: Some(partitions?),
         replication_factor,
         configs,
-        assignment: pins.into_iter().map(|(partition, replicas)| (partition, replicas.into())).collect(),
+        assignment: pins.into_iter().map(|(partition, replicas)| (partition, replicas.into())).into_map(),
         traffic,
     })
 }
@@ -39,7 +40,7 @@ pub fn traffic(fields: &mut Fields) -> Option<Traffic> {
         produce: produce?,
         consume: consume.or(produce)?,
         record_size,
-        hot_partitions: shares.into_iter().map(|(partition, share)| (partition, share.0)).collect(),
+        hot_partitions: shares.into_iter().map(|(partition, share)| (partition, share.0)).into_map(),
         source: TrafficSource::default(),
     })
 }

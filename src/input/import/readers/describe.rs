@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::Read;
 use crate::input::import::listings::{Configs, Extent, ListedTopic, Listings, Tool};
 use crate::model::{BrokerId, Replicas};
+use crate::vocabulary::order::IntoMap;
 use crate::vocabulary::phrases::quoted;
 
 /// What Kafka prints for a topic that has no id.
@@ -174,5 +175,5 @@ pub fn configs(list: &str) -> Configs {
             (None, None) => {}
         }
     }
-    pairs.into_iter().collect()
+    pairs.into_iter().into_map()
 }

@@ -10,6 +10,7 @@ use crate::model::{BrokerId, MIN_ISR, TopicSpec};
 use crate::output::export::reassignment::Reassignment;
 use crate::output::export::shell::{Command, Word};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::order::IntoMap;
 use crate::vocabulary::phrases::joined;
 
 pub struct KafkaChecks<'a> {
@@ -33,7 +34,7 @@ pub struct Expected<'a> {
 
 impl<'a> KafkaChecks<'a> {
     pub fn new(reassignments: &'a [Reassignment]) -> Self {
-        Self { reassignments: reassignments.iter().map(|it| (it.on.address, it)).collect(), clusters: BTreeMap::new() }
+        Self { reassignments: reassignments.iter().map(|it| (it.on.address, it)).into_map(), clusters: BTreeMap::new() }
     }
 
     pub fn reassignment(&self, on: Target) -> Option<&'a Reassignment<'a>> {

@@ -7,6 +7,7 @@ use rust_decimal::Decimal;
 use crate::output::render::document::{Line, Node, Section, Table, Tone};
 use crate::output::render::figures::first_few;
 use crate::store::usage::{Figures, FunctionEntry, TrafficEntry, UsageFile};
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{counted, grouped, joined};
 use crate::vocabulary::units::{Duration, Rate};
 
@@ -48,7 +49,7 @@ pub fn headline(measured: &UsageFile) -> String {
 
 fn busiest_first(entries: &[TrafficEntry]) -> Vec<Line> {
     let mut entries: Vec<&TrafficEntry> = entries.iter().collect();
-    entries.sort_by_key(|entry| Reverse(entry.produce.map(|produce| produce.peak)));
+    entries.order_by_key(|entry| Reverse(entry.produce.map(|produce| produce.peak)));
     entries.into_iter().map(traffic_line).collect()
 }
 

@@ -8,6 +8,7 @@ use crate::output::render::figures::setting;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::dialect::Term;
 use crate::vocabulary::dialect::terraform::Type;
+use crate::vocabulary::order::Order;
 
 /// How we take a cluster to be rebalanced. Where Terraform has no argument for them, nobody chose them.
 const OURS_ALONE: [&str; 3] = ["rebalance", "balance_by", "rebalance_tolerance"];
@@ -28,7 +29,7 @@ pub fn rows(change: &ChangeReport, described: &[&str], verbose: bool) -> Vec<Row
         }
     }
     let known = attributes_of(change.kind);
-    shown.sort_by_cached_key(|attribute| known.rank(&attribute.name, Leads::InPlans));
+    shown.order_by_key(|attribute| known.rank(&attribute.name, Leads::InPlans));
     shown.into_iter().map(|attribute| row(attribute, is_new, verbose)).collect()
 }
 
@@ -103,7 +104,7 @@ fn lines(data: &Data, unfolds_json: bool) -> String {
         Data::Object(fields) => {
             // Broker ids and partition numbers sort as numbers.
             let mut fields: Vec<_> = fields.iter().collect();
-            fields.sort_by_key(|(key, _)| key.parse::<u64>().ok());
+            fields.order_by_key(|(key, _)| key.parse::<u64>().ok());
             fields
                 .iter()
                 .map(|(key, value)| format!("{} = {}", crate::output::render::plain(key), element(value)))

@@ -23,6 +23,7 @@ use crate::engine::plan::{ChangeReport, Plan};
 use crate::model::Kind;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::limits;
+use crate::vocabulary::order::Order;
 
 pub use brokers::broker_table;
 pub use diff::diff_lines;
@@ -36,7 +37,7 @@ pub fn cards(plan: &Plan, verbose: bool) -> Vec<Card> {
     for (name, sides) in &plan.outputs {
         all.extend(output::entry(name, sides, verbose));
     }
-    all.sort_by_key(|entry| (!entry.is_destructive(), entry.kind));
+    all.order_by_key(|entry| (!entry.is_destructive(), entry.kind));
     let shown = if verbose { all } else { merging::merge_alike(all) };
     shown.into_iter().map(Entry::into_card).collect()
 }
@@ -47,7 +48,7 @@ fn resource_entries(plan: &Plan, verbose: bool) -> Vec<Entry> {
     let in_a_table: BTreeSet<&Address> = FallingBehind::of(plan).addresses().collect();
     let mut addresses: Vec<&Address> = changes.keys().copied().chain(plan.clusters.keys()).collect();
     addresses.extend(plan.esms.keys().filter(|address| !in_a_table.contains(address)));
-    addresses.sort_by_cached_key(|address| address.reading_order());
+    addresses.order_by_key(|address| address.reading_order());
     addresses.dedup();
 
     let mut entries = Vec::new();

@@ -10,6 +10,7 @@ use self::escape::{backticks, code, code_in_table, inline, text};
 use super::document::{Card, Cell, Column, Fragment, Frame, Item, Node, Room, Section, Table, Tone};
 use super::escape::{escape_ci_commands, plain};
 use super::terminal;
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{clipped, joined};
 
 /// About what a comment's code block shows without scrolling.
@@ -36,7 +37,7 @@ impl Comment<'_> {
         let mut writer = Writer { budget: Budget::new(MOST_BYTES - marker.len()), margin: "" };
         let mut written = vec![String::new(); document.len()];
         let mut turns: Vec<(usize, &Node)> = document.iter().enumerate().collect();
-        turns.sort_by_key(|(_, node)| room(node).map(|room| room.turn));
+        turns.order_by_key(|(_, node)| room(node).map(|room| room.turn));
         for (position, node) in turns {
             written[position] = writer.node(node);
         }
@@ -153,7 +154,7 @@ impl Writer {
     /// The most important cards get room first. Those that fit are then shown in their own order.
     fn cards(&mut self, cards: &[Card]) -> String {
         let mut ranked: Vec<(usize, &Card)> = cards.iter().enumerate().collect();
-        ranked.sort_by_key(|(_, card)| card.rank);
+        ranked.order_by_key(|(_, card)| card.rank);
         let mut shown = vec![String::new(); cards.len()];
         for (position, card) in ranked {
             let written = break_backtick_runs(&terminal::write_as_diff(card, WIDTH));

@@ -6,6 +6,7 @@ use crate::engine::plan::{Cost, Sides};
 use crate::output::render::document::{Cell, Column, Line, Node, Section, Table, Tone};
 use crate::output::render::figures::{cost_basis, difference, money, money_change, transition};
 use crate::output::render::folding::gathered;
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{counted, examples};
 
 const MOST_ROWS: usize = 8;
@@ -20,7 +21,7 @@ pub fn section(cost: &Cost, verbose: bool) -> Section<'static> {
     if changed.is_empty() && !cost.totals(|totals| totals.epu_monthly_max).differ() {
         return Section::default();
     }
-    changed.sort_by_key(|(_, monthly)| -difference(monthly).abs());
+    changed.order_by_key(|(_, monthly)| -difference(monthly).abs());
     let (named, others) = if verbose || changed.len() <= MOST_ROWS {
         (changed.into_iter().map(|charge| vec![charge]).collect(), Vec::new())
     } else {
@@ -43,7 +44,7 @@ pub fn section(cost: &Cost, verbose: bool) -> Section<'static> {
 /// Charges of the same amounts share a row. If there are still too many rows, the smallest charges are set apart.
 fn merged(changed: Vec<Charge>) -> (Vec<Vec<Charge>>, Vec<Charge>) {
     let mut alike = gathered(changed, |(_, monthly)| (monthly.before, monthly.after));
-    alike.sort_by_cached_key(|charges| -difference(&sum(charges)).abs());
+    alike.order_by_key(|charges| -difference(&sum(charges)).abs());
     let shown = if alike.len() <= MOST_ROWS { alike.len() } else { MOST_ROWS / 2 };
     let others = alike.split_off(shown).concat();
     (alike, others)

@@ -9,6 +9,7 @@ use super::common::Partition;
 use super::text::TextMap;
 use crate::model::{self, Data, Resource, is_default};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::order::IntoMap;
 
 #[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -51,7 +52,7 @@ impl From<model::ImportedCluster> for Imported {
             };
             (topic.spec.name.to_string(), internal)
         };
-        let internal_topics = internal_topics.into_iter().map(record).collect();
+        let internal_topics = internal_topics.into_iter().map(record).into_map();
         Self { bootstrap_address, other_settings, has_whole_listing, internal_topics }
     }
 }

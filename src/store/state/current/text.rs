@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{self, Withheld, is_default};
+use crate::vocabulary::order::IntoMap;
 
 #[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, deny_unknown_fields, expecting = "expected a string")]
@@ -104,7 +105,7 @@ impl Default for TextMap {
 impl From<model::TextMap> for TextMap {
     fn from(map: model::TextMap) -> Self {
         match map {
-            model::TextMap::Listed(all) => Self::Listed(all.into_iter().map(|(key, it)| (key, it.into())).collect()),
+            model::TextMap::Listed(all) => Self::Listed(all.into_iter().map(|(key, it)| (key, it.into())).into_map()),
             model::TextMap::Withheld(reason) => Self::Withheld(reason.into()),
         }
     }
@@ -113,7 +114,7 @@ impl From<model::TextMap> for TextMap {
 impl From<TextMap> for model::TextMap {
     fn from(map: TextMap) -> Self {
         match map {
-            TextMap::Listed(all) => Self::Listed(all.into_iter().map(|(key, it)| (key, it.into())).collect()),
+            TextMap::Listed(all) => Self::Listed(all.into_iter().map(|(key, it)| (key, it.into())).into_map()),
             TextMap::Withheld(reason) => Self::Withheld(reason.into()),
         }
     }
