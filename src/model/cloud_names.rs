@@ -30,6 +30,11 @@ impl<'a> Arn<'a> {
         }
         self.resource.split('/').nth(1)
     }
+
+    /// MSK ends the id of a provisioned cluster with a number, such as `-5`, and that of a Serverless one like `-s2`.
+    pub fn is_of_serverless_cluster(self) -> bool {
+        self.service == "kafka" && self.resource.rsplit_once("-s").is_some_and(|(_, cell)| cell.parse::<u8>().is_ok())
+    }
 }
 
 /// A Lambda function, by name or by ARN, perhaps with an alias.
@@ -145,6 +150,11 @@ impl Field for GoogleName {
 
 fn host(server: &str) -> &str {
     server.rsplit_once(':').map_or(server, |(host, _)| host)
+}
+
+/// Such as `boot-a1b2c3d4.c1.kafka-serverless.us-east-1.amazonaws.com:9098`.
+pub(super) fn is_serverless_server(server: &str) -> bool {
+    matches!(host(server).split('.').collect::<Vec<_>>()[..], [.., "kafka-serverless", _, "amazonaws", "com"])
 }
 
 /// How something outside a cluster's own block points at it.

@@ -1,7 +1,5 @@
 //! `google_managed_kafka_cluster`, `aws_msk_cluster` and `aws_msk_serverless_cluster`.
 
-use std::collections::BTreeSet;
-
 use super::broker_settings::BrokerSettings;
 use super::instance::Type;
 use super::networks::{self, set};
@@ -85,7 +83,8 @@ fn msk_cluster(reader: &mut Reader, earlier: Option<&Msk>) -> ClusterSpec {
     let brokers = match reader.count("number_of_broker_nodes").or(earlier.map(|earlier| earlier.brokers)) {
         Some(brokers) if reader.instance.kind == Type::MskCluster => brokers,
         _ => {
-            let external = External { arn, resource_name: None, bootstrap_servers: BTreeSet::new(), vpc: None };
+            let serverless = (reader.instance.kind == Type::MskServerless).then_some(true);
+            let external = External { arn, serverless, ..External::default() };
             return ClusterSpec::new(name, Service::External(external));
         }
     };

@@ -142,7 +142,7 @@ mod tests {
     use crate::vocabulary::keyword::Keyword;
 
     /// They have no argument: they are worked out, or belong to clusters that Terraform doesn't create.
-    const NOT_ARGUMENTS: [&str; 4] = ["zones", "vpc", "bootstrap_servers", "resource_name"];
+    const NOT_ARGUMENTS: [&str; 5] = ["zones", "vpc", "bootstrap_servers", "resource_name", "serverless"];
 
     #[test]
     fn every_attribute_that_a_cloud_is_told_of_has_a_term() {

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::google::Google;
 use super::msk::Msk;
 use super::unmanaged::{External, SelfManaged};
-use crate::model::cloud_names::{GoogleName, KafkaVersion};
+use crate::model::cloud_names::{GoogleName, KafkaVersion, is_serverless_server};
 use crate::model::field::Field;
 use crate::model::text::Text;
 use crate::vocabulary::keyword::keywords;
@@ -134,8 +134,19 @@ impl Service {
         match self {
             Self::Google(_) | Self::External(External { resource_name: Some(_), .. }) => Host::Google,
             Self::Msk(_) | Self::External(External { arn: Some(_), .. }) => Host::Msk,
+            // Terraform has yet to learn its ARN.
+            Self::External(external) if external.bootstrap_servers.is_empty() && external.is_serverless() => Host::Msk,
             Self::SelfManaged(own) => host_of(&own.bootstrap_servers),
             Self::External(external) => host_of(&external.bootstrap_servers),
+        }
+    }
+
+    /// It is on MSK Serverless, as its resource, its description, its ARN or the names of its servers show.
+    pub fn is_serverless(&self) -> bool {
+        match self {
+            Self::External(external) => external.is_serverless(),
+            Self::SelfManaged(own) => own.bootstrap_servers.iter().any(|server| is_serverless_server(server)),
+            Self::Google(_) | Self::Msk(_) => false,
         }
     }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use crate::model::attribute::{Leads, attributes};
-use crate::model::cloud_names::{GoogleName, Locator};
+use crate::model::cloud_names::{Arn, GoogleName, Locator, is_serverless_server};
 use crate::model::data::is_default;
 use crate::model::fleet::BrokerId;
 use crate::vocabulary::units::{Bytes, Rate};
@@ -44,6 +44,9 @@ pub struct External {
     pub bootstrap_servers: BTreeSet<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub vpc: Option<String>,
+    /// It is on MSK Serverless. Ask [`Service::is_serverless`](super::Service::is_serverless), which also goes by names.
+    #[serde(skip_serializing_if = "is_default")]
+    pub serverless: Option<bool>,
 }
 
 attributes!(External {
@@ -51,6 +54,7 @@ attributes!(External {
     resource_name.replaces_if(names_another_google_cluster),
     bootstrap_servers,
     vpc.kept(),
+    serverless.kept(),
 });
 
 fn names_another_google_cluster(before: &External, after: &External) -> bool {
@@ -69,6 +73,12 @@ impl External {
             Locator::Servers(servers) => external.bootstrap_servers.clone_from(servers),
         }
         external
+    }
+
+    pub(super) fn is_serverless(&self) -> bool {
+        let by_arn = || self.arn.as_deref().and_then(Arn::parse).is_some_and(Arn::is_of_serverless_cluster);
+        let by_servers = || self.bootstrap_servers.iter().any(|server| is_serverless_server(server));
+        self.serverless.unwrap_or_else(|| by_arn() || by_servers())
     }
 
     pub(super) fn locator(&self) -> Locator {

@@ -122,6 +122,7 @@ fn external(fields: &mut Fields) -> Option<External> {
     let resource_name: Option<String> = fields.optional("resource_name");
     let bootstrap_servers: BTreeSet<String> = fields.or_default("bootstrap_servers");
     let vpc = fields.optional("vpc");
+    let serverless = fields.optional("serverless");
     let google_name = resource_name.as_deref().and_then(|written| google_cluster_name(fields, written));
     if arn.is_some() && resource_name.is_some() {
         fields.refuse("resource_name", "a cluster has an `arn` or a `resource_name`, not both");
@@ -132,7 +133,7 @@ fn external(fields: &mut Fields) -> Option<External> {
         }
         return None;
     }
-    Some(External { arn, resource_name: google_name, bootstrap_servers, vpc })
+    Some(External { arn, resource_name: google_name, bootstrap_servers, vpc, serverless })
 }
 
 fn google_cluster_name(fields: &mut Fields, written: &str) -> Option<GoogleName> {

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use super::unmodelled::Unmodelled;
 use super::{Read, Whole, parse};
 use crate::input::import::listings::{ListedCluster, ListedNode, Listings};
-use crate::model::{Arn, ClusterSpec, Data, Locator, Msk, OtherSettings, Rebalance, Service, Text};
+use crate::model::{Arn, ClusterSpec, Data, External, Locator, Msk, OtherSettings, Rebalance, Service, Text};
 use crate::vocabulary::phrases::quoted;
 use crate::vocabulary::units::{Bytes, Rate};
 
@@ -78,7 +78,10 @@ pub fn cluster(cluster: Cluster, whole: &RawValue, listings: &mut Listings) -> R
     let locator = Locator::from_arn(&cluster.cluster_arn)
         .ok_or_else(|| format!("has {}, which is not a cluster's ARN", quoted(&cluster.cluster_arn)))?;
     let spec = if cluster.serverless.is_some() {
-        ClusterSpec::external(&locator)
+        ClusterSpec::new(
+            locator.name(),
+            Service::External(External { serverless: Some(true), ..External::at(&locator) }),
+        )
     } else {
         let settings = parse(cluster.provisioned.unwrap_or(whole), "description of a cluster")?;
         provisioned(locator.name(), &cluster.cluster_arn, settings)?

@@ -341,12 +341,15 @@ struct External {
     bootstrap_servers: BTreeSet<String>,
     #[serde(skip_serializing_if = "is_default")]
     vpc: Option<String>,
+    /// It is on MSK Serverless.
+    #[serde(skip_serializing_if = "is_default")]
+    serverless: Option<bool>,
 }
 
 impl From<model::External> for External {
     fn from(value: model::External) -> Self {
-        let model::External { arn, resource_name, bootstrap_servers, vpc } = value;
-        Self { arn, resource_name: resource_name.map(Into::into), bootstrap_servers, vpc }
+        let model::External { arn, resource_name, bootstrap_servers, vpc, serverless } = value;
+        Self { arn, resource_name: resource_name.map(Into::into), bootstrap_servers, vpc, serverless }
     }
 }
 
@@ -357,6 +360,7 @@ impl From<External> for model::External {
             resource_name: record.resource_name.map(Into::into),
             bootstrap_servers: record.bootstrap_servers,
             vpc: record.vpc,
+            serverless: record.serverless,
         }
     }
 }

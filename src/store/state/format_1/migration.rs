@@ -143,6 +143,7 @@ fn service(record: Service, author: Author) -> Result<model::Service, &'static s
             resource_name: external.resource_name.as_deref().map(google_name).transpose()?,
             bootstrap_servers: external.bootstrap_servers,
             vpc: external.vpc,
+            serverless: None,
         }),
     })
 }
