@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::files::failure;
+use super::inputs;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 
 /// Enough of a file to tell whose it is.
@@ -34,6 +35,9 @@ pub fn replace_export(
             let message = format!("{} is in the way, and is not from an earlier export", theirs.display());
             return Err(Diagnostic::error(Code::Io, message).help("move it, or choose another --out"));
         }
+        // An export reads its earlier script, to see whether that can stay. That doesn't make it an input.
+        let touched = names.iter().map(|name| folder.join(name)).chain(earlier.iter().cloned());
+        inputs::refuse_overwriting_any(touched.filter(|path| path.extension().is_none_or(|it| it != "sh")))?;
         swap(folder, &staging, &names, &earlier).map_err(cannot_export)
     });
     let _ = fs::remove_dir_all(&staging);

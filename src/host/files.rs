@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
+use super::inputs::{self, Role};
 use crate::language::{Entry, Files, join_path};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::limits;
@@ -42,7 +43,7 @@ pub struct Disk;
 
 impl Files for Disk {
     fn read(&self, path: &str, most: u64) -> io::Result<Vec<u8>> {
-        read_file_up_to(Path::new(path), most)
+        read_file_up_to(Path::new(path), Role::Other, most)
     }
 
     fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
@@ -77,7 +78,8 @@ pub fn relative_name(path: &Path) -> String {
     join_path(".", &name(path))
 }
 
-pub(super) fn read_file_up_to(path: &Path, most: u64) -> io::Result<Vec<u8>> {
+pub(super) fn read_file_up_to(path: &Path, role: Role, most: u64) -> io::Result<Vec<u8>> {
+    inputs::remember(path, role);
     let file = File::open(path)?;
     // A buffer that grows as it fills would take up to three times the file's size.
     let size = file.metadata()?.len().min(most + 1);
@@ -106,9 +108,11 @@ pub fn read_input(path: &Path) -> Result<(Vec<u8>, String), Diagnostic> {
 
 pub fn read_input_up_to(path: &Path, most_bytes: u64) -> Result<(Vec<u8>, String), Diagnostic> {
     let (read, name) = if path == STANDARD_INPUT {
+        // The shell may have opened a file for it.
+        inputs::remember(Path::new("/dev/stdin"), Role::Other);
         (read_at_most(io::stdin(), most_bytes), "the standard input".to_owned())
     } else {
-        (read_file_up_to(path, most_bytes), path.display().to_string())
+        (read_file_up_to(path, Role::Other, most_bytes), path.display().to_string())
     };
     let code = |error: &io::Error| {
         if error.kind() == io::ErrorKind::FileTooLarge { Code::LimitExceeded } else { Code::InvalidInput }
@@ -147,7 +151,7 @@ pub(super) fn failure(verb: &str, path: &Path, error: &io::Error) -> Diagnostic 
 }
 
 /// The file that `path` leads to, which need not exist yet. Replacing a link itself would cut it.
-pub(super) fn followed(path: &Path) -> PathBuf {
+pub fn followed(path: &Path) -> PathBuf {
     let mut path = path.to_owned();
     for _ in 1..MOST_LINKS {
         let Some((folder, target)) = path.parent().zip(fs::read_link(&path).ok()) else { break };
@@ -156,12 +160,30 @@ pub(super) fn followed(path: &Path) -> PathBuf {
     path
 }
 
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    let place = |path: &Path| {
+/// What all the paths to one file have in common, through symbolic and hard links.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Identity {
+    #[cfg(unix)]
+    Inode { device: u64, number: u64 },
+    /// Where the file is, or would be made.
+    Place(PathBuf),
+}
+
+impl Identity {
+    /// `None` if its folder doesn't exist.
+    pub fn of(path: &Path) -> Option<Self> {
+        #[cfg(unix)]
+        if let Ok(found) = fs::metadata(path) {
+            use std::os::unix::fs::MetadataExt;
+            return Some(Self::Inode { device: found.dev(), number: found.ino() });
+        }
         let path = std::path::absolute(followed(path)).ok()?;
-        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
-    };
-    place(a).is_some_and(|a| Some(a) == place(b))
+        Some(Self::Place(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
+    }
+}
+
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    Identity::of(a).is_some_and(|a| Some(a) == Identity::of(b))
 }
 
 /// The contents, written beside `path` and ready to take its place.
@@ -177,10 +199,25 @@ pub fn write(path: &Path, text: &str) -> Result<(), Diagnostic> {
 
 /// For contents that are too large to hold whole.
 pub fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Diagnostic> {
-    // A device or a pipe is written to, never replaced.
-    let is_special = fs::metadata(path).is_ok_and(|found| !found.is_file());
+    if !is_special(path) {
+        inputs::refuse_overwriting(path, None)?;
+    }
+    replace(path, fill)
+}
+
+/// For a command whose job is to edit the file that it has read.
+pub fn rewrite(path: &Path, text: &str) -> Result<(), Diagnostic> {
+    replace(path, |file| file.write_all(text.as_bytes()))
+}
+
+/// A device or a pipe is written to, never replaced.
+fn is_special(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|found| !found.is_file())
+}
+
+fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Diagnostic> {
     let write = || {
-        if is_special {
+        if is_special(path) {
             return fill(&mut File::create(path)?);
         }
         let mut file = AtomicWriteFile::open(followed(path))?;
@@ -198,9 +235,12 @@ pub fn append(path: &Path, text: &str) -> Result<(), Diagnostic> {
 
 /// Writes a file that must not exist yet, and keeps it only if `then` succeeds.
 pub fn write_new(path: &Path, text: &str, then: impl FnOnce() -> Result<(), Diagnostic>) -> Result<(), Diagnostic> {
+    if at(path) == Found::Nothing {
+        inputs::refuse_overwriting(path, None)?;
+    }
     File::create_new(path)
         .map_err(|error| failure("create", path, &error).help("name a file that doesn't exist yet"))?;
-    let outcome = write(path, text).and_then(|()| then());
+    let outcome = rewrite(path, text).and_then(|()| then());
     if outcome.is_err() {
         // The first failure is the one to report.
         let _ = fs::remove_file(path);

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::files::{failure, followed, read_file_up_to, stage};
+use super::inputs::{self, Role};
 use crate::model::Estate;
 use crate::store::state::{self, Recorded};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
@@ -18,7 +19,7 @@ pub struct StateFile<'a>(pub &'a Path);
 impl<'a> StateFile<'a> {
     /// `None` if nothing was ever recorded.
     fn bytes(&self) -> Result<Option<Vec<u8>>, Diagnostic> {
-        match read_file_up_to(self.0, limits::INPUT_BYTES) {
+        match read_file_up_to(self.0, Role::State, limits::INPUT_BYTES) {
             Ok(bytes) => Ok(Some(bytes)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
@@ -31,8 +32,7 @@ impl<'a> StateFile<'a> {
     /// Needs no lock: the file is only ever replaced whole.
     pub fn read(&self) -> Result<Recorded, Diagnostic> {
         let Some(bytes) = self.bytes()? else { return Ok(Recorded::default()) };
-        let estate = state::parse(&bytes, &self.0.display().to_string())?;
-        Ok(Recorded { estate, bytes: Some(bytes) })
+        Recorded::parse(bytes, &self.0.display().to_string())
     }
 
     pub fn load(&self) -> Result<Estate, Diagnostic> {
@@ -43,9 +43,11 @@ impl<'a> StateFile<'a> {
         followed(self.0).with_added_extension(suffix)
     }
 
-    /// The state, and the files that go with it.
-    pub fn paths(&self) -> [PathBuf; 3] {
-        [self.0.to_owned(), self.sibling("backup"), self.sibling("lock")]
+    /// Keeps every output off the state and the files that go with it, even in a run that doesn't read them.
+    pub fn reserve(&self) {
+        for path in [self.0, &self.sibling("backup"), &self.sibling("lock")] {
+            inputs::remember(path, Role::State);
+        }
     }
 
     /// The lock is on a sibling that is never renamed or removed, so every process locks the same file.
@@ -96,6 +98,9 @@ impl Locked<'_> {
 
     fn write(&self, estate: &Estate) -> Result<(), Diagnostic> {
         let path = self.file.0;
+        let backup = self.file.sibling("backup");
+        inputs::refuse_overwriting(path, Some(Role::State))?;
+        inputs::refuse_overwriting(&backup, Some(Role::State))?;
         let mut text = state::to_text(estate);
         text.shrink_to_fit();
         // What couldn't be read back must not be written.
@@ -109,8 +114,8 @@ impl Locked<'_> {
         // Staged first, so that a full disk costs not even the backup.
         let staged = stage(path, text.as_bytes()).map_err(cannot_write)?;
         self.refuse_if_replaced()?;
-        if let Some(earlier) = &self.recorded.bytes {
-            stage(&self.file.sibling("backup"), earlier).and_then(|backup| backup.commit()).map_err(cannot_write)?;
+        if let Some(earlier) = self.recorded.backup() {
+            stage(&backup, &earlier).and_then(|backup| backup.commit()).map_err(cannot_write)?;
         }
         staged.commit().map_err(cannot_write)
     }

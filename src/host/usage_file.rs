@@ -4,6 +4,7 @@ use std::io;
 use std::path::Path;
 
 use super::files::{failure, read_file_up_to, stage};
+use super::inputs::{self, Role};
 use crate::model::Usage;
 use crate::store;
 use crate::vocabulary::diagnostic::Diagnostic;
@@ -20,6 +21,16 @@ impl<'a> UsageFile<'a> {
         self.0.unwrap_or(Path::new(DEFAULT_PATH))
     }
 
+    /// Keeps every output off the file, even in a run that doesn't read it.
+    pub fn reserve(self) {
+        inputs::remember(self.path(), Role::Usage);
+    }
+
+    /// Fails if the path leads to another of this run's inputs.
+    pub fn check_is_its_own(self) -> Result<(), Diagnostic> {
+        inputs::refuse_overwriting(self.path(), Some(Role::Usage))
+    }
+
     /// A file that was named must exist, or a slip in its name would quietly turn the capacity checks off.
     pub fn load(self) -> Result<Usage, Diagnostic> {
         match self.read()? {
@@ -32,7 +43,7 @@ impl<'a> UsageFile<'a> {
 
     /// `None` if the file doesn't exist.
     pub fn read(self) -> Result<Option<Usage>, Diagnostic> {
-        match read_file_up_to(self.path(), limits::INPUT_BYTES) {
+        match read_file_up_to(self.path(), Role::Usage, limits::INPUT_BYTES) {
             Ok(bytes) => store::usage::parse(&bytes, &self.path().display().to_string()).map(Some),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(error) => Err(failure("read", self.path(), &error)),

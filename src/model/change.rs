@@ -132,7 +132,8 @@ fn changed_attributes<R: Resource>(
 ) -> Vec<AttributeChange> {
     let mut earlier = Settings::default();
     if let Some(old) = old {
-        let spec = old.spec().following(moved);
+        let followed = old.spec().following(moved);
+        let spec = followed.sealed_like(new.spec());
         if *spec == *new.spec() && old.lifecycle() == new.lifecycle() {
             return Vec::new();
         }

@@ -27,6 +27,11 @@ pub trait Spec: Clone + PartialEq + Serialize {
     /// Whether Terraform withholds any of its text.
     fn has_withheld_text(&self) -> bool;
 
+    /// The same settings, with a digest wherever `other` has one, so that the two can be compared.
+    fn sealed_like(&self, _other: &Self) -> Cow<'_, Self> {
+        Cow::Borrowed(self)
+    }
+
     /// Fills what was left out from what is `recorded`, and takes its spelling of values that are the same.
     fn inherit(&mut self, recorded: &Self);
 

@@ -33,7 +33,7 @@ impl Formatting {
     }
 
     pub fn write(&self) -> Result<(), Diagnostic> {
-        host::write(&self.path, &self.after)
+        host::rewrite(&self.path, &self.after)
     }
 }
 

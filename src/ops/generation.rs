@@ -42,9 +42,7 @@ impl<'a> Destination<'a> {
         workspace: &Workspace,
         then: impl FnOnce() -> Result<(), Diagnostic>,
     ) -> Result<(), Diagnostic> {
-        for path in self.paths() {
-            workspace.refuse_overwriting_state(&path)?;
-        }
+        workspace.reserve_inputs();
         match self {
             Self::File { path, text } => host::write_new(path, text, then),
             Self::Folder { path, files } => host::write_new_in(path, files, then),

@@ -76,7 +76,8 @@ impl<'a> Intake<'a> {
             return Ok(());
         }
         let file = UsageFile(path);
-        self.workspace.refuse_overwriting_state(file.path())?;
+        self.workspace.reserve_inputs();
+        file.check_is_its_own()?;
         let earlier = file.read()?.unwrap_or_default();
         let known = Known::new(&self.after, declared, cluster).chosen_with(flag);
         let Recording { usage, measured, notes } = usage::record(earlier.clone(), exports, &known)?;

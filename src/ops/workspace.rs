@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::host::{self, Found, StateFile, git};
+use crate::host::{self, Found, StateFile, UsageFile, git};
 use crate::model::Estate;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::json;
 
 /// The extensions of files that users write by hand.
 const SOURCES: [&str; 4] = ["hcl", "tf", "tfvars", "csv"];
+const CONSENT_FILE: &str = "brokerplan.accept.hcl";
 
 pub struct Workspace {
     pub state: PathBuf,
@@ -47,15 +48,14 @@ impl Workspace {
         git::folder()
     }
 
-    /// Refuses an output that would take the place of the state, or of a file that goes with it.
-    pub(super) fn refuse_overwriting_state(&self, path: &Path) -> Result<(), Diagnostic> {
-        if self.state_file().paths().iter().any(|ours| host::is_same_file(ours, path)) {
-            return Err(would_overwrite(path, "the state"));
-        }
-        Ok(())
+    /// The host keeps outputs off what a run has read. These are inputs whether or not it has.
+    pub(super) fn reserve_inputs(&self) {
+        self.state_file().reserve();
+        UsageFile(None).reserve();
+        host::reserve(Path::new(CONSENT_FILE));
     }
 
-    /// Writes a file that the user named, unless that would cost them the state or their configuration.
+    /// Writes a file that the user named, unless it is an input.
     pub(super) fn write(&self, path: &Path, text: &str) -> Result<(), Diagnostic> {
         self.refuse_overwriting_inputs(path)?;
         host::write(path, text)
@@ -66,17 +66,18 @@ impl Workspace {
         host::write_with(path, |file| json::write(file, document))
     }
 
+    /// A source that this run didn't read may be another's, and a new one would be read by the next plan.
     fn refuse_overwriting_inputs(&self, path: &Path) -> Result<(), Diagnostic> {
-        self.refuse_overwriting_state(path)?;
-        let extension = path.extension().unwrap_or_default();
-        if SOURCES.iter().any(|source| extension.eq_ignore_ascii_case(source)) && host::at(path) != Found::Nothing {
-            return Err(would_overwrite(path, "a file that you wrote"));
+        self.reserve_inputs();
+        let is_source =
+            |path: &Path| SOURCES.iter().any(|it| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(it)));
+        if !is_source(path) && !is_source(&host::followed(path)) {
+            return Ok(());
         }
-        Ok(())
+        if host::at(path) != Found::Nothing {
+            return Err(host::would_overwrite(path, "a file that you wrote"));
+        }
+        let message = format!("{} is named like an input, and would be taken for one", path.display());
+        Err(Diagnostic::error(Code::InvalidInput, message).help("name another file"))
     }
-}
-
-fn would_overwrite(path: &Path, what: &str) -> Diagnostic {
-    Diagnostic::error(Code::InvalidInput, format!("writing {} would overwrite {what}", path.display()))
-        .help("name another file")
 }

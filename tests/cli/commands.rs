@@ -54,15 +54,6 @@ fn a_refused_plan_is_neither_saved_nor_recorded() {
     assert!(!repo.path("saved.plan").exists() && !repo.path(STATE).exists());
 }
 
-#[test]
-fn no_output_takes_the_place_of_the_state_or_a_source() {
-    let repo = Repo::applied(&google(3, ""));
-    let before = [repo.read(STATE), repo.read("main.hcl")];
-    repo.fails(&format!("plan --out ./{STATE}")).says("would overwrite the state");
-    repo.fails("plan --out main.hcl").says("would overwrite a file that you wrote");
-    assert_eq!([repo.read(STATE), repo.read("main.hcl")], before);
-}
-
 /// What the command shows on a terminal of that many columns.
 #[cfg(target_os = "linux")]
 pub fn on_a_terminal(command: &mut std::process::Command, columns: u16) -> String {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::cluster_snapshot::ClusterSnapshot;
 use super::planned::Planned;
 use super::report::Plan;
-use crate::model::{Data, Estate, Text};
+use crate::model::{Data, Esm, Estate, Filter, Text, seal_uris};
 use crate::store::state::{self, Recorded, State, Unreadable, Versioned, format_1};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
@@ -114,7 +114,8 @@ impl SavedPlan {
             AnyFormat::Later(file) => Self::from_later_format(*file),
         };
         let inconsistent = |cause| Unreadable::because(format!("is inconsistent: {cause}"));
-        let saved = saved.map_err(inconsistent)?;
+        let mut saved = saved.map_err(inconsistent)?;
+        seal_secrets(&mut saved.planned);
         state::check(&saved.planned.after).map_err(inconsistent)?;
         Ok(saved)
     }
@@ -144,7 +145,7 @@ impl SavedPlan {
     pub fn was_made_from(&self, recorded: &Recorded) -> bool {
         match &self.made_from {
             MadeFrom::Digest(digest) => *digest == state::digest(&State::of(&recorded.estate)),
-            MadeFrom::Format2Digest(digest) => *digest == state::digest(&State::in_format_2(&recorded.estate)),
+            MadeFrom::Format2Digest(digest) => *digest == recorded.format_2_digest(),
             MadeFrom::Format1Digest { is_before: true, .. } => self.planned.before == recorded.estate,
             MadeFrom::Format1Digest { digest, .. } => recorded.format_1_digest().as_ref() == Some(digest),
         }
@@ -171,6 +172,31 @@ fn check_size(file: json::Size, new_state: impl FnOnce() -> json::Size) -> Resul
         return Err(Diagnostic::error(Code::LimitExceeded, message).help(help));
     }
     Ok(())
+}
+
+/// Formats 1 and 2 could hold some, in their estates and in the rows of their changes.
+fn seal_secrets(Planned { plan, before, after, .. }: &mut Planned) {
+    if [before.seal_secrets(), after.seal_secrets()] == [false, false] {
+        return;
+    }
+    for change in &mut plan.changes {
+        let is_encrypted = after.esms.get(&change.address).is_some_and(Esm::encrypts_filters);
+        for row in &mut change.attributes {
+            let of_provider = row.terraform.iter_mut().flat_map(|it| [&mut it.before, &mut it.after]);
+            for value in of_provider.chain([&mut row.before, &mut row.after]) {
+                seal_uris(value);
+                if is_encrypted && row.name == "filters" {
+                    value.as_array_mut().into_iter().flatten().for_each(seal_pattern);
+                }
+            }
+        }
+    }
+}
+
+fn seal_pattern(pattern: &mut Data) {
+    let Some(mut filter) = pattern.as_str().map(Filter::new) else { return };
+    filter.seal();
+    *pattern = filter.shown().to_string().into();
 }
 
 /// Format 1 has only each cluster's load. What is produced and consumed is in its estates.

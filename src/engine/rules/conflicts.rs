@@ -5,10 +5,11 @@
 use foldhash::HashMap;
 
 use super::finding::Finding;
-use super::resource::Location;
+use super::resource::{ClusterRef, Location};
 use super::review::Review;
-use crate::model::{Service, Source, Text};
+use crate::model::{Arn, Service, Source, Text};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::dialect::Dialect;
 use crate::vocabulary::message::{Message, attribute, message};
 use crate::vocabulary::phrases::quoted;
 
@@ -24,19 +25,49 @@ fn name_conflict(message: Message) -> Diagnostic {
 }
 
 fn check_cluster_names(review: &mut Review) {
-    let mut seen = HashMap::default();
+    let mut by_name: HashMap<_, Vec<ClusterRef>> = HashMap::default();
     for cluster in review.clusters() {
         let spec = &cluster.resource.spec;
-        let Some(name) = spec.name.known() else { continue };
-        let owner = match &spec.service {
-            Service::Google(google) => google.project.as_deref(),
-            Service::Msk(msk) => msk.arn.as_deref(),
-            Service::SelfManaged(_) | Service::External(_) => continue,
-        };
-        if let Some(other) = seen.insert((spec.kind(), owner, spec.service.location(), name), cluster) {
+        let Some(name) = spec.name.known().filter(|_| spec.kind().is_managed()) else { continue };
+        let namesakes = by_name.entry((spec.kind(), name)).or_default();
+        let place = Place::of(&spec.service);
+        if let Some(&other) = namesakes.iter().rfind(|other| Place::of(&other.spec.service) == place) {
             let message = message!("the name {} is already taken in this place by", quoted(name));
             report_conflict(review, cluster, other, "name", name_conflict(message));
+        } else if let Some(&other) = namesakes.iter().rfind(|other| Place::of(&other.spec.service).may_be(&place)) {
+            let message = message!("nothing says that it is in another place than the cluster {} of", quoted(name));
+            // Terraform knows each by its id, and its providers may well be for different places.
+            let diagnostic = match Dialect::of(cluster.address) {
+                Dialect::Ours => name_conflict(message).help("or write where each is: its project, region or ARN"),
+                Dialect::Terraform(_) => Diagnostic::warning(Code::Duplicate, message),
+            };
+            report_conflict(review, cluster, other, "name", diagnostic);
         }
+        namesakes.push(cluster);
+    }
+}
+
+/// Where a cluster's name must be unique. What is left out is whatever the user's tools are set to.
+#[derive(PartialEq)]
+struct Place<'a> {
+    /// A Google project, or an AWS account.
+    owner: Option<&'a str>,
+    location: Option<Text>,
+}
+
+impl<'a> Place<'a> {
+    fn of(service: &'a Service) -> Self {
+        let owner = match service {
+            Service::Google(google) => google.project.as_deref(),
+            Service::Msk(msk) => msk.arn.as_deref().and_then(Arn::parse).map(|arn| arn.account),
+            Service::SelfManaged(_) | Service::External(_) => None,
+        };
+        Self { owner, location: service.location() }
+    }
+
+    fn may_be(&self, other: &Self) -> bool {
+        self.owner.zip(other.owner).is_none_or(|(own, others)| own == others)
+            && self.location.as_ref().zip(other.location.as_ref()).is_none_or(|(own, others)| own == others)
     }
 }
 

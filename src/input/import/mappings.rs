@@ -89,14 +89,19 @@ impl Merge<'_> {
                 None => self.declared_consumption_mode(&spec),
             };
         }
-        let Some(known) = known else { return Esm { other_settings, ..Esm::new(spec) } };
+        let mut found = Esm { other_settings, ..Esm::new(spec) };
+        found.seal_secrets();
+        let Some(known) = known else { return found };
+        let Esm { mut spec, other_settings, .. } = found;
         if may_lack_filters {
             spec.filters.clone_from(&known.spec.filters);
         }
         spec.inherit(&known.spec);
         spec.copy_attributes(&known.spec, &|attribute| attribute.is_local);
         sensitive::keep_in_mapping(&mut spec, &known.spec);
-        let esm = Esm { spec, other_settings, ..known.clone() };
+        let mut esm = Esm { spec, other_settings, ..known.clone() };
+        // The filters that it keeps may have been recorded before it had a key.
+        esm.seal_secrets();
         let drift = Drift::of_mapping(address, known, &esm);
         self.notes.extend(drift.notes("Lambda"));
         self.sightings.add_differences(address, drift.differences);

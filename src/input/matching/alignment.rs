@@ -5,9 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::externals;
+use super::externals::{self, Reference};
 use super::remit::Remit;
-use crate::model::{Estate, Fallback, Manager, Pairing, Pairs, Resource, Table};
+use crate::model::{Estate, Fallback, Lifecycle, Manager, Pairing, Pairs, Resource, Table};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{CaveatList, Code, Diagnostic};
 
@@ -30,13 +30,17 @@ pub fn align(recorded: &mut Estate, desired: &mut Estate, remit: &Remit) -> Alig
 
     let mut pairing = Pairing::of_clusters(&recorded.clusters, &desired.clusters, Fallback::PairByAddress);
     for address in &kept {
-        keep_cluster(moved.get(address).unwrap_or(address), recorded, desired, &mut pairing);
+        let has_block = references.values().any(|reference| reference.cluster == *address);
+        keep_cluster(moved.get(address).unwrap_or(address), has_block, recorded, desired, &mut pairing);
     }
     let mut assumed = CaveatList::default();
     let mut referred_to = Moved::new();
-    for (block, address) in &references {
-        let address = moved.get(address).unwrap_or(address);
+    for (block, reference) in &references {
+        let address = moved.get(&reference.cluster).unwrap_or(&reference.cluster);
         let cluster = pairing.moved.get(address).unwrap_or(address);
+        if let Some(cluster) = desired.clusters.get_mut(cluster) {
+            reference.protect(cluster);
+        }
         if block != cluster {
             assumed.add_sentence(format!("{block} is the cluster that is recorded as {cluster}."));
         }
@@ -59,13 +63,13 @@ pub fn align(recorded: &mut Estate, desired: &mut Estate, remit: &Remit) -> Alig
 fn clusters_without_blocks(
     recorded: &Estate,
     desired: &Estate,
-    references: &Pairs,
+    references: &Table<Reference>,
     remit: &Remit,
 ) -> BTreeSet<Address> {
     let pairs = Pairing::of_clusters(&recorded.clusters, &desired.clusters, Fallback::LeaveUnpaired).clusters;
     let with_block: BTreeSet<&Address> = pairs.values().collect();
     let mut kept = not_adopted(&recorded.clusters, &pairs, remit);
-    kept.extend(references.values().filter(|address| !with_block.contains(address)).cloned());
+    kept.extend(references.values().map(|it| &it.cluster).filter(|address| !with_block.contains(address)).cloned());
     kept
 }
 
@@ -82,12 +86,16 @@ fn not_adopted<R: Resource>(recorded: &Table<R>, pairs: &Pairs, remit: &Remit) -
     observed
 }
 
-fn keep_cluster(address: &Address, recorded: &Estate, desired: &mut Estate, pairing: &mut Pairing) {
+/// `has_block` is true if an `external` block points at it.
+fn keep_cluster(address: &Address, has_block: bool, recorded: &Estate, desired: &mut Estate, pairing: &mut Pairing) {
     let Some(mut cluster) = recorded.clusters.get(address).cloned() else { return };
     // Its own block has become an `external` one, so it is someone else's from now on.
     if cluster.manager == Manager::Configuration {
         cluster.manager = Manager::Nobody;
     }
+    // As with any resource, a block says what its lifecycle is, and only the protection outlives the block.
+    let prevent_destroy = cluster.lifecycle.prevent_destroy && !has_block;
+    cluster.lifecycle = Lifecycle { prevent_destroy, ..Lifecycle::default() };
     desired.clusters.insert(address.clone(), cluster);
     pairing.keep_cluster(address);
 }

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::ignored;
 use super::remit::Remit;
+use super::{ignored, twins};
 use crate::model::{Action, AttributeChange, Change, Estate, Kind, Ownership, Pairs, Resource, Spec, Table};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::diagnostic::Diagnostic;
 
 const SERVERS: &str = "bootstrap_servers";
 
@@ -18,6 +19,8 @@ pub struct Comparison<'a> {
     staying_clusters: BTreeSet<Address>,
     /// The clusters that are destroyed or replaced: by recorded address, each as the plan writes it.
     deleted_clusters: BTreeMap<Address, Address>,
+    /// The recorded addresses of the clusters that are forgotten because a twin stays.
+    spared_clusters: BTreeSet<Address>,
     /// By the recorded address of the cluster.
     changed_servers: BTreeMap<Address, AttributeChange>,
     changes: Vec<Change>,
@@ -31,6 +34,7 @@ impl<'a> Comparison<'a> {
             remit,
             staying_clusters: BTreeSet::new(),
             deleted_clusters: BTreeMap::new(),
+            spared_clusters: BTreeSet::new(),
             changed_servers: BTreeMap::new(),
             changes: Vec::new(),
         }
@@ -38,6 +42,13 @@ impl<'a> Comparison<'a> {
 
     pub fn into_changes(self) -> Vec<Change> {
         self.changes
+    }
+
+    /// The topics that go with such a cluster may be its twin's, so they are forgotten too.
+    pub fn spare_twins(&mut self) -> Vec<Diagnostic> {
+        let (spared, findings) = twins::spare(&mut self.changes, &self.recorded.clusters);
+        self.spared_clusters = spared;
+        findings
     }
 
     /// Whatever is compared from now on is deleted together with its cluster.
@@ -116,7 +127,8 @@ impl<'a> Comparison<'a> {
     /// For a recorded resource that has no block.
     fn departure<R: Resource>(&self, address: &Address, old: &R) -> Option<Change> {
         let mut change = Change::between(Some((address, old)), None, self.moved)?;
-        if self.remit.forgets(address) {
+        let is_on_a_twin = old.spec().cluster().is_some_and(|cluster| self.spared_clusters.contains(cluster));
+        if self.remit.forgets(address) || (is_on_a_twin && change.kind == Kind::Topic) {
             change.action = Some(Action::Forget);
         }
         change.because_of = self.deleted_cluster_of(old);

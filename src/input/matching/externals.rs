@@ -3,12 +3,27 @@
 //! Such a block doesn't adopt the cluster. It is only another name for it, so the topics and mappings that use the block
 //! are planned on the recorded cluster, with its brokers and its limits.
 
-use crate::model::{Cluster, Directory, Manager, Pairs, Table};
-use crate::vocabulary::address::Role;
+use crate::model::{Cluster, Directory, Lifecycle, Manager, Table};
+use crate::vocabulary::address::{Address, Role};
+
+/// What is left of such a block.
+pub struct Reference {
+    /// The recorded address.
+    pub cluster: Address,
+    pub lifecycle: Lifecycle,
+}
+
+impl Reference {
+    /// Adds the block's `lifecycle` to that of the cluster that it names.
+    pub fn protect(&self, cluster: &mut Cluster) {
+        cluster.lifecycle.prevent_destroy |= self.lifecycle.prevent_destroy;
+        cluster.lifecycle.allow.extend(self.lifecycle.allow.iter().cloned());
+    }
+}
 
 /// Takes those blocks out of `blocks`, and gives the recorded cluster of each.
-pub fn take_references(recorded: &Table<Cluster>, blocks: &mut Table<Cluster>) -> Pairs {
-    let mut references = Pairs::new();
+pub fn take_references(recorded: &Table<Cluster>, blocks: &mut Table<Cluster>) -> Table<Reference> {
+    let mut references = Table::new();
     if blocks.values().all(|block| block.spec.kind().is_ours()) {
         return references;
     }
@@ -33,7 +48,8 @@ pub fn take_references(recorded: &Table<Cluster>, blocks: &mut Table<Cluster>) -
         }
         let found = directory_of_described.find(&locator);
         if let Some(cluster) = found.or_else(|| directory_of_described.find_by_msk_brokers(&locator)) {
-            references.insert(address.clone(), cluster.clone());
+            references
+                .insert(address.clone(), Reference { cluster: cluster.clone(), lifecycle: block.lifecycle.clone() });
         }
     }
     blocks.retain(|address, _| !references.contains_key(address));

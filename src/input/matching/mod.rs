@@ -6,16 +6,18 @@ mod externals;
 mod ignored;
 mod remit;
 mod renames;
+mod twins;
 
 use std::collections::BTreeSet;
 
 use self::alignment::{Alignment, align};
 use self::comparison::Comparison;
 use self::remit::Remit;
-use crate::model::{Changes, Desired, Estate, Manager};
+use crate::model::{Changes, Desired, Estate, Manager, Pairs};
 use crate::vocabulary::address::Address;
 
-pub fn compare(recorded: Estate, desired: Desired) -> Changes {
+pub fn compare(recorded: Estate, mut desired: Desired) -> Changes {
+    desired.estate.seal_secrets();
     compare_within(recorded, desired.estate, &Remit { covers_terraform: false, removed: &desired.removed })
 }
 
@@ -44,10 +46,12 @@ pub fn destroy(recorded: Estate, desired: Desired) -> Changes {
 
 fn compare_within(mut recorded: Estate, mut after: Estate, remit: &Remit) -> Changes {
     let Alignment { pairing, notes, assumed } = align(&mut recorded, &mut after, remit);
+    seal_encrypted_filters(&recorded, &mut after, &pairing.esms);
 
     // Clusters come first, because what becomes of a cluster decides what becomes of the resources on it.
     let mut comparison = Comparison::new(&recorded, &pairing.moved, remit);
     comparison.compare(&recorded.clusters, &mut after.clusters, &pairing.clusters);
+    let twin_findings = comparison.spare_twins();
     comparison.note_fates_of_clusters();
     comparison.compare(&recorded.topics, &mut after.topics, &pairing.topics);
     comparison.note_changed_servers();
@@ -57,11 +61,21 @@ fn compare_within(mut recorded: Estate, mut after: Estate, remit: &Remit) -> Cha
         list: comparison.into_changes(),
         before: recorded,
         after,
-        diagnostics: [pairing.ambiguities, notes].concat(),
+        diagnostics: [pairing.ambiguities, notes, twin_findings].concat(),
         ..Changes::default()
     };
     changes.caveats.assumed = assumed;
     changes.tidy();
     changes.diagnostics.extend(renames::probable_renames(&changes, &pairing.moved));
     changes
+}
+
+/// No block says that a mapping has a key, so only its record tells that the block's filters are secret.
+fn seal_encrypted_filters(recorded: &Estate, desired: &mut Estate, pairs: &Pairs) {
+    for (address, esm) in &mut desired.esms {
+        let old = pairs.get(address).and_then(|old| recorded.esms.get(old));
+        if old.is_some_and(|old| old.encrypts_filters() || old.spec.has_sealed_filters()) {
+            esm.spec.seal_filters();
+        }
+    }
 }

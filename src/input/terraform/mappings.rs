@@ -7,7 +7,7 @@ use super::instance::Side;
 use super::reader::Reader;
 use super::value::Value;
 use super::{mapping_source, neighbours, networks};
-use crate::model::{EsmSpec, Filter, Provisioned, SchemaRegistry, Source, SourceAccess, Text};
+use crate::model::{Esm, EsmSpec, Filter, Provisioned, Resource, SchemaRegistry, Source, SourceAccess, Text};
 use crate::vocabulary::keyword::Keyword;
 use crate::vocabulary::units::Duration;
 
@@ -24,7 +24,7 @@ pub fn mapping(reader: &mut Reader, finder: &mut ClusterFinder) -> Option<EsmSpe
     let response_types = reader.value("report_batch_item_failures").texts("", "");
     reader.note_if_withheld("consumption_mode");
     reader.note_if_withheld("report_batch_item_failures");
-    Some(EsmSpec {
+    let spec = EsmSpec {
         uuid: reader.known("uuid").map(str::to_owned),
         enabled: reader.flag("enabled").unwrap_or(true),
         consumer_group: reader.computed_text("consumer_group"),
@@ -54,7 +54,19 @@ pub fn mapping(reader: &mut Reader, finder: &mut ClusterFinder) -> Option<EsmSpe
         function: invoked.function,
         traffic: None,
         owner: None,
-    })
+    };
+    let mut esm = Esm::new(spec);
+    esm.seal_secrets();
+    if has_filter_key(reader) {
+        esm.spec.seal_filters();
+    }
+    Some(esm.spec)
+}
+
+/// With a key, Lambda encrypts the filters. One side's key covers both, since they may have the same patterns.
+fn has_filter_key(reader: &Reader) -> bool {
+    let mut keys = Side::BOTH.into_iter().filter_map(|side| reader.instance.values(side)?.text("kms_key_arn"));
+    keys.any(|key| key.known() != Some(""))
 }
 
 /// The provider never computes where to start, so an unknown value was written.

@@ -4,6 +4,7 @@ mod blocks;
 mod filter;
 mod source;
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use serde::Serialize;
@@ -191,6 +192,20 @@ impl EsmSpec {
         }
     }
 
+    pub fn has_sealed_filters(&self) -> bool {
+        self.filters.iter().any(Filter::is_sealed)
+    }
+
+    /// True if any would have been shown until now.
+    pub fn seal_filters(&mut self) -> bool {
+        let mut had_secret = false;
+        for filter in &mut self.filters {
+            had_secret |= filter.seal();
+        }
+        self.filters.sort();
+        had_secret
+    }
+
     /// Its poller group.
     pub fn group(&self) -> Option<&Text> {
         self.provisioned.as_ref()?.group.as_ref()
@@ -237,6 +252,14 @@ impl Spec for EsmSpec {
 
     fn has_withheld_text(&self) -> bool {
         self.is_withheld() || self.source.settings().is_withheld()
+    }
+
+    fn sealed_like(&self, other: &Self) -> Cow<'_, Self> {
+        let mut spec = Cow::Borrowed(self);
+        if other.has_sealed_filters() {
+            spec.to_mut().seal_filters();
+        }
+        spec
     }
 
     fn inherit(&mut self, recorded: &Self) {

@@ -9,6 +9,8 @@ mod current;
 pub mod format_1;
 mod version;
 
+use std::borrow::Cow;
+
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
@@ -28,15 +30,41 @@ pub struct Recorded {
     pub estate: Estate,
     /// `None` if nothing was ever recorded.
     pub bytes: Option<Vec<u8>>,
+    /// Formats 1 and 2 could hold some. They are sealed in `estate`.
+    has_secrets: bool,
 }
 
 impl Recorded {
+    pub fn parse(bytes: Vec<u8>, name: &str) -> Result<Self, Diagnostic> {
+        let mut estate = parse_unsealed(&bytes, name)?;
+        let has_secrets = estate.seal_secrets();
+        Ok(Self { estate, bytes: Some(bytes), has_secrets })
+    }
+
     /// The digest that release 0.1.0 gives this state. `None` if that release couldn't read it.
     pub fn format_1_digest(&self) -> Option<String> {
         let Some(bytes) = &self.bytes else { return Some(digest(&format_1::State::empty())) };
         let (text, _) = text::decode_lossily(bytes);
         let state: format_1::State = Versioned::open(&text, "state", 1).ok()?.read().ok()?;
         Some(digest(&state))
+    }
+
+    /// The digest that release 0.2.0 gives this state, which is of its secrets too.
+    pub fn format_2_digest(&self) -> String {
+        digest(&State::in_format_2(self.unsealed().as_ref().unwrap_or(&self.estate)))
+    }
+
+    /// What to keep of the file once it is replaced: its bytes, unless those would keep a secret.
+    pub fn backup(&self) -> Option<Cow<'_, [u8]>> {
+        if self.has_secrets {
+            return Some(to_text(&self.unsealed().map(sealed)?).into_bytes().into());
+        }
+        self.bytes.as_deref().map(Cow::Borrowed)
+    }
+
+    /// `None` if the file has no secret.
+    fn unsealed(&self) -> Option<Estate> {
+        parse_unsealed(self.bytes.as_ref().filter(|_| self.has_secrets)?, "the state").ok()
     }
 }
 
@@ -56,6 +84,15 @@ pub fn is_too_large(size: json::Size) -> bool {
 }
 
 pub fn parse(bytes: &[u8], name: &str) -> Result<Estate, Diagnostic> {
+    parse_unsealed(bytes, name).map(sealed)
+}
+
+fn sealed(mut estate: Estate) -> Estate {
+    estate.seal_secrets();
+    estate
+}
+
+fn parse_unsealed(bytes: &[u8], name: &str) -> Result<Estate, Diagnostic> {
     let text = text::decode(bytes, name, Code::InvalidState)?;
     if is_too_large(json::Size::of_text(bytes)) {
         return Err(Diagnostic::error(Code::LimitExceeded, format!("{name} is larger than brokerplan reads")));

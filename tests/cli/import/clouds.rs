@@ -184,9 +184,11 @@ fn a_list_does_not_erase_encrypted_filters() {
     repo.write("get.json", fetched.to_string());
 
     repo.ok("import get.json");
+    let filters = mailer(&repo)["settings"]["filters"].clone();
+    assert!(text(&filters[0]).starts_with("(secret sha256:"), "{filters}");
     import_list(&repo, listed).says("its filters are encrypted");
     assert_eq!(mailer(&repo)["other_settings"]["EncryptedFilters"], true);
-    assert_eq!(mailer(&repo)["settings"]["filters"], json!([r#"{"key":["a"]}"#]));
+    assert_eq!(mailer(&repo)["settings"]["filters"], filters);
     repo.ok("import list.json get.json");
     assert_eq!(mailer(&repo)["other_settings"]["EncryptedFilters"], Value::Null);
 }

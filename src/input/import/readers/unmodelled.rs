@@ -2,7 +2,7 @@
 //!
 //! A reader takes away what it knows, and what remains is kept. So a setting that is newer than this code is not lost.
 
-use crate::model::{Data, OtherSettings};
+use crate::model::{Data, OtherSettings, seal_other_settings};
 
 /// A field whose name has one of these words may hold a secret.
 const SECRET_WORDS: [&str; 6] = ["password", "passphrase", "secret", "token", "credential", "privatekey"];
@@ -44,6 +44,7 @@ impl Unmodelled {
                 settings.insert(name, value);
             }
         }
+        seal_other_settings(&mut settings);
         settings
     }
 }
@@ -86,7 +87,7 @@ fn all_values(data: &Data, holds: &dyn Fn(&Data) -> bool) -> bool {
 
 /// The clouds refer to secrets by name, so no field that is known today holds one. A new field might.
 fn hide_secrets(name: &str, data: &mut Data) {
-    // The names of tags are the user's own, and say nothing of their values.
+    // Every tag is sealed, whatever its name, and so can still be compared.
     if name == "Tags" {
         return;
     }

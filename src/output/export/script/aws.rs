@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
-use super::writer::Writer;
-use crate::model::{Arn, Data};
+use sha2::{Digest, Sha256};
+
+use super::writer::{Writer, printable};
+use crate::model::{Arn, Data, is_sealed};
 use crate::output::export::shell::{Command, Word};
 use crate::vocabulary::phrases::joined;
 
@@ -41,11 +43,13 @@ pub struct Request {
     pub command: Command,
     /// At any depth.
     fields: BTreeSet<String>,
+    /// The checks that the environment has each value of which only a digest is recorded.
+    secrets: Vec<Command>,
 }
 
 impl Request {
     pub fn new(command: Command) -> Self {
-        Self { command, fields: BTreeSet::new() }
+        Self { command, fields: BTreeSet::new(), secrets: Vec::new() }
     }
 
     pub fn with(mut self, field: &str, value: impl Into<Data>) -> Self {
@@ -55,12 +59,29 @@ impl Request {
             collect_fields(&value, &mut self.fields);
         }
         match value {
+            _ if is_sealed(&value.to_string()) => self.with_secret(field, &value),
             Data::Bool(is_on) => {
                 self.fields.insert(field.to_owned());
                 Self { command: self.command.toggle(&flag_name(field), Some(is_on)), ..self }
             }
             Data::String(text) => self.with_word(field, text.into()),
             other => self.with_word(field, other.into()),
+        }
+    }
+
+    /// The variable is named after the value too, so that two resources share one only if they share the value.
+    fn with_secret(mut self, field: &str, sealed: &Data) -> Self {
+        let fingerprint = hex::encode(&Sha256::digest(sealed.to_string())[..4]);
+        let variable = format!("{}_{fingerprint}", flag_name(field).replace('-', "_")).to_ascii_uppercase();
+        let what = format!("the JSON {sealed} with its secrets filled in");
+        self.secrets.push(Command::new("need").arg(&variable).arg(printable(&what)));
+        self.with_word(field, Word::variable(&variable))
+    }
+
+    /// Has the script ask for the secrets before it changes anything.
+    pub fn require_secrets(&self, writer: &mut Writer) {
+        for check in &self.secrets {
+            writer.require(check);
         }
     }
 

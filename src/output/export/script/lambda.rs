@@ -155,6 +155,7 @@ pub fn create(writer: &mut Writer, on: Option<Target>, esm: &Esm, is_successor: 
     for name in KEPT {
         request = request.with_some(name, esm.other_settings.get(name).cloned());
     }
+    request.require_secrets(writer);
     writer.require(request.check_tool_knows("lambda create-event-source-mapping"));
     if is_successor {
         writer.check(format!(
@@ -218,6 +219,7 @@ pub fn update(writer: &mut Writer, on: Option<Target>, before: &EsmSpec, after: 
     if before.schema_registry != after.schema_registry {
         request = with_schema_registry(request, after, matches!(mapping.reads, Reads::Msk));
     }
+    request.require_secrets(writer);
     let what = format!("the mapping from {} to {}", after.source.name(), before.function.name());
     writer.check(format!("{select}\n{}", Command::new("need_mapping").arg(printable(&what))));
     writer.step.add(select);

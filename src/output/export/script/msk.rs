@@ -82,6 +82,7 @@ pub fn create_cluster(writer: &mut Writer, target: Target, settings: &Msk, is_su
     for name in KEPT {
         request = request.with_some(name, others.get(name).cloned());
     }
+    request.require_secrets(writer);
     if is_successor {
         writer.require(request.check_tool_knows("kafka create-cluster"));
     }

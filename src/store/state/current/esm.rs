@@ -160,7 +160,7 @@ impl From<model::EsmSpec> for EsmSettings {
             consumption_mode,
             batch_size,
             batching_window,
-            filters: filters.iter().map(|filter| filter.pattern().clone().into()).collect(),
+            filters: filters.iter().map(|filter| filter.shown().clone().into()).collect(),
             on_failure: on_failure.map(Into::into),
             max_retries,
             max_record_age,
