@@ -148,7 +148,7 @@ impl Field for GoogleName {
     }
 }
 
-fn host(server: &str) -> &str {
+pub(super) fn host(server: &str) -> &str {
     server.rsplit_once(':').map_or(server, |(host, _)| host)
 }
 

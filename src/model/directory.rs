@@ -2,15 +2,19 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::cloud_names::Locator;
+use super::cloud_names::{Locator, host};
 use super::estate::Table;
 use super::resource::Cluster;
 use super::text::Text;
 use crate::vocabulary::address::Address;
 
-/// Clusters by name, or by each of their servers.
 #[derive(Default)]
-pub struct Directory(HashMap<Text, Vec<(Locator, Address)>>);
+pub struct Directory {
+    /// By name, or by each of their servers.
+    clusters: HashMap<Text, Vec<(Locator, Address)>>,
+    /// MSK's brokers listen on several ports, so they are filed by their hosts, in lower case.
+    by_broker: HashMap<String, Address>,
+}
 
 /// What to file a locator under, each with as much of the locator as a match needs.
 fn entries(locator: &Locator) -> Vec<(Text, Locator)> {
@@ -31,29 +35,35 @@ impl Directory {
             if let Some(server) = &cluster.imported.bootstrap_address {
                 directory.add(&Locator::Servers([server.clone()].into()), address);
             }
+            let hosts = cluster.imported.broker_hosts.iter();
+            directory.by_broker.extend(hosts.map(|host| (host.to_ascii_lowercase(), address.clone())));
         }
         directory
     }
 
     pub fn add(&mut self, locator: &Locator, address: &Address) {
         for (key, entry) in entries(locator) {
-            self.0.entry(key).or_default().push((entry, address.clone()));
+            self.clusters.entry(key).or_default().push((entry, address.clone()));
         }
     }
 
     /// An exact match comes before one that leaves a part out, such as the project.
     pub fn find(&self, locator: &Locator) -> Option<&Address> {
         let wanted = entries(locator);
-        let candidates = || wanted.iter().filter_map(|(key, _)| self.0.get(key)).flatten();
+        let candidates = || wanted.iter().filter_map(|(key, _)| self.clusters.get(key)).flatten();
         let exact = candidates().find(|(known, _)| known == locator);
         exact.or_else(|| candidates().find(|(known, _)| known.is(locator))).map(|(_, address)| address)
     }
 
-    /// The one MSK cluster whose brokers `locator` lists. No state has those, but their names give the cluster away.
+    /// The one MSK cluster whose brokers `locator` lists. Even if none was imported, their names give it away.
     pub fn find_by_msk_brokers(&self, locator: &Locator) -> Option<&Address> {
         let Locator::Servers(servers) = locator else { return None };
-        let server = servers.first()?;
-        let matching = self.0.values().flatten().filter(|(known, _)| known.has_msk_broker(server));
+        if let Some(address) = servers.iter().find_map(|server| self.by_broker.get(&host(server).to_ascii_lowercase()))
+        {
+            return Some(address);
+        }
+        let matching =
+            self.clusters.values().flatten().filter(|(known, _)| servers.iter().any(|it| known.has_msk_broker(it)));
         let addresses: BTreeSet<&Address> = matching.map(|(_, address)| address).collect();
         if addresses.len() == 1 { addresses.first().copied() } else { None }
     }

@@ -1,11 +1,13 @@
 //! Clusters, topics and mappings: their settings, and what follows from their history.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::attribute::Attributes;
 use super::cluster::{ClusterSpec, Service};
 use super::data::Data;
 use super::esm::EsmSpec;
 use super::field::Field;
-use super::fleet::Fleet;
+use super::fleet::{BrokerId, Fleet};
 use super::imported::{OtherSettings, Retention};
 use super::kind::Kind;
 use super::layout::Layout;
@@ -37,6 +39,10 @@ pub struct ImportedCluster {
     pub has_whole_listing: bool,
     /// Google's, as `host:port`. It can't be derived from the cluster's name.
     pub bootstrap_address: Option<String>,
+    /// The names that MSK gives its brokers, without ports.
+    pub broker_hosts: BTreeSet<String>,
+    /// The bytes in each log directory, for the brokers that have several.
+    pub log_directories: BTreeMap<BrokerId, BTreeMap<String, u64>>,
     /// `None` if the cloud's description of the cluster was never imported.
     pub other_settings: Option<OtherSettings>,
 }

@@ -17,6 +17,7 @@ pub fn check(review: &mut Review) {
         let Some(source) = esm.spec.kafka() else { continue };
         check_source_topic_name(review, esm, source);
         check_bootstrap_servers(review, esm);
+        check_function_timeout(review, esm);
         check_access_types(review, esm);
         check_no_sqs_settings(review, esm);
         check_queue_mode(review, esm);
@@ -36,7 +37,7 @@ fn check_source_topic_name(review: &mut Review, esm: EsmRef, source: &KafkaSourc
     }
 }
 
-/// The servers that Lambda is given. Under Terraform they are the mapping's own, and not its cluster's.
+/// The servers that Lambda is given. Under Terraform they are the mapping's own, and are checked as they are read.
 fn bootstrap_servers<'a>(review: &Review<'a>, esm: EsmRef<'a>) -> Option<&'a BTreeSet<String>> {
     if esm.manager.is_terraform() {
         return None;
@@ -50,33 +51,22 @@ fn bootstrap_servers<'a>(review: &Review<'a>, esm: EsmRef<'a>) -> Option<&'a BTr
     }
 }
 
-fn is_host_and_port(server: &str) -> bool {
-    let Some((host, port)) = server.split_once(':') else { return false };
-    let is_label = |label: &str| {
-        !label.is_empty()
-            && !label.starts_with('-')
-            && !label.ends_with('-')
-            && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
-    };
-    let is_port = (1..=5).contains(&port.len()) && port.bytes().all(|byte| byte.is_ascii_digit());
-    server.len() <= lambda::MAX_SERVER_LENGTH && is_port && host.split('.').all(is_label)
-}
-
 fn check_bootstrap_servers<'a>(review: &mut Review<'a>, esm: EsmRef<'a>) {
     let Some(servers) = bootstrap_servers(review, esm) else { return };
-    let most = lambda::MAX_BOOTSTRAP_SERVERS;
-    if servers.len() > most {
-        let message = message!("Lambda will refuse {} bootstrap servers, since it takes at most {most}", servers.len());
-        review
-            .invalid(esm, "cluster", message)
-            .help("list a few of them, from which Lambda finds the rest")
-            .service_limit();
+    for (message, help) in lambda::faults_of_servers(&servers.iter().map(String::as_str).collect::<Vec<_>>()) {
+        review.invalid(esm, "cluster", message).help(help).service_limit();
     }
-    if let Some(server) = servers.iter().find(|server| !is_host_and_port(server)) {
-        review
-            .invalid(esm, "cluster", message!("Lambda will refuse the bootstrap server {}", quoted(server)))
-            .help("write each as HOST:PORT, with no protocol, and only letters, digits, dots and hyphens in the host");
-    }
+}
+
+/// AWS gives the limit, but doesn't say that it refuses more.
+fn check_function_timeout(review: &mut Review, esm: EsmRef) {
+    let most = lambda::MAX_TIMEOUT_ON_KAFKA;
+    let Some(timeout) = esm.spec.function_timeout.filter(|timeout| *timeout > most) else { return };
+    let message = message!("the function may run for {}, and Lambda supports at most {} with Kafka", timeout, most);
+    review
+        .warning(esm, "function_timeout", Code::InvalidValue, message)
+        .magnitude(timeout.in_seconds())
+        .help(message!("lower the function's timeout to {}", most));
 }
 
 /// AWS adds types from time to time, so this can be allowed.

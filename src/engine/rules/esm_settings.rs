@@ -1,6 +1,6 @@
 //! The settings of a mapping, whatever its source.
 //!
-//! A value that Lambda refuses is an error. Having too many filters is a warning, because that quota can be raised.
+//! A value that Lambda refuses is an error. Going over the default quota of filters is a warning, because AWS raises it.
 
 use super::resource::EsmRef;
 use super::review::Review;
@@ -43,8 +43,12 @@ fn check_whole_seconds(review: &mut Review, esm: EsmRef, setting: &str, duration
 
 fn check_filter_quota(review: &mut Review, esm: EsmRef) {
     let count = esm.spec.filters.len();
-    if count > lambda::QUOTA_FILTERS {
-        let message = message!("it has {count} filters, over Lambda's quota of {}", lambda::QUOTA_FILTERS);
+    if count > lambda::MAX_FILTERS {
+        let message =
+            message!("Lambda will refuse {count} filters, since its quota rises only to {}", lambda::MAX_FILTERS);
+        review.invalid(esm, "filters", message).help("merge some of the patterns").service_limit();
+    } else if count > lambda::QUOTA_FILTERS {
+        let message = message!("it has {count} filters, over Lambda's default quota of {}", lambda::QUOTA_FILTERS);
         review
             .warning(esm, "filters", Code::Quota, message)
             .help("merge some of the patterns, or have AWS raise the quota and then allow `quota`")

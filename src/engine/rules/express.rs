@@ -9,9 +9,11 @@ use crate::knowledge::capacity::services::msk;
 use crate::model::{Cluster, Msk, Service, TopicSpec, is_same_config_value};
 use crate::vocabulary::diagnostic::{Code, Suggestion};
 use crate::vocabulary::message::{assignment, message};
-use crate::vocabulary::phrases::{counted, examples, joined, listed, quoted};
+use crate::vocabulary::phrases::{counted, examples, grouped, joined, listed, quoted};
 
 const MOST_NAMED: usize = 5;
+const SEGMENT_BYTES: &str = "segment.bytes";
+const MAX_COMPACTION_LAG: &str = "max.compaction.lag.ms";
 
 pub fn check(review: &mut Review) {
     for cluster in review.clusters() {
@@ -35,6 +37,14 @@ fn check_kafka_version(review: &mut Review, cluster: ClusterRef, service: &Msk) 
             .invalid(cluster, "kafka_version", message)
             .help("choose a later version, or Standard brokers")
             .service_limit();
+    } else if service.uses_kraft() == Some(false)
+        && service.version().is_some_and(|version| !version.is_before(&msk::EXPRESS_NEEDS_KRAFT_SINCE))
+    {
+        let series = joined(msk::EXPRESS_NEEDS_KRAFT_SINCE, ".");
+        review
+            .invalid(cluster, "kafka_version", message!("MSK runs Express brokers on Kafka {series} only with KRaft"))
+            .help(message!("set {}", assignment("kafka_version", format!("{series}.x.kraft"))))
+            .service_limit();
     }
 }
 
@@ -45,7 +55,7 @@ fn check_replication_factor(review: &mut Review, topic: TopicRef) {
         return;
     }
     let message =
-        message!("Express brokers keep {fixed} replicas of every partition, and will refuse a factor of {factor}");
+        message!("Express brokers keep {fixed} replicas of every partition, and silently ignore a factor of {factor}");
     let finding = review.invalid(topic, "replication_factor", message).service_limit();
     if topic.spec.assignment.is_empty() {
         finding.suggest(Suggestion { replication_factor: Some(fixed), ..Suggestion::default() });
@@ -68,6 +78,22 @@ fn check_fixed_configs(review: &mut Review, topic: TopicRef) {
                 .help(format!("remove {key} from the topic"))
                 .key(format!("Express {key}={value}"));
         }
+    }
+    if topic.spec.configs.entries().contains_key(SEGMENT_BYTES) {
+        let message = message!("Express brokers choose the size of segments, and will refuse {SEGMENT_BYTES}");
+        review
+            .error(topic, "configs", Code::TopicConfig, message)
+            .help(format!("remove {SEGMENT_BYTES} from the topic"))
+            .key("Express segments");
+    }
+    let least = msk::EXPRESS_LEAST_MAX_COMPACTION_LAG_MS;
+    if let Some(lag) = topic.spec.integer_config(MAX_COMPACTION_LAG).filter(|lag| *lag < least) {
+        let message =
+            message!("Express brokers will refuse a {MAX_COMPACTION_LAG} of {}, which is under 7 days", grouped(lag));
+        review
+            .error(topic, "configs", Code::TopicConfig, message)
+            .help(format!("set it to at least {least}"))
+            .key(format!("Express {MAX_COMPACTION_LAG}={lag}"));
     }
 }
 

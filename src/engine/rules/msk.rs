@@ -7,7 +7,7 @@ use crate::knowledge::capacity::services::msk;
 use crate::model::{Msk, Service, Text};
 use crate::vocabulary::diagnostic::{Code, Suggestion};
 use crate::vocabulary::message::message;
-use crate::vocabulary::phrases::{counted, quoted};
+use crate::vocabulary::phrases::{counted, joined, listed, quoted};
 
 pub fn check(review: &mut Review) {
     let mut of_unlisted_type = Vec::new();
@@ -81,8 +81,31 @@ fn check_brokers_per_zone(review: &mut Review, cluster: ClusterRef, service: &Ms
 
 fn check_kafka_version(review: &mut Review, cluster: ClusterRef, service: &Msk) {
     let Some(written) = service.kafka_version.as_ref().and_then(Text::known) else { return };
-    if service.version().is_none() {
+    let Some(version) = service.version() else {
         let message = message!("MSK will refuse {}, which is not a version of Kafka", quoted(written));
         review.invalid(cluster, "kafka_version", message).help("write one of MSK's versions, such as \"3.9.x\"");
+        return;
+    };
+    let series = joined(version.numbers().iter().take(2), ".");
+    let names = if version.is_before(&msk::NAMES_SERIES_SINCE) {
+        let of_series = msk::OLDER_VERSIONS.into_iter().filter(|name| name.starts_with(&format!("{series}.")));
+        of_series.map(str::to_owned).collect()
+    } else if version.numbers().len() > 1 {
+        vec![format!("{series}.x"), format!("{series}.x.kraft")]
+    } else {
+        Vec::new()
+    };
+    if names.iter().any(|name| name == written) {
+        return;
     }
+    // From Kafka 4 on there is no ZooKeeper.
+    let advised = names.iter().filter(|name| version.is_before(&[4]) || name.ends_with(".kraft"));
+    let help = match listed(advised.map(|name| quoted(name)), "or") {
+        none if none.is_empty() => "`aws kafka list-kafka-versions` lists those that it has".to_owned(),
+        names => format!("write {names}"),
+    };
+    review
+        .invalid(cluster, "kafka_version", message!("MSK has no version called {}", quoted(written)))
+        .help(help)
+        .service_limit();
 }

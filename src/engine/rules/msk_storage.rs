@@ -8,7 +8,6 @@ use crate::model::{Msk, Service};
 use crate::vocabulary::diagnostic::{Code, Suggestion};
 use crate::vocabulary::message::{attribute, message};
 use crate::vocabulary::phrases::{grouped, joined};
-use crate::vocabulary::units::Rate;
 
 pub fn check(review: &mut Review) {
     for cluster in review.clusters() {
@@ -63,17 +62,23 @@ fn check_provisioned_throughput(review: &mut Review, cluster: ClusterRef, servic
             .service_limit();
         return;
     }
-    // AWS counts in MiB/s, and the range is meant to hold in either unit.
-    let most = Rate::per_second(u64::from(msk::MAX_PROVISIONED_MB_S) << 20);
-    if !(msk::VOLUME_THROUGHPUT..=most).contains(&throughput) {
+    let instance = msk::instance_type_of(service);
+    let least = msk::provisioned_figure(msk::VOLUME_THROUGHPUT);
+    let most = instance.and_then(msk::InstanceType::most_provisioned).unwrap_or(msk::MAX_PROVISIONED_MB_S);
+    let asked = msk::provisioned_figure(throughput);
+    if !(least..=most.into()).contains(&asked) {
         let message = message!(
-            "{} is {}, but it must be from {} to {} MB/s",
+            "{} is {} MiB/s, but on {} it must be from {least} to {}",
             attribute(SETTING),
-            throughput.rounded(),
-            msk::VOLUME_THROUGHPUT.in_mb(),
-            grouped(msk::MAX_PROVISIONED_MB_S),
+            grouped(asked),
+            service.instance_type,
+            grouped(most),
         );
         review.invalid(cluster, SETTING, message).service_limit();
+    } else if service.disk_per_broker.is_some_and(|disk| disk < msk::LEAST_DISK_FOR_THROUGHPUT) {
+        let least = exact_size(msk::LEAST_DISK_FOR_THROUGHPUT);
+        let message = message!("MSK will refuse provisioned throughput on a disk of under {least}");
+        review.invalid(cluster, SETTING, message).help("remove it, or use a larger disk").service_limit();
     }
 }
 

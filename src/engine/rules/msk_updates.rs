@@ -37,7 +37,9 @@ fn check_broker_removal(review: &mut Review, cluster: ClusterRef, before: &Msk, 
             .help(format!("{keep}, or move to a larger instance type first"));
         return;
     }
-    let Some(version) = after.version() else {
+    // Terraform changes the number of brokers before the version, and our script after it.
+    let at_removal = if cluster.manager.is_terraform() { before } else { after };
+    let Some(version) = at_removal.version() else {
         review.not_checked(
             message!("Whether Kafka is new enough to remove brokers, without {}", attribute("kafka_version")),
             [cluster.address],
@@ -49,7 +51,7 @@ fn check_broker_removal(review: &mut Review, cluster: ClusterRef, before: &Msk, 
         let message = message!("MSK removes brokers only from a cluster that runs Kafka {since} or later");
         review
             .error(cluster, "brokers", Code::UnsupportedChange, message)
-            .help(format!("{keep}, or upgrade Kafka first"));
+            .help(format!("{keep}, or upgrade Kafka first, in a change of its own"));
     }
 }
 

@@ -22,6 +22,10 @@ pub fn check(review: &mut Review) {
             check_no_compaction(review, topic, cluster);
             check_local_retention(review, topic, "retention.ms");
             check_local_retention(review, topic, "retention.bytes");
+            if cluster.spec.service.host() == Host::Msk {
+                check_turning_on_again(review, topic);
+                check_least_retention(review, topic);
+            }
         } else if is_set_to(&topic.spec, "false") {
             check_turning_off(review, topic, cluster);
         }
@@ -95,4 +99,32 @@ fn check_turning_off(review: &mut Review, topic: TopicRef, cluster: ClusterRef) 
         .warning(topic, "configs", Code::TopicConfig, message)
         .help(format!("leave {ENABLE} on, or give those records up by setting {consent}"))
         .key("turned off");
+}
+
+/// A topic that gave its remote records up had tiers once. One that only says `false` may never have had them.
+fn check_turning_on_again(review: &mut Review, topic: TopicRef) {
+    let Some(earlier) = review.earlier_topic(topic.address).filter(|it| is_set_to(&it.spec, "false")) else { return };
+    let finding = if gives_up_remote_data(&earlier.spec) {
+        let message = "MSK will refuse to turn tiered storage on again for a topic that has turned it off";
+        review.error(topic, "configs", Code::TopicConfig, message)
+    } else {
+        let message = "MSK will refuse to turn tiered storage on if this topic has had it before";
+        review.warning(topic, "configs", Code::TopicConfig, message)
+    };
+    finding.help("create another topic with tiered storage, and move the clients to it").key("turned on again");
+}
+
+/// AWS gives the minimum, but doesn't say that it refuses less.
+fn check_least_retention(review: &mut Review, topic: TopicRef) {
+    let least = msk::TIERED_LEAST_RETENTION_MS;
+    if let Some(millis) = topic.spec.integer_config("retention.ms").filter(|millis| (0..least).contains(millis)) {
+        let message = message!(
+            "MSK keeps a tiered topic for at least 3 days, and may refuse a retention.ms of {}",
+            grouped(millis)
+        );
+        review
+            .warning(topic, "configs", Code::TopicConfig, message)
+            .help(format!("set it to at least {least}, or do without tiered storage"))
+            .key("least retention");
+    }
 }

@@ -17,6 +17,8 @@ use crate::vocabulary::message::{Message, attribute, message};
 use crate::vocabulary::phrases::{grouped, quoted};
 
 const SEGMENT_BYTES: &str = "segment.bytes";
+/// How the topic configs of Confluent and Aiven start.
+const VENDORS_PREFIXES: [&str; 3] = ["confluent.", "diskless.", "inkless."];
 
 /// The help for each unknown key. It is kept because one misspelt key is often in thousands of topics.
 type Hints<'a> = HashMap<&'a str, Message>;
@@ -98,6 +100,9 @@ fn check_value(
 /// `None` if the key is not a topic config.
 fn valid_values(key: &str, cluster: &ClusterSpec) -> Option<ValidValues> {
     if key == msk::DISABLE_POLICY && may_be_on_msk(&cluster.service) {
+        return Some(ValidValues::Any);
+    }
+    if VENDORS_PREFIXES.iter().any(|prefix| key.starts_with(prefix)) && cluster.service.host() == Host::Elsewhere {
         return Some(ValidValues::Any);
     }
     let &(_, valid) = TOPIC_CONFIGS.iter().find(|(known, _)| *known == key)?;

@@ -64,18 +64,20 @@ impl Merge<'_> {
 
     fn nodes(&mut self, nodes: Vec<ListedNode>) -> Result<Vec<Address>, Diagnostic> {
         let mut fleets: BTreeMap<Address, BTreeMap<BrokerId, String>> = BTreeMap::new();
-        for ListedNode { cluster, id, subnet } in nodes {
+        let mut all_hosts: BTreeMap<Address, BTreeSet<String>> = BTreeMap::new();
+        for ListedNode { cluster, id, subnet, hosts } in nodes {
             let address = match cluster {
                 Some(locator) if self.batch.subject.cluster().is_none() || self.directory.find(&locator).is_some() => {
                     self.cluster_at(&locator)
                 }
                 _ => self.chosen_cluster()?,
             };
+            all_hosts.entry(address.clone()).or_default().extend(hosts);
             // MSK doesn't name a broker's zone. Each subnet is in a different zone, so the subnet stands in for it.
             fleets.entry(address).or_default().insert(id, subnet);
         }
         for (address, zones) in &fleets {
-            let Some(Cluster { spec: ClusterSpec { service: Service::Msk(msk), .. }, fleet, .. }) =
+            let Some(Cluster { spec: ClusterSpec { service: Service::Msk(msk), .. }, fleet, imported, .. }) =
                 self.estate.clusters.get_mut(address)
             else {
                 return Err(invalid(format!("the nodes are of {address}, which is not known as an MSK cluster"))
@@ -87,6 +89,7 @@ impl Merge<'_> {
                 *fleet = Fleet::declared(zones);
             }
             msk.brokers = fleet.count();
+            imported.broker_hosts = all_hosts.remove(address).unwrap_or_default();
         }
         Ok(fleets.into_keys().collect())
     }

@@ -30,6 +30,8 @@ pub struct Listings {
     pub topics: Vec<ListedTopic>,
     pub layout_listings: Vec<LayoutListing>,
     pub sizes: Vec<ReplicaSize>,
+    /// The bytes in each log directory of each broker.
+    pub log_directories: LogDirectories,
     pub mappings: Vec<ListedMapping>,
     /// True if some file is a complete list of mappings, so that a recorded one can be missing from it.
     pub lists_mappings: bool,
@@ -55,6 +57,8 @@ pub struct ListedCluster {
 /// The brokers that are up, each with its rack if it has one.
 pub type Racks = BTreeMap<BrokerId, Option<String>>;
 
+pub type LogDirectories = BTreeMap<BrokerId, BTreeMap<String, u64>>;
+
 /// A file with the layouts of some topics, which may be all that the cluster has.
 pub struct LayoutListing {
     pub file: String,
@@ -75,6 +79,7 @@ pub struct ListedNode {
     pub cluster: Option<Locator>,
     pub id: BrokerId,
     pub subnet: String,
+    pub hosts: Vec<String>,
 }
 
 /// The size of one replica on disk. The order of the fields puts a partition's largest replica last.
@@ -174,6 +179,7 @@ impl Listings {
         self.topics.extend(file.topics);
         self.layout_listings.extend(file.layout_listings);
         self.sizes.extend(file.sizes);
+        self.log_directories.extend(file.log_directories);
         self.mappings.extend(file.mappings);
         self.lists_mappings |= file.lists_mappings;
         self.mapping_places.extend(file.mapping_places);

@@ -109,6 +109,7 @@ fn merge_listings(merge: &mut Merge, mut listings: Listings) -> Result<(), Diagn
     merge.fold_externals();
     merge.topics(listings.topics)?;
     merge.sizes(listings.sizes)?;
+    merge.log_directories(listings.log_directories)?;
     merge.find_absent_mappings(&listings.mappings, listings.lists_mappings.then_some(&listings.mapping_places));
     merge.mappings(listings.mappings);
     merge.coverage(&listings.layout_listings)?;

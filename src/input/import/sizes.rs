@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::listings::ReplicaSize;
+use super::listings::{LogDirectories, ReplicaSize};
 use super::merge::{Merge, TopicKey};
 use super::sensitive;
 use crate::model::EffectiveConfigs;
@@ -35,6 +35,18 @@ impl Merge<'_> {
             unknown,
             "import `kafka-topics.sh --describe` with them",
         );
+        Ok(())
+    }
+
+    /// Only the brokers with several are recorded.
+    pub fn log_directories(&mut self, listed: LogDirectories) -> Result<(), Diagnostic> {
+        if listed.values().flatten().all(|(_, bytes)| *bytes == 0) {
+            return Ok(());
+        }
+        let address = self.chosen_cluster()?;
+        let Some(cluster) = self.estate.clusters.get_mut(&address) else { return Ok(()) };
+        cluster.imported.log_directories.extend(listed);
+        cluster.imported.log_directories.retain(|_, directories| directories.len() > 1);
         Ok(())
     }
 

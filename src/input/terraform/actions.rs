@@ -57,8 +57,11 @@ fn change<R: Resource>(instance: &Instance, before: &Table<R>, after: &Table<R>,
 
     let [old_policy, new_policy] = Side::BOTH.map(|side| DeletionPolicy::of(instance.values(side)));
     change.protected = old_policy == DeletionPolicy::Prevent;
-    if new.is_some() && new_policy != old_policy {
-        change.attributes.push(rows::unmodelled(DeletionPolicy::ARGUMENT, instance));
+    if new.is_some()
+        && new_policy != old_policy
+        && let Some(term) = instance.kind.term("prevent_destroy")
+    {
+        change.attributes.push(rows::unmodelled(term.usual_path(), instance));
     }
     Some(change)
 }

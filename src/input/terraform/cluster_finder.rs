@@ -19,6 +19,8 @@ pub struct ClusterFinder {
     /// The clusters that Terraform doesn't have: recorded ones, and external ones as they turn up.
     pub others: Table<Cluster>,
     directory_of_others: Directory,
+    /// The clusters of Confluent and Aiven, by server. Confluent's may share one.
+    hosted: HashMap<String, BTreeSet<Address>>,
     /// The cluster of each of Terraform's topics.
     by_topic_address: BySide<HashMap<Address, Address>>,
     /// The same, by the topic's block and name.
@@ -26,8 +28,13 @@ pub struct ClusterFinder {
 }
 
 /// From `a:9092,b:9092`.
+pub fn as_listed(list: &str) -> impl Iterator<Item = &str> {
+    list.split(',').map(str::trim).filter(|server| !server.is_empty())
+}
+
+/// As [`as_listed`], without a scheme such as `SASL_SSL://`.
 pub fn servers(list: &str) -> BTreeSet<String> {
-    list.split(',').map(str::trim).filter(|server| !server.is_empty()).map(str::to_owned).collect()
+    as_listed(list).map(|server| server.split_once("://").map_or(server, |(_, rest)| rest).to_owned()).collect()
 }
 
 impl ClusterFinder {
@@ -37,6 +44,7 @@ impl ClusterFinder {
             in_terraform: BySide::default(),
             directory_of_others: Directory::of(&recorded_elsewhere),
             others: recorded_elsewhere,
+            hosted: HashMap::new(),
             by_topic_address: BySide::default(),
             by_topic_name: BySide::default(),
         }
@@ -99,6 +107,22 @@ impl ClusterFinder {
         let address = Address::external_used_by(user);
         self.add_external(&address, ClusterSpec::new(Text::UNKNOWN, Service::External(External::default())));
         address
+    }
+
+    /// A cluster of Confluent's or Aiven's, which is known by its `id` there, and perhaps by a server.
+    pub fn add_hosted(&mut self, id: &str, server: Option<&str>) -> Address {
+        let address = self.add_unknown(id);
+        for server in server.into_iter().flat_map(servers) {
+            self.hosted.entry(server).or_default().insert(address.clone());
+        }
+        address
+    }
+
+    /// The one cluster of Confluent's or Aiven's that is at these servers.
+    pub fn find_hosted(&self, locator: &Locator) -> Option<Address> {
+        let Locator::Servers(servers) = locator else { return None };
+        let clusters = servers.iter().find_map(|server| self.hosted.get(server))?;
+        if clusters.len() == 1 { clusters.first().cloned() } else { None }
     }
 
     fn add_external(&mut self, address: &Address, spec: ClusterSpec) {

@@ -8,11 +8,14 @@ use crate::vocabulary::address::Address;
 pub use crate::vocabulary::dialect::terraform::Type;
 
 impl Type {
+    pub const TOPICS: [Self; 5] =
+        [Self::GoogleTopic, Self::MskTopic, Self::KafkaTopic, Self::ConfluentTopic, Self::AivenTopic];
+
     /// What a resource of this type is in a plan of ours, if anything.
     pub fn planned_as(self) -> Option<Kind> {
         match self {
             Self::GoogleCluster | Self::MskCluster | Self::MskServerless => Some(Kind::Cluster),
-            Self::GoogleTopic | Self::MskTopic | Self::KafkaTopic => Some(Kind::Topic),
+            _ if Self::TOPICS.contains(&self) => Some(Kind::Topic),
             Self::Mapping => Some(Kind::Esm),
             _ => None,
         }
@@ -23,14 +26,15 @@ impl Type {
         match self {
             Self::Function => Some("function_name"),
             Self::Alias | Self::Queue => Some("name"),
-            Self::Subnet => Some("id"),
+            Self::Subnet | Self::ConfluentCluster => Some("id"),
+            Self::AivenCluster => Some("service_name"),
             Self::MskConfiguration => Some("arn"),
             _ => None,
         }
     }
 }
 
-/// Google's `deletion_policy`, which decides what deleting a resource does.
+/// Google's `deletion_policy` or Aiven's `termination_protection`, which decides what deleting a resource does.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum DeletionPolicy {
     Delete,
@@ -39,12 +43,12 @@ pub enum DeletionPolicy {
 }
 
 impl DeletionPolicy {
-    pub const ARGUMENT: &str = "deletion_policy";
-
     pub fn of(values: Option<&Value>) -> Self {
-        match values.and_then(|values| values.known(Self::ARGUMENT)) {
+        let Some(values) = values else { return Self::Delete };
+        match values.known("deletion_policy") {
             Some("ABANDON") => Self::Abandon,
             Some("PREVENT") => Self::Prevent,
+            _ if values.flag("termination_protection") == Some(true) => Self::Prevent,
             _ => Self::Delete,
         }
     }

@@ -1,9 +1,10 @@
 //! What an `aws_lambda_event_source_mapping` reads.
 
-use super::cluster_finder::{ClusterFinder, servers};
+use super::cluster_finder::{ClusterFinder, as_listed, servers};
 use super::instance::{Side, Type};
 use super::reader::Reader;
 use super::value::Value;
+use crate::knowledge::capacity::services::lambda;
 use crate::model::{Action, Arn, KafkaSource, Kind, Locator, QueueSource, Source, Text};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
@@ -85,6 +86,10 @@ fn check_endpoints(reader: &mut Reader) {
         let message = format!("Lambda has no endpoint called {}", quoted(key));
         reader.report(ENDPOINTS, Diagnostic::error(Code::InvalidValue, message).help(format!("use {SERVERS}")));
     }
+    let listed = endpoints.known(SERVERS).into_iter().flat_map(as_listed);
+    for (message, help) in lambda::faults_of_servers(&listed.collect::<Vec<_>>()) {
+        reader.report(ENDPOINTS, Diagnostic::error(Code::InvalidValue, message).help(help));
+    }
 }
 
 fn topic(reader: &mut Reader) -> Text {
@@ -103,8 +108,7 @@ fn topic(reader: &mut Reader) -> Text {
     match topics.into_iter().next() {
         Some(written) if written != Text::UNKNOWN => written,
         _ => {
-            let types = [Type::GoogleTopic, Type::MskTopic, Type::KafkaTopic];
-            types.into_iter().find_map(|kind| reader.referent(path, kind)?.text("name")).unwrap_or(Text::UNKNOWN)
+            Type::TOPICS.into_iter().find_map(|kind| reader.referent(path, kind)?.text("name")).unwrap_or(Text::UNKNOWN)
         }
     }
 }
@@ -128,7 +132,7 @@ fn cluster(reader: &Reader, finder: &mut ClusterFinder, topic: &Text) -> Address
         }
     }
     match locator {
-        Some(locator) => finder.find_or_add(side, &locator),
+        Some(locator) => finder.find_hosted(&locator).unwrap_or_else(|| finder.find_or_add(side, &locator)),
         None => finder.add_unknown(reader.instance.address.as_str()),
     }
 }

@@ -20,6 +20,7 @@ mod wire;
 mod broker_settings;
 mod cluster_finder;
 mod clusters;
+mod hosted_topics;
 mod mapping_source;
 mod mappings;
 mod neighbours;

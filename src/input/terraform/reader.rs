@@ -186,7 +186,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// An attribute that the provider computes is unknown at creation even where nobody wrote it. Then it is unset.
-    fn is_left_out(&self, setting: &'static str) -> bool {
+    pub fn is_left_out(&self, setting: &'static str) -> bool {
         let path = self.path(setting);
         self.values.is_unknown(path) && self.expression(path).get("references").is_none()
     }

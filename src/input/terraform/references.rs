@@ -58,6 +58,7 @@ pub struct Found<'r, 'a> {
     pub targets: Vec<&'r [&'a Instance]>,
     /// Every resource that is referred to, even of a type that is not read.
     pub mentions: Vec<Mention<'a>>,
+    pub looked_up: Vec<Lookup<'a>>,
     /// Constants, and the values of variables that are not sensitive.
     pub constants: Vec<&'a Data>,
     /// Some reference could not be followed to its end.
@@ -70,6 +71,13 @@ pub struct Mention<'a> {
     pub resource_type: &'a str,
     /// Empty if it is the whole resource, or follows a computed key.
     pub attribute: &'a str,
+}
+
+/// A value that is taken from a data source.
+pub struct Lookup<'a> {
+    pub source: &'a Instance,
+    /// Such as `outputs.brokers`.
+    pub path: String,
 }
 
 impl Found<'_, '_> {
@@ -173,7 +181,7 @@ impl<'a> References<'a> {
             }
             ("local", [local, ..]) => self.resolve_local(&scope.taking(reference), local.name, found),
             ("module", [call, output @ ..]) => self.resolve_outputs(scope, *call, output.first(), found),
-            ("data", [kind, name, ..]) => self.resolve_data_source(scope, kind.name, *name, found),
+            ("data", [kind, name, inside @ ..]) => self.resolve_data_source(scope, kind.name, *name, inside, found),
             // A resource's type starts with its provider's name, which tells it from `count`, `path` and the like.
             (resource_type, [name, attributes @ ..]) if resource_type.contains('_') => {
                 found.mentions.push(Mention { resource_type, attribute: attributes.first().map_or("", |it| it.name) });
@@ -256,9 +264,20 @@ impl<'a> References<'a> {
         }
     }
 
-    fn resolve_data_source<'r>(&'r self, scope: &Scope<'a>, kind: &str, label: Segment, found: &mut Found<'r, 'a>) {
+    fn resolve_data_source<'r>(
+        &'r self,
+        scope: &Scope<'a>,
+        kind: &str,
+        label: Segment,
+        inside: &[Segment],
+        found: &mut Found<'r, 'a>,
+    ) {
         let kind = format!("data.{kind}");
-        found.targets.extend(self.instances_of(scope, &kind, label));
+        let instances = self.instances_of(scope, &kind, label);
+        found.targets.extend(instances);
+        if let Some(&[source]) = instances {
+            found.looked_up.push(Lookup { source, path: joined(inside.iter().map(|segment| segment.name), ".") });
+        }
         // These only look a cluster up, so they stand for it.
         let argument = match kind.as_str() {
             "data.aws_msk_bootstrap_brokers" => "cluster_arn",

@@ -1,10 +1,12 @@
-//! `google_managed_kafka_topic`, `aws_msk_topic` and `kafka_topic`.
+//! Topics, whichever provider has them.
 
 use std::collections::{BTreeSet, HashMap};
 
 use super::cluster_finder::{ClusterFinder, servers};
-use super::instance::{BySide, Type};
+use super::hosted_topics;
+use super::instance::{BySide, Side, Type};
 use super::reader::Reader;
+use super::references::Lookup;
 use super::value::Value;
 use crate::model::{Action, Data, GoogleName, Locator, TextMap, TopicSpec};
 use crate::vocabulary::address::Address;
@@ -20,6 +22,8 @@ pub fn topic(reader: &mut Reader, finder: &mut ClusterFinder, default_factors: &
     let cluster = match reader.instance.kind {
         Type::GoogleTopic => named_cluster(reader, finder, google_locator(reader.values)),
         Type::MskTopic => named_cluster(reader, finder, reader.known("cluster").and_then(Locator::from_arn)),
+        Type::ConfluentTopic => hosted_topics::confluent_cluster(reader, finder),
+        Type::AivenTopic => hosted_topics::aiven_cluster(reader, finder),
         _ => cluster_of_provider(reader, finder),
     };
     let replication_factor = match reader.value("replication_factor").integer("") {
@@ -42,9 +46,16 @@ pub fn topic(reader: &mut Reader, finder: &mut ClusterFinder, default_factors: &
 
 /// `aws_msk_topic` takes them as JSON in a string.
 fn configs(reader: &mut Reader) -> TextMap {
+    if reader.instance.kind == Type::AivenTopic {
+        return hosted_topics::aiven_configs(reader);
+    }
     if reader.known("configs").is_some_and(|json| !json.parse().is_ok_and(|data: Data| data.is_object())) {
         let error = Diagnostic::error(Code::InvalidValue, "`configs` is not a JSON object");
         reader.report(reader.path("configs"), error.help("write it with `jsonencode({ … })`"));
+    }
+    // Confluent's provider computes the map where none is written.
+    if reader.instance.kind == Type::ConfluentTopic && reader.is_left_out("configs") {
+        return TextMap::default();
     }
     reader.value("configs").map("")
 }
@@ -82,15 +93,27 @@ fn cluster_of_provider(reader: &Reader, finder: &mut ClusterFinder) -> Address {
     if let Some(cluster) = finder.referred_to(reader.side, &found, None) {
         return cluster;
     }
+    if let Some(cluster) = found.looked_up.iter().find_map(|read| cluster_in_data_source(reader.side, read, finder)) {
+        return cluster;
+    }
     let listed = servers_among(&found.constants);
     if listed.is_empty() {
         return finder.add_unknown(&format!("provider.{provider}"));
     }
     let locator = Locator::from_servers(&listed);
-    match finder.find_by_msk_brokers(reader.side, &locator) {
-        Some(cluster) => cluster,
-        None => finder.find_or_add(reader.side, &locator),
+    finder.find_by_msk_brokers(reader.side, &locator).unwrap_or_else(|| finder.find_or_add(reader.side, &locator))
+}
+
+/// A data source of MSK's names its cluster. Any other may hold a secret, so it only finds a cluster that is known.
+fn cluster_in_data_source(side: Side, read: &Lookup, finder: &mut ClusterFinder) -> Option<Address> {
+    let values = read.source.values(side)?;
+    let arn = ["arn", "cluster_arn"].into_iter().find_map(|path| Locator::from_arn(values.known(path)?));
+    if let Some(locator) = arn {
+        return Some(finder.find_or_add(side, &locator));
     }
+    let lists = values.items(&read.path).iter().filter_map(|list| list.known(""));
+    let locator = Locator::from_servers(&lists.flat_map(servers).collect());
+    finder.find_by_msk_brokers(side, &locator).or_else(|| finder.find(side, &locator))
 }
 
 /// Each constant may be a list, or a string with commas.

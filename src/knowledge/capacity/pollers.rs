@@ -89,7 +89,7 @@ impl<'a> EsmCapacity<'a> {
     /// The size of a full batch, within Lambda's limit on a payload.
     fn batch_bytes(&self) -> Option<u64> {
         let bytes = self.traffic?.record_size.get().saturating_mul(self.spec.batch_size.into());
-        Some(bytes.clamp(1, lambda::BATCH_BYTES))
+        Some(bytes.clamp(1, self.poller().batch_bytes))
     }
 
     fn duration_micros(&self) -> Option<u128> {
@@ -150,8 +150,15 @@ impl<'a> EsmCapacity<'a> {
         self.usable_max().unwrap_or(self.poller_limit())
     }
 
-    /// Its throughput with the most pollers that it can use. `None` without traffic and a duration.
+    /// Its throughput with the most pollers that it can use. `None` without traffic and a duration, or if the
+    /// partitions are all that would limit it, and they aren't known.
     pub fn capacity(&self) -> Option<Rate> {
+        if self.usable_max().is_none()
+            && self.spec.kafka().is_some()
+            && self.spec.consumption_mode == ConsumptionMode::Stream
+        {
+            return None;
+        }
         let pollers = self.most_pollers();
         Some(self.processed(pollers)?.min(self.polled(pollers)))
     }

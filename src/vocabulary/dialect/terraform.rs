@@ -15,12 +15,19 @@ keywords! {
         MskServerless = "aws_msk_serverless_cluster",
         MskTopic = "aws_msk_topic",
         KafkaTopic = "kafka_topic",
+        ConfluentTopic = "confluent_kafka_topic",
+        AivenTopic = "aiven_kafka_topic",
         Mapping = "aws_lambda_event_source_mapping",
         Function = "aws_lambda_function",
         Alias = "aws_lambda_alias",
         Queue = "aws_sqs_queue",
         Subnet = "aws_subnet",
         MskConfiguration = "aws_msk_configuration",
+        MskBrokers = "aws_msk_bootstrap_brokers",
+        Parameter = "aws_ssm_parameter",
+        RemoteState = "terraform_remote_state",
+        ConfluentCluster = "confluent_kafka_cluster",
+        AivenCluster = "aiven_kafka",
         GoogleSubnet = "google_compute_subnetwork",
         GoogleKey = "google_kms_crypto_key",
         GoogleKeyRing = "google_kms_key_ring",
@@ -107,6 +114,22 @@ const KAFKA_TOPIC: &[Term] = &[
     term("configs", &["config"]),
 ];
 
+const CONFLUENT_TOPIC: &[Term] = &[
+    term("name", &["topic_name"]),
+    term("cluster", &["kafka_cluster.id"]),
+    term("partitions", &["partitions_count"]),
+    term("configs", &["config"]),
+];
+
+const AIVEN_TOPIC: &[Term] = &[
+    term("name", &["topic_name"]),
+    term("cluster", &["service_name", "project"]),
+    term("partitions", &["partitions"]),
+    term("replication_factor", &["replication"]),
+    term("configs", &["config"]),
+    term("prevent_destroy", &["termination_protection"]),
+];
+
 const MAPPING: &[Term] = &[
     term("function", &["function_name"]),
     term("uuid", &["uuid"]),
@@ -160,6 +183,8 @@ impl Type {
             Self::MskServerless => MSK_SERVERLESS,
             Self::MskTopic => MSK_TOPIC,
             Self::KafkaTopic => KAFKA_TOPIC,
+            Self::ConfluentTopic => CONFLUENT_TOPIC,
+            Self::AivenTopic => AIVEN_TOPIC,
             Self::Mapping => MAPPING,
             _ => &[],
         }
@@ -179,6 +204,7 @@ impl Type {
             Self::MskCluster | Self::MskServerless => &[Self::MskTopic, Self::Mapping],
             Self::GoogleTopic => &[Self::GoogleCluster, Self::Mapping],
             Self::MskTopic | Self::KafkaTopic => &[Self::MskCluster, Self::Mapping],
+            Self::ConfluentTopic | Self::AivenTopic => &[Self::Mapping],
             _ => &[Self::MskTopic],
         };
         [self].iter().chain(related).flat_map(|resource| resource.terms()).find(|term| term.is_for(name))

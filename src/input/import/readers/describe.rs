@@ -12,7 +12,7 @@ use crate::vocabulary::phrases::quoted;
 const NO_ID: &str = "AAAAAAAAAAAAAAAAAAAAAA";
 
 /// A longer name comes before one that it ends with.
-const FIELDS: [&str; 14] = [
+const FIELDS: [&str; 15] = [
     "Topic",
     "TopicId",
     "PartitionCount",
@@ -27,6 +27,7 @@ const FIELDS: [&str; 14] = [
     "Isr",
     "Elr",
     "LastKnownElr",
+    "Observers",
 ];
 
 /// The field that `text` starts with, and what follows its colon.
@@ -156,7 +157,10 @@ fn read_line(line: &Line, topic: &mut ListedTopic) -> Read {
     let arriving = line.brokers("Adding Replicas")?;
     let in_sync = line.brokers("Isr")?;
     let has_leader = !matches!(line.word("Leader"), "none" | "-1");
-    let is_in_sync = replicas.iter().all(|broker| in_sync.contains(broker) || arriving.contains(broker));
+    // Confluent's observers are normally outside the ISR.
+    let observers = line.brokers("Observers")?;
+    let is_in_sync =
+        replicas.iter().all(|broker| [&in_sync, &arriving, &observers].iter().any(|it| it.contains(broker)));
     topic.health.count_partition(has_leader, is_in_sync);
     if !arriving.is_empty() || !leaving.is_empty() {
         topic.health.moving_partitions += 1;

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::Read;
 use crate::input::import::listings::{Extent, ListedTopic, Listings, ReplicaSize, Tool};
 use crate::model::{BrokerId, Replicas};
+use crate::vocabulary::order::IntoMap;
 use crate::vocabulary::phrases::quoted;
 
 #[derive(Deserialize)]
@@ -107,11 +108,14 @@ pub struct LogDirs {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct BrokerLogs {
+    broker: Option<BrokerId>,
     log_dirs: Vec<LogDir>,
 }
 
 #[derive(Deserialize)]
 struct LogDir {
+    #[serde(default, rename = "logDir")]
+    path: String,
     #[serde(default)]
     partitions: Vec<Log>,
 }
@@ -133,6 +137,12 @@ pub fn log_dirs(listing: LogDirs, listings: &mut Listings) -> Read {
             return Err(format!("has the log {}, which is not TOPIC-PARTITION", quoted(&log.partition)));
         };
         listings.sizes.push(ReplicaSize { topic: topic.to_owned(), partition, bytes: log.size });
+    }
+    for BrokerLogs { broker, log_dirs } in listing.brokers {
+        let bytes_in =
+            |directory: &LogDir| directory.partitions.iter().map(|log| log.size).fold(0, u64::saturating_add);
+        let directories = log_dirs.iter().map(|directory| (directory.path.clone(), bytes_in(directory))).into_map();
+        listings.log_directories.extend(broker.map(|broker| (broker, directories)));
     }
     Ok(())
 }

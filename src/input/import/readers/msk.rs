@@ -181,12 +181,14 @@ pub struct Node {
 struct Broker {
     broker_id: Whole,
     client_subnet: String,
+    endpoints: Option<Vec<String>>,
 }
 
 pub fn node(node: Node, listings: &mut Listings) -> Read {
     let Some(broker) = node.broker_node_info else { return Ok(()) };
     let cluster = node.arn.as_deref().and_then(cluster_of_broker);
-    listings.nodes.push(ListedNode { cluster, id: broker.broker_id.broker()?, subnet: broker.client_subnet });
+    let hosts = broker.endpoints.unwrap_or_default();
+    listings.nodes.push(ListedNode { cluster, id: broker.broker_id.broker()?, subnet: broker.client_subnet, hosts });
     Ok(())
 }
 

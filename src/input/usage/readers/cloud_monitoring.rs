@@ -128,7 +128,7 @@ impl TimeSeries {
     }
 
     fn partition(&self) -> Option<u32> {
-        self.label("partition").or_else(|| self.label("partition_id"))?.parse().ok()
+        ["partition_index", "partition", "partition_id"].into_iter().find_map(|name| self.label(name))?.parse().ok()
     }
 
     fn cluster(&self) -> ClusterHint {

@@ -6,6 +6,8 @@ use rust_decimal::Decimal;
 
 use super::decimal;
 use crate::model::Source;
+use crate::vocabulary::message::{Message, message};
+use crate::vocabulary::phrases::quoted;
 use crate::vocabulary::units::{Duration, Rate};
 
 /// What differs between a Kafka and an SQS poller.
@@ -19,12 +21,29 @@ pub struct Poller {
     pub carries: Rate,
     /// The most invocations that one poller runs at once.
     pub invocations: u32,
+    /// The most bytes of records that fit in one invocation.
+    pub batch_bytes: u64,
 }
 
-pub const KAFKA: Poller =
-    Poller { source: "Kafka", minimum: 1..=200, maximum: 1..=2_000, carries: Rate::mb(5), invocations: 5 };
-pub const SQS: Poller =
-    Poller { source: "SQS", minimum: 2..=200, maximum: 2..=10_000, carries: Rate::mb(1), invocations: 10 };
+const PAYLOAD_BYTES: u64 = 6_000_000;
+
+/// An event has Kafka's records in base64, which writes 3 bytes as 4.
+pub const KAFKA: Poller = Poller {
+    source: "Kafka",
+    minimum: 1..=200,
+    maximum: 1..=2_000,
+    carries: Rate::mb(5),
+    invocations: 5,
+    batch_bytes: PAYLOAD_BYTES / 4 * 3,
+};
+pub const SQS: Poller = Poller {
+    source: "SQS",
+    minimum: 2..=200,
+    maximum: 2..=10_000,
+    carries: Rate::mb(1),
+    invocations: 10,
+    batch_bytes: PAYLOAD_BYTES,
+};
 
 pub fn poller(source: &Source) -> &'static Poller {
     match source {
@@ -49,8 +68,8 @@ pub const FUNCTION_NAME: NameFormat = NameFormat { max_length: 170, punctuation:
 pub const GROUP_NAME: NameFormat = NameFormat { max_length: 128, punctuation: "_-" };
 pub const CONSUMER_GROUP_NAME: NameFormat = NameFormat { max_length: 200, punctuation: "_-/*:+=.@ " };
 
-pub const MAX_BOOTSTRAP_SERVERS: usize = 10;
-pub const MAX_SERVER_LENGTH: usize = 300;
+const MAX_BOOTSTRAP_SERVERS: usize = 10;
+const MAX_SERVER_LENGTH: usize = 300;
 pub const MAX_FILTER_LENGTH: usize = 4_096;
 /// The services that take failed records, as ARNs name them. A Kafka topic does too.
 pub const DESTINATION_SERVICES: [&str; 3] = ["sqs", "sns", "s3"];
@@ -72,11 +91,13 @@ pub const SOURCE_ACCESS_TYPES: [&str; 15] = [
     "VPC_SUBNET",
 ];
 
-pub const BATCH_BYTES: u64 = 6_000_000;
 pub const BATCH_SIZE: RangeInclusive<u32> = 1..=10_000;
 pub const SQS_MAX_BATCH_WITHOUT_WINDOW: u32 = 10;
 pub const BATCHING_WINDOW: RangeInclusive<Duration> = Duration::seconds(0)..=Duration::seconds(300);
-pub const QUOTA_FILTERS: usize = 10;
+/// AWS raises it on request, up to [`MAX_FILTERS`].
+pub const QUOTA_FILTERS: usize = 5;
+pub const MAX_FILTERS: usize = 10;
+pub const MAX_TIMEOUT_ON_KAFKA: Duration = Duration::seconds(14 * 60);
 pub const RETRIES: RangeInclusive<u32> = 0..=10_000;
 pub const RECORD_AGE: RangeInclusive<Duration> = Duration::seconds(60)..=Duration::seconds(604_800);
 pub const SQS_CONCURRENCY: RangeInclusive<u32> = 2..=1_000;
@@ -93,3 +114,34 @@ pub const SQS_DEFAULT_RETENTION: Duration = Duration::seconds(4 * 86_400);
 
 pub const EPU_HOUR: Decimal = decimal(185, 3);
 pub const SQS_EPU_HOUR: Decimal = decimal(925, 5);
+
+/// Why Lambda would refuse these as the bootstrap servers of a mapping, each with what to do.
+pub fn faults_of_servers(servers: &[&str]) -> Vec<(Message, &'static str)> {
+    let mut faults = Vec::new();
+    if servers.len() > MAX_BOOTSTRAP_SERVERS {
+        let count = servers.len();
+        faults.push((
+            message!("Lambda will refuse {count} bootstrap servers, since it takes at most {MAX_BOOTSTRAP_SERVERS}"),
+            "list a few of them, from which Lambda finds the rest",
+        ));
+    }
+    if let Some(server) = servers.iter().find(|server| !is_host_and_port(server)) {
+        faults.push((
+            message!("Lambda will refuse the bootstrap server {}", quoted(server)),
+            "write each as HOST:PORT, with no protocol, and only letters, digits, dots and hyphens in the host",
+        ));
+    }
+    faults
+}
+
+fn is_host_and_port(server: &str) -> bool {
+    let Some((host, port)) = server.split_once(':') else { return false };
+    let is_label = |label: &str| {
+        !label.is_empty()
+            && !label.starts_with('-')
+            && !label.ends_with('-')
+            && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+    };
+    let is_port = (1..=5).contains(&port.len()) && port.bytes().all(|byte| byte.is_ascii_digit());
+    server.len() <= MAX_SERVER_LENGTH && is_port && host.split('.').all(is_label)
+}

@@ -11,6 +11,9 @@ use crate::vocabulary::units::{Bytes, Rate};
 pub const ZONES: RangeInclusive<u32> = 2..=3;
 pub const EXPRESS_ZONES: u32 = 3;
 pub const EXPRESS_SINCE: [u32; 2] = [3, 6];
+/// From this version on, Express brokers run only with KRaft.
+pub const EXPRESS_NEEDS_KRAFT_SINCE: [u32; 2] = [3, 9];
+pub const EXPRESS_LEAST_MAX_COMPACTION_LAG_MS: i64 = 7 * 86_400_000;
 pub const EXPRESS_REPLICATION_FACTOR: u32 = 3;
 /// The topic configs that have only one value on Express brokers.
 pub const EXPRESS_FIXED_CONFIGS: [(&str, &str); 2] =
@@ -18,6 +21,35 @@ pub const EXPRESS_FIXED_CONFIGS: [(&str, &str); 2] =
 /// Standard brokers become Express in place only from this version with KRaft, and while no topic sets these configs.
 pub const EXPRESS_UPGRADE_FROM: [u32; 2] = [3, 9];
 pub const EXPRESS_UPGRADE_BLOCKING_CONFIGS: [&str; 3] = ["min.insync.replicas", "segment.bytes", "segment.ms"];
+/// From this version on, MSK names only the series, as `3.7.x` or `3.7.x.kraft`.
+pub const NAMES_SERIES_SINCE: [u32; 2] = [3, 7];
+pub const OLDER_VERSIONS: [&str; 25] = [
+    "1.1.1",
+    "2.1.0",
+    "2.2.1",
+    "2.3.1",
+    "2.4.1",
+    "2.4.1.1",
+    "2.5.1",
+    "2.6.0",
+    "2.6.1",
+    "2.6.2",
+    "2.6.3",
+    "2.7.0",
+    "2.7.1",
+    "2.7.2",
+    "2.8.0",
+    "2.8.1",
+    OLDER_VERSION_WITH_TIERS,
+    "3.1.1",
+    "3.2.0",
+    "3.3.1",
+    "3.3.2",
+    "3.4.0",
+    "3.5.1",
+    "3.6.0",
+    "3.6.0.1",
+];
 /// The only version from which a cluster with ZooKeeper moves to KRaft.
 pub const KRAFT_MIGRATION_FROM: [u32; 2] = [3, 9];
 /// MSK's own topic config. With `Delete`, turning remote storage off deletes the tiered data.
@@ -28,8 +60,10 @@ pub const DISK_THRESHOLD_PERCENT: u32 = 85;
 /// The most that a volume writes, unless more is provisioned.
 pub const VOLUME_THROUGHPUT: Rate = Rate::mb(250);
 pub const MAX_PROVISIONED_MB_S: u32 = 1_000;
+pub const LEAST_DISK_FOR_THROUGHPUT: Bytes = Bytes::gib(10);
 pub const LEAST_DISK_GROWTH: Bytes = Bytes::gib(10);
 pub const TIERS_SINCE: [u32; 2] = [3, 6];
+pub const TIERED_LEAST_RETENTION_MS: i64 = 3 * 86_400_000;
 pub const OLDER_VERSION_WITH_TIERS: &str = "2.8.2.tiered";
 pub const EXPRESS_PARTITION_THROUGHPUT: Rate = Rate::mb(15);
 /// For each broker. AWS gives it for a change of type; a new version is taken to need the same.
@@ -129,9 +163,26 @@ impl InstanceType {
         self.name.rsplit_once('.').map_or(self.name, |(family, _)| family)
     }
 
-    /// MSK provisions throughput only where the broker can write more than a plain volume.
+    /// The most that can be provisioned, in MiB/s. `None` where the broker can't write more than a plain volume.
+    pub fn most_provisioned(&self) -> Option<u32> {
+        match self.throughput {
+            Throughput::Standard { disk, .. } if rate(disk) > VOLUME_THROUGHPUT => Some(disk as u32),
+            Throughput::Standard { .. } | Throughput::Express { .. } => None,
+        }
+    }
+
     pub fn takes_provisioned_throughput(&self) -> bool {
-        matches!(self.throughput, Throughput::Standard { disk, .. } if rate(disk) > VOLUME_THROUGHPUT)
+        self.most_provisioned().is_some()
+    }
+}
+
+/// The number that MSK is given for a provisioned throughput. MSK counts in MiB/s, and MB/s are taken for those.
+pub fn provisioned_figure(rate: Rate) -> u64 {
+    const MB: u64 = 1_000_000;
+    const MIB: u64 = 1 << 20;
+    match rate.get() {
+        bytes if bytes.is_multiple_of(MIB) && !bytes.is_multiple_of(MB) => bytes / MIB,
+        bytes => bytes.div_ceil(MB),
     }
 }
 

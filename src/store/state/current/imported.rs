@@ -1,13 +1,13 @@
 //! The record of what only an import can tell about a cluster.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::common::Partition;
 use super::text::TextMap;
-use crate::model::{self, Data, Resource, is_default};
+use crate::model::{self, BrokerId, Data, Resource, is_default};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::order::IntoMap;
 
@@ -17,6 +17,12 @@ pub struct Imported {
     /// Google's, as `host:port`.
     #[serde(skip_serializing_if = "is_default")]
     bootstrap_address: Option<String>,
+    /// The names that MSK gives its brokers, without ports.
+    #[serde(skip_serializing_if = "is_default")]
+    broker_hosts: BTreeSet<String>,
+    /// The bytes in each log directory, for the brokers that have several.
+    #[serde(skip_serializing_if = "is_default")]
+    log_directories: BTreeMap<BrokerId, BTreeMap<String, u64>>,
     /// Settings that brokerplan doesn't model, as the cloud's API has them. Absent if the cluster was never described.
     #[serde(skip_serializing_if = "is_default")]
     other_settings: Option<BTreeMap<String, Data>>,
@@ -42,7 +48,14 @@ struct InternalTopic {
 
 impl From<model::ImportedCluster> for Imported {
     fn from(value: model::ImportedCluster) -> Self {
-        let model::ImportedCluster { internal_topics, has_whole_listing, bootstrap_address, other_settings } = value;
+        let model::ImportedCluster {
+            internal_topics,
+            has_whole_listing,
+            bootstrap_address,
+            broker_hosts,
+            log_directories,
+            other_settings,
+        } = value;
         let record = |topic: model::Topic| {
             let internal = InternalTopic {
                 partitions: topic.spec.partitions,
@@ -53,7 +66,7 @@ impl From<model::ImportedCluster> for Imported {
             (topic.spec.name.to_string(), internal)
         };
         let internal_topics = internal_topics.into_iter().map(record).into_map();
-        Self { bootstrap_address, other_settings, has_whole_listing, internal_topics }
+        Self { bootstrap_address, broker_hosts, log_directories, other_settings, has_whole_listing, internal_topics }
     }
 }
 
@@ -71,6 +84,8 @@ impl Imported {
             internal_topics: self.internal_topics.into_iter().map(topic).collect(),
             has_whole_listing: self.has_whole_listing,
             bootstrap_address: self.bootstrap_address,
+            broker_hosts: self.broker_hosts,
+            log_directories: self.log_directories,
             other_settings: self.other_settings,
         }
     }
