@@ -8,14 +8,12 @@ use std::path::{Path, PathBuf};
 use atomic_write_file::AtomicWriteFile;
 
 use super::inputs::{self, Role};
+use super::links::followed;
 use crate::language::{Entry, Files, join_path};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::limits;
 use crate::vocabulary::order::Order;
 use crate::vocabulary::units::Bytes;
-
-/// More links than this in a row are a loop.
-const MOST_LINKS: usize = 40;
 
 pub const STANDARD_INPUT: &str = "-";
 
@@ -148,42 +146,6 @@ pub fn visible_paths(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
 
 pub(super) fn failure(verb: &str, path: &Path, error: &io::Error) -> Diagnostic {
     Diagnostic::error(Code::Io, format!("can't {verb} {}: {error}", path.display()))
-}
-
-/// The file that `path` leads to, which need not exist yet. Replacing a link itself would cut it.
-pub fn followed(path: &Path) -> PathBuf {
-    let mut path = path.to_owned();
-    for _ in 1..MOST_LINKS {
-        let Some((folder, target)) = path.parent().zip(fs::read_link(&path).ok()) else { break };
-        path = folder.join(target);
-    }
-    path
-}
-
-/// What all the paths to one file have in common, through symbolic and hard links.
-#[derive(PartialEq, Eq, Hash)]
-pub(super) enum Identity {
-    #[cfg(unix)]
-    Inode { device: u64, number: u64 },
-    /// Where the file is, or would be made.
-    Place(PathBuf),
-}
-
-impl Identity {
-    /// `None` if its folder doesn't exist.
-    pub fn of(path: &Path) -> Option<Self> {
-        #[cfg(unix)]
-        if let Ok(found) = fs::metadata(path) {
-            use std::os::unix::fs::MetadataExt;
-            return Some(Self::Inode { device: found.dev(), number: found.ino() });
-        }
-        let path = std::path::absolute(followed(path)).ok()?;
-        Some(Self::Place(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
-    }
-}
-
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    Identity::of(a).is_some_and(|a| Some(a) == Identity::of(b))
 }
 
 /// The contents, written beside `path` and ready to take its place.

@@ -53,7 +53,7 @@ pub fn state_at(reference: &str, path: &Path) -> Result<Option<Estate>, Diagnost
     };
     let commit =
         line(&git(&["rev-parse", "--verify", "--end-of-options", &format!("{reference}^{{commit}}")]).map_err(cannot)?);
-    let path = slashed(&super::files::followed(path));
+    let path = slashed(&super::links::followed(path));
     if git(&["--literal-pathspecs", "ls-tree", &commit, "--", &path]).map_err(cannot)?.is_empty() {
         return Ok(None);
     }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::files::{Identity, is_same_file};
+use super::links::{Identity, is_same_file};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 
 /// What a file is to this run. The state and the usage file may each be replaced by their next version.

@@ -4,6 +4,7 @@ mod exports;
 mod files;
 pub mod git;
 mod inputs;
+mod links;
 mod process;
 mod state_file;
 pub mod tools;
@@ -11,10 +12,11 @@ mod usage_file;
 
 pub use exports::replace_export;
 pub use files::{
-    Disk, Found, STANDARD_INPUT, append, at, enter, followed, is_same_file, read_folder, read_input, read_input_up_to,
-    relative_name, rewrite, visible_paths, write, write_new, write_new_in, write_with,
+    Disk, Found, STANDARD_INPUT, append, at, enter, read_folder, read_input, read_input_up_to, relative_name, rewrite,
+    visible_paths, write, write_new, write_new_in, write_with,
 };
 pub use inputs::{reserve, would_overwrite};
+pub use links::{followed, is_same_file};
 pub use process::{environment, now};
 pub use state_file::{Locked, StateFile};
 pub use usage_file::UsageFile;

@@ -5,8 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::files::{failure, followed, read_file_up_to, stage};
+use super::files::{failure, read_file_up_to, stage};
 use super::inputs::{self, Role};
+use super::links::followed;
 use crate::model::Estate;
 use crate::store::state::{self, Recorded};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};

@@ -183,6 +183,17 @@ impl<'a> Index<'a> {
         self.workload.and_then(|workload| workload.traffic.get(address)).or(declared.as_ref())
     }
 
+    /// For an entry of [`Self::all_topics_on`], where an internal topic has its cluster's address.
+    pub fn traffic_of(&self, address: &Address, topic: &'a Topic) -> Option<&'a Traffic> {
+        let of_internal = || self.workload?.internal.get(address)?.get(topic.spec.name.known()?);
+        self.traffic(address, &topic.spec.traffic).or_else(of_internal)
+    }
+
+    /// How many times today's traffic the estate is judged on.
+    pub fn load(&self) -> f64 {
+        self.workload.and_then(|workload| workload.load).unwrap_or(1.0)
+    }
+
     /// How long one invocation of a mapping's function takes.
     pub fn duration(&self, address: &Address, esm: &EsmSpec) -> Option<Duration> {
         esm.duration.or_else(|| self.workload?.durations.get(address).copied())

@@ -17,6 +17,7 @@ use super::origin::Origin;
 use super::settings::Settings;
 use super::spec::Spec;
 use super::topic::TopicSpec;
+use super::usage::TopicName;
 use crate::vocabulary::address::Address;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -64,6 +65,8 @@ pub struct Topic {
     pub id: Option<String>,
     /// Its retention when the sizes in `layout` were imported.
     pub retention_when_sized: Option<Retention>,
+    /// The measured topic that it took over from, whose load it is taken to carry.
+    pub predecessor: Option<Box<TopicName>>,
     pub manager: Manager,
     pub origin: Origin,
 }
@@ -198,6 +201,7 @@ impl Resource for Topic {
             layout: Layout::new(),
             id: None,
             retention_when_sized: None,
+            predecessor: None,
             manager: Manager::Configuration,
             origin,
         }
@@ -207,6 +211,7 @@ impl Resource for Topic {
         self.layout.clone_from(&recorded.layout);
         self.id.clone_from(&recorded.id);
         self.retention_when_sized = recorded.retention_when_sized;
+        self.predecessor.clone_from(&recorded.predecessor);
     }
 }
 

@@ -23,18 +23,13 @@ pub struct Traffic {
 }
 
 /// Where `produce` comes from. What was measured is filled in for one run, and never reaches the state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum TrafficSource {
     /// A `traffic` block, whose one figure is both the peak and the mean.
-    Declared { measured_peak: Option<Rate> },
-    /// The usage file, and `produce` is the peak.
-    Measured { mean: Rate },
-}
-
-impl Default for TrafficSource {
-    fn default() -> Self {
-        Self::Declared { measured_peak: None }
-    }
+    #[default]
+    Declared,
+    /// The usage file, and `produce` is the peak. `declared` is the lower figure of a block, if there is one.
+    Measured { mean: Rate, declared: Option<Rate> },
 }
 
 attributes!(Traffic besides source {

@@ -8,10 +8,11 @@ use rust_decimal::Decimal;
 
 use super::cloud_names::{Arn, Function, Locator, same_project};
 use super::cluster::ClusterSpec;
+use super::coverage::{Coverage, Measure, Period};
 use super::esm::QueueSource;
 use super::text::Text;
 use super::traffic::{Traffic, TrafficSource};
-use crate::vocabulary::units::{Bytes, Duration, Rate, Timestamp};
+use crate::vocabulary::units::{Bytes, Duration, Rate};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Usage {
@@ -28,6 +29,10 @@ impl Usage {
 
     pub fn topic(&self, cluster: &ClusterSpec, name: &Text) -> Option<&MeasuredTraffic> {
         find_named(&self.topics, &ClusterName::of(cluster)?)?.1.get(name.known()?)
+    }
+
+    pub fn topic_named(&self, name: &TopicName) -> Option<&MeasuredTraffic> {
+        find_named(&self.topics, &name.cluster)?.1.get(&name.topic)
     }
 
     pub fn queue(&self, source: &QueueSource) -> Option<&MeasuredTraffic> {
@@ -112,6 +117,20 @@ impl CloudName for ClusterName {
     }
 }
 
+/// What a topic's usage is filed under.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TopicName {
+    pub cluster: ClusterName,
+    pub topic: String,
+}
+
+impl TopicName {
+    /// `None` if Terraform withholds either name.
+    pub fn of(cluster: &ClusterSpec, name: &Text) -> Option<Self> {
+        Some(Self { cluster: ClusterName::of(cluster)?, topic: name.known()?.to_owned() })
+    }
+}
+
 /// The name of something in AWS. CloudWatch's answers don't say which region they are from.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RegionalName {
@@ -148,10 +167,11 @@ pub struct PeakAndMean<T> {
     pub mean: T,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Period {
-    pub from: Timestamp,
-    pub to: Timestamp,
+impl<T: Ord> PeakAndMean<T> {
+    /// The higher peak and the higher mean.
+    pub fn max(self, other: Self) -> Self {
+        Self { peak: self.peak.max(other.peak), mean: self.mean.max(other.mean) }
+    }
 }
 
 /// Of a topic or a queue. Each figure may come from another export, so any may be missing.
@@ -165,9 +185,16 @@ pub struct MeasuredTraffic {
     pub hot_partitions: BTreeMap<u32, Decimal>,
     /// A spreadsheet has none.
     pub period: Option<Period>,
+    /// Of each figure that came from series.
+    pub coverage: BTreeMap<Measure, Coverage>,
 }
 
 impl MeasuredTraffic {
+    /// Whether `produce` is known to lack some series.
+    pub fn is_partial(&self) -> bool {
+        self.coverage.get(&Measure::Produce).is_some_and(|coverage| coverage.is_partial)
+    }
+
     /// What a `traffic` block would say of the peak, with that block's defaults. `None` until `produce` is measured.
     pub fn at_peak(&self) -> Option<Traffic> {
         let produce = self.produce?;
@@ -176,7 +203,7 @@ impl MeasuredTraffic {
             consume: self.consume.unwrap_or(produce).peak,
             record_size: self.record_size.unwrap_or(Traffic::DEFAULT_RECORD_SIZE),
             hot_partitions: self.hot_partitions.clone(),
-            source: TrafficSource::Measured { mean: produce.mean },
+            source: TrafficSource::Measured { mean: produce.mean, declared: None },
         })
     }
 }
@@ -185,4 +212,5 @@ impl MeasuredTraffic {
 pub struct MeasuredFunction {
     pub duration: PeakAndMean<Duration>,
     pub period: Option<Period>,
+    pub coverage: Option<Coverage>,
 }

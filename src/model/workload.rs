@@ -16,4 +16,8 @@ pub struct Workload {
     pub traffic: HashMap<Address, Traffic>,
     /// Of a mapping's function.
     pub durations: HashMap<Address, Duration>,
+    /// Of Kafka's own topics, by their cluster and then by name.
+    pub internal: HashMap<Address, HashMap<String, Traffic>>,
+    /// The multiple that is supposed with `--load`. `traffic` has it already, but imported sizes don't.
+    pub load: Option<f64>,
 }

@@ -57,7 +57,9 @@ fn that_traffic_follows_a_cluster_from_its_former_address() {
 #[test]
 fn an_imported_state_and_its_usage_are_written_back_whole() {
     let repo = Repo::copy_of("tests/fixtures/format-2-imported");
-    let original = repo.read_json(STATE);
+    let tag = r#""team": "checkout""#;
+    let sealed = repo.read(STATE).replace(tag, r#""team": "(secret sha256:89ce2e65d5889dec)""#);
+    let original: serde_json::Value = serde_json::from_str(&sealed).unwrap();
     assert_snapshot("format-2-imported.txt", &repo.ok("report").out);
     repo.write("passing.hcl", r#"output "passing" { value = 1 }"#);
     repo.ok("apply --auto-approve");

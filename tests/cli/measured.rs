@@ -103,17 +103,119 @@ fn measured_skew_finds_a_hot_partition_and_is_never_an_error() {
 }
 
 #[test]
-fn a_block_wins_but_is_held_to_what_was_measured() {
+fn a_block_can_suppose_growth_but_hides_no_load() {
     let repo = measured("");
-    let plan = repo.plan(&declaring(r#"produce = "20MB/s""#));
-    let topic = &plan["topics"]["topic.t"]["after"];
-    assert_eq!((number(&topic["produce_mb_s"]), text(&topic["traffic_source"])), (20.0, "declared"));
-    assert_eq!(number(&plan["clusters"]["cluster.c"]["after"]["consume_mb_s"]), 40.0);
-    assert!(!findings(&plan).contains(&"warning traffic-exceeded".to_owned()));
-
-    let plan = repo.plan(&declaring(r#"produce = "19MB/s"; consume = "19MB/s""#));
-    assert_eq!(number(&plan["clusters"]["cluster.c"]["after"]["consume_mb_s"]), 19.0);
+    // The peak and its source, what is read, and the mean that fills the disks.
+    let judged_on = |traffic: &str| {
+        let plan = repo.plan(&declaring(traffic));
+        let (topic, cluster) = (&plan["topics"]["topic.t"]["after"], &plan["clusters"]["cluster.c"]["after"]);
+        let mean = number(&cluster["brokers"][0]["disk_gib_settled"]) * f64::from(1 << 30) / 86_400e6;
+        let source = text(&topic["traffic_source"]);
+        format!("{} {source}, {} out, {mean:.0} mean", topic["produce_mb_s"], cluster["consume_mb_s"])
+    };
+    assert_eq!(judged_on(r#"produce = "40MB/s""#), "40 declared, 80 out, 40 mean");
+    assert_eq!(judged_on(r#"produce = "40MB/s"; consume = "1MB/s""#), "40 declared, 60 out, 40 mean");
+    assert_eq!(judged_on(r#"produce = "25MB/s"; consume = "90MB/s""#), "30 measured, 90 out, 25 mean");
+    assert!(!findings(&repo.json("plan")).contains(&"warning traffic-exceeded".to_owned()));
+    assert_eq!(judged_on(r#"produce = "19MB/s"; consume = "19MB/s""#), "30 measured, 60 out, 20 mean");
     assert_file("tests/codes/traffic-exceeded.txt", &repo.ok("plan").says("the measured peak is 30").err);
+}
+
+/// `label`, named `t`, on the cluster `on`. There are three clusters.
+fn placed(label: &str, on: &str) -> String {
+    let clusters = ["c", "d", "e"].map(|label| cluster().replacen("\"c\"", &format!("{label:?}"), 1)).concat();
+    clusters + &topic(label, 12, &format!(r#"name = "t"; {ONE_DAY}"#)).replace("cluster.c", &format!("cluster.{on}"))
+}
+
+#[test]
+fn a_topic_takes_its_load_wherever_it_moves() {
+    let repo = measured("");
+    let peak = |label: &str| number(&repo.json("plan")["topics"][format!("topic.{label}")]["after"]["produce_mb_s"]);
+    for (label, cluster) in [("u", "c"), ("u", "d"), ("v", "e")] {
+        repo.write("main.hcl", placed(label, cluster));
+        assert_eq!(peak(label), 30.0);
+        repo.ok("apply --auto-approve --allow data-loss");
+        assert_eq!(peak(label), 30.0);
+        repo.ok("plan --detailed-exitcode");
+    }
+
+    // Its own figures count once they are as good.
+    let mut file = repo.read_json(USAGE);
+    for (to, expected) in [("2026-03-10T00:00:00Z", 30.0), ("2026-03-16T00:00:00Z", 2.0)] {
+        let period = json!({ "from": "2026-03-09T00:00:00Z", "to": to });
+        file["topics"]["msk/e"] =
+            json!([{ "name": "t", "produce": { "peak": "2MB/s", "mean": "1MB/s" }, "period": period }]);
+        repo.write(USAGE, file.to_string());
+        assert_eq!(peak("v"), expected);
+        repo.ok("plan --detailed-exitcode");
+    }
+}
+
+#[test]
+fn records_are_lost_at_the_mean_rate() {
+    let repo = measured("");
+    let message = |batch_size: u32| {
+        let reader = esm("e", &format!("batch_size = {batch_size}; {}", block("provisioned", "max_pollers = 12")));
+        let plan = repo.plan(&(cluster() + &topic("t", 12, ONE_DAY) + &reader));
+        text(&finding(&plan, "esm-underprovisioned")["message"]).to_owned()
+    };
+    // It reads 4.8 of 20 MB/s, so a day's retention is passed after 24 h * 20 / 15.2.
+    assert!(message(10).contains("After ~32 h, retention"), "{}", message(10));
+    assert!(message(50).contains("It catches up afterwards"), "{}", message(50));
+}
+
+fn describe(name: &str) -> String {
+    let partition = |number| format!("\tTopic: {name}\tPartition: {number}\tLeader: 1\tReplicas: 1,2,3\tIsr: 1,2,3\n");
+    let heading = format!("Topic: {name}\tPartitionCount: 6\tReplicationFactor: 3\tConfigs: retention.ms=86400000\n");
+    heading + &(0..6).map(partition).collect::<String>()
+}
+
+/// Each disk of 4,000 GiB holds 3,120, with a day's retention.
+fn sized(traffic: &str) -> Repo {
+    let repo = Repo::applied(&(cluster() + &topic("t", 6, &format!("{ONE_DAY}; {traffic}"))));
+    let partitions: Vec<_> =
+        (0..6).map(|it| json!({ "partition": format!("t-{it}"), "size": 520_u64 << 30 })).collect();
+    let brokers = json!([{ "broker": 1, "logDirs": [{ "logDir": "/data", "partitions": partitions }] }]);
+    repo.write("sizes.json", json!({ "version": 1, "brokers": brokers }).to_string());
+    repo.write("describe.txt", describe("t"));
+    repo.ok("import describe.txt sizes.json");
+    repo
+}
+
+fn times_until_full(repo: &Repo) -> f64 {
+    let report = repo.json("report");
+    assert_eq!(report["headroom"][0]["limit"], "disk");
+    number(&report["headroom"][0]["times"])
+}
+
+#[test]
+fn a_low_rate_hides_no_imported_size() {
+    for traffic in ["", &block("traffic", r#"produce = "1KB/s""#)] {
+        let repo = sized(traffic);
+        assert!((times_until_full(&repo) - 0.85 / 0.78).abs() < 0.01);
+        let is_full = |line: &str| findings(&repo.json(line)).iter().any(|it| it.ends_with("disk-full"));
+        assert!(!is_full("plan --load 1.05") && is_full("plan --load 1.15"));
+        repo.edit("main.hcl", "86400000", "172800000");
+        assert!(is_full("plan"));
+    }
+}
+
+#[test]
+fn a_report_grows_the_measured_mean() {
+    let repo = measured("");
+    repo.edit("main.hcl", "4000GiB", "4001GiB");
+    repo.edit("main.hcl", "m5.2xlarge", "m5.24xlarge");
+    let a_day_at_the_mean = 20e6 * 86_400.0 / f64::from(1 << 30);
+    assert!((times_until_full(&repo) - 3_400.0 / a_day_at_the_mean).abs() < 0.05);
+}
+
+#[test]
+fn the_load_of_kafkas_own_topics_counts() {
+    let repo = Repo::applied(&cluster());
+    repo.write("describe.txt", describe("__consumer_offsets"));
+    repo.ok("import describe.txt");
+    repo.write(USAGE, usage("msk/c", busy("__consumer_offsets")));
+    assert_eq!(number(&repo.json("plan")["clusters"]["cluster.c"]["after"]["produce_mb_s"]), 30.0);
 }
 
 #[test]

@@ -45,7 +45,7 @@ fn pointer(lifecycle: &str) -> String {
 fn an_external_block_protects_the_cluster_that_it_names() {
     let repo = Repo::applied(&msk(3, ARN));
     repo.write("main.hcl", msk(3, ARN) + &pointer("prevent_destroy = true"));
-    repo.fails("plan --destroy").says("prevent-destroy");
+    repo.fails("plan --destroy").says("error: prevent-destroy");
     let replaced = msk(3, r#"region = "us-east-1"; name = "other""#) + &pointer("prevent_destroy = true");
     assert!(findings(&repo.plan(&replaced)).contains(&"error prevent-destroy".to_owned()));
 }

@@ -124,7 +124,7 @@ fn tags_are_kept_as_digests_and_still_drift() {
     repo.write("given.json", described(SECRET).to_string());
     assert_no_leak(&repo, &["import given.json", "import given.json --detailed-exitcode", "show cluster.c"]);
     repo.write("given.json", described("hunter2b").to_string());
-    repo.run("import given.json --detailed-exitcode").exits(2).says("Tags").never_says(SECRET);
+    repo.run("import given.json --detailed-exitcode").exits(2).says("(secret sha256:").never_says(SECRET);
 }
 
 /// Release 0.2.0 wrote these files, with all three kinds of secret in them.

@@ -2,6 +2,7 @@
 //!
 //! In every fixture, two brokers take 2, 6, 2, 2 and 2, 2, 4, 0 MB/s of the topic `t`: a peak of 8 and a mean of 5.
 
+mod lowering;
 mod refresh;
 
 use std::fs;
@@ -56,7 +57,7 @@ fn the_file_has_every_figure_and_counts_nothing_twice() {
     );
     let run = repo.ok("import prometheus.json cloudwatch.json again.json");
     assert_snapshot("usage/import.txt", &run.text());
-    assert_eq!(repo.read(USAGE), fs::read_to_string(in_project("tests/fixtures/usage").join(USAGE)).unwrap());
+    assert_file(&format!("tests/fixtures/usage/{USAGE}"), &repo.read(USAGE));
 }
 
 #[test]
@@ -168,7 +169,7 @@ fn one_useless_file_changes_nothing() {
 #[test]
 fn a_damaged_usage_file_is_named_and_kept() {
     for (old, new, reason) in [
-        ("\"format_version\": 1", "\"format_version\": 2", "upgrade brokerplan"),
+        ("\"format_version\": 2", "\"format_version\": 3", "upgrade brokerplan"),
         ("\"peak\": \"8MB/s\"", "\"peak\": \"1MB/s\"", "a mean above its peak"),
         ("\"0\": 0.6", "\"0\": 1.6", "shares are negative, or add up"),
         ("  \"queues\"", "<<<<<<< HEAD\n  \"queues\"", "merge conflict"),

@@ -39,6 +39,7 @@ use crate::engine::rules::{self, ReviewOptions};
 use crate::engine::consequences;
 use crate::knowledge::capacity::figures::Survey;
 use crate::knowledge::capacity::measured::Workloads;
+use crate::knowledge::capacity::succession;
 use crate::knowledge::capacity::traffic::LoadFactor;
 use crate::knowledge::pricing::Prices;
 use crate::model::{Action, Changes, Estate, Index, PriceOverrides, Usage};
@@ -62,6 +63,7 @@ pub fn plan(
     let mut workloads = Workloads::of(&changes, usage, &mut caveats);
     let mut causes = BTreeMap::new();
     if !changes.already_recorded {
+        succession::record(&workloads.predecessors, &mut changes.after);
         causes = layout::place_brokers_and_replicas(&mut changes, &workloads.after)?;
     }
     let as_priced = estimate::with_learned_traffic(&changes, &workloads);

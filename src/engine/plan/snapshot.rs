@@ -45,7 +45,7 @@ keywords! {
 impl From<TrafficSource> for TrafficOrigin {
     fn from(source: TrafficSource) -> Self {
         match source {
-            TrafficSource::Declared { .. } => Self::Declared,
+            TrafficSource::Declared => Self::Declared,
             TrafficSource::Measured { .. } => Self::Measured,
         }
     }

@@ -10,7 +10,7 @@ use crate::knowledge::capacity::placed::PlacedTopic;
 use crate::knowledge::capacity::pollers::{Bottleneck, EsmCapacity};
 use crate::knowledge::capacity::services::msk;
 use crate::knowledge::capacity::throughput::OVERLOADED_PERCENT;
-use crate::knowledge::capacity::traffic::share_of;
+use crate::knowledge::capacity::traffic::{multiplied, share_of};
 use crate::model::{Cluster, Index, Service, Traffic};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Caveats, declared_or_measured};
@@ -56,8 +56,16 @@ fn of_clusters(survey: &Survey, caveats: &mut Caveats) -> Vec<Headroom> {
         if cluster.fleet.is_empty() {
             continue;
         }
+        let topics: Vec<PlacedTopic> = PlacedTopic::all_on(&survey.index, address).collect();
         if figures.total_flow().load().get() == 0 {
-            without_traffic.push(address);
+            // Imported sizes still tell how far its disks can go.
+            match full_disk(cluster, &topics, figures) {
+                Some(reached) => {
+                    with_some_traffic.push(address);
+                    headroom.push(reached.by(address));
+                }
+                None => without_traffic.push(address),
+            }
             continue;
         }
         if survey
@@ -74,7 +82,6 @@ fn of_clusters(survey: &Survey, caveats: &mut Caveats) -> Vec<Headroom> {
         if figures.knows_disks_later && figures.disk_limit.is_none() {
             without_disk.push(address);
         }
-        let topics: Vec<PlacedTopic> = PlacedTopic::all_on(&survey.index, address).collect();
         let limits = [
             overload(cluster, figures),
             overload_without_a_zone(figures),
@@ -133,7 +140,7 @@ fn busiest_partition(traffic: &Traffic, partitions: u32) -> Option<Rate> {
     Some(share_of(traffic.produce, share)).filter(|rate| rate.get() > 0)
 }
 
-/// Imported sizes and `retention.bytes` don't grow with the traffic, so the multiple has to be searched for.
+/// Compacted topics and `retention.bytes` don't grow with the traffic, so the multiple has to be searched for.
 fn full_disk(cluster: &Cluster, topics: &[PlacedTopic], figures: &ClusterFigures) -> Option<Reached> {
     let disk = figures.disk_limit?;
     let is_full_at = |times: f64| fullest_disk_at(times, cluster, topics) > disk.threshold();
@@ -158,9 +165,9 @@ fn full_disk(cluster: &Cluster, topics: &[PlacedTopic], figures: &ClusterFigures
 fn fullest_disk_at(times: f64, cluster: &Cluster, topics: &[PlacedTopic]) -> u64 {
     let mut disks = vec![DiskUse::default(); cluster.fleet.brokers.len()];
     for &topic in topics {
-        let traffic =
-            topic.traffic.map(|traffic| Traffic { produce: share_of(traffic.produce, times), ..traffic.clone() });
-        let sizes = replica_sizes(PlacedTopic { traffic: traffic.as_ref(), ..topic }, &cluster.spec);
+        let traffic = topic.traffic.map(|traffic| multiplied(traffic, times));
+        let grown = PlacedTopic { traffic: traffic.as_ref(), growth: topic.growth * times, ..topic };
+        let sizes = replica_sizes(grown, &cluster.spec);
         for (partition, size) in topic.layout.iter().zip(sizes) {
             for position in partition.replicas.iter().filter_map(|&id| cluster.fleet.position(id)) {
                 disks[position].add(size, partition.known);

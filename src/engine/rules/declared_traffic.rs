@@ -1,4 +1,4 @@
-//! A `traffic` block wins over what was measured, so it is held to that.
+//! A `traffic` block that is far below what was measured misleads its readers, though no check goes by it.
 
 use super::resource::Location;
 use super::review::Review;
@@ -20,19 +20,20 @@ pub fn check(review: &mut Review) {
 }
 
 fn check_against_measured(review: &mut Review, resource: Location, traffic: &Traffic) {
-    let TrafficSource::Declared { measured_peak: Some(peak) } = traffic.source else { return };
-    let is_within_half_as_much_again = peak.times(2) <= traffic.produce.times(3);
+    let TrafficSource::Measured { declared: Some(declared), .. } = traffic.source else { return };
+    let peak = traffic.produce;
+    let is_within_half_as_much_again = peak.times(2) <= declared.times(3);
     if is_within_half_as_much_again {
         return;
     }
     let message = message!(
-        "the measured peak is {}, but capacity is checked for only the {} declared here",
+        "the measured peak is {}, so capacity is checked for that, and not for the {} declared here",
         peak.rounded(),
-        traffic.produce.rounded()
+        declared.rounded()
     );
     review
         .warning(resource, "produce", Code::TrafficExceeded, message)
-        .magnitude(peak.get() as f64 / traffic.produce.get().max(1) as f64)
+        .magnitude(peak.get() as f64 / declared.get().max(1) as f64)
         .help(message!(
             "raise {}, or remove the {} block to use what was measured",
             attribute("produce"),

@@ -9,6 +9,7 @@ use crate::engine::sizing::mapping::{Needs, larger_batch};
 use crate::knowledge::capacity::pollers::{Bottleneck, ConcurrencyCap, EsmCapacity};
 use crate::knowledge::capacity::retention::{Limit, RetentionPolicy};
 use crate::knowledge::capacity::services::lambda;
+use crate::knowledge::capacity::traffic::mean_produce;
 use crate::model::Index;
 use crate::vocabulary::diagnostic::estimates::about_time;
 use crate::vocabulary::diagnostic::{Code, declared_or_measured};
@@ -43,8 +44,11 @@ fn check_keeps_up(review: &mut Review, esm: EsmRef, reader: EsmCapacity) {
         capacity.rounded(),
         produced.rounded()
     );
-    let backlog = Backlog { produced, capacity };
-    if let Some(loss) = backlog.first_loss(review.index, reader) {
+    // A backlog that lasts for days builds up at the mean rate.
+    let backlog = Backlog { produced: mean_produce(traffic), capacity };
+    if backlog.produced <= capacity {
+        message.push(message!(" at the peak. It catches up afterwards, as the mean is {}", backlog.produced.rounded()));
+    } else if let Some(loss) = backlog.first_loss(review.index, reader) {
         message.push(message!(". After {}, {}", about_time(loss.seconds), loss.what_happens));
     }
     let finding = review.warning(esm, setting, Code::EsmUnderprovisioned, message);

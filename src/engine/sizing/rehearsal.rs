@@ -18,16 +18,18 @@ pub struct Rehearsal<'a> {
     pub earlier: Option<&'a Cluster>,
     /// In the order of [`Index::all_topics_on`].
     pub topics: Vec<TopicToPlace<'a>>,
+    /// As in [`PlacedTopic::growth`].
+    growth: f64,
 }
 
 impl<'a> Rehearsal<'a> {
     pub fn new(index: &Index<'a>, history: &History<'a>, address: &Address, cluster: &'a Cluster) -> Self {
         let topics = index.all_topics_on(address).iter().map(|&(address, topic)| TopicToPlace {
             spec: &topic.spec,
-            traffic: index.traffic(address, &topic.spec.traffic),
+            traffic: index.traffic_of(address, topic),
             recorded: history.topic(address, topic),
         });
-        Self { cluster, earlier: history.cluster(address), topics: topics.collect() }
+        Self { cluster, earlier: history.cluster(address), topics: topics.collect(), growth: index.load() }
     }
 
     /// The cluster's settings, but for those of its service.
@@ -68,6 +70,7 @@ impl<'a> Rehearsal<'a> {
             traffic: topic.traffic,
             layout,
             retention_when_sized: topic.recorded.and_then(|recorded| recorded.retention_when_sized),
+            growth: self.growth,
         });
         ClusterFigures::of(spec, fleet, topics)
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::series::ClusterHint;
-use crate::model::{CloudName, ClusterName, ClusterSpec, Estate};
+use crate::model::{CloudName, ClusterName, ClusterSpec, Estate, Fleet, Topic};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::vocabulary::phrases::examples;
@@ -22,8 +22,32 @@ pub struct KnownCluster<'a> {
     pub name: ClusterName,
     pub addresses: Vec<&'a Address>,
     spec: &'a ClusterSpec,
-    /// The topics that are recorded, declared or read by an ESM, with the recorded number of partitions.
-    pub topics: BTreeMap<&'a str, Option<u32>>,
+    /// The topics that are recorded, declared or read by an ESM, with what the state has of each.
+    pub topics: BTreeMap<&'a str, Spread>,
+}
+
+/// How many series a topic's metrics should have, as far as the state tells.
+#[derive(Clone, Copy, Default)]
+pub struct Spread {
+    pub partitions: Option<u32>,
+    /// The brokers that lead a partition, each of which reports. 0 if that rests on a guess.
+    pub leaders: u32,
+    /// The brokers that have a replica. No other can report.
+    pub holders: Option<u32>,
+}
+
+impl Spread {
+    fn of(topic: &Topic, fleet: &Fleet) -> Self {
+        let replicas = || topic.layout.iter().map(|partition| &partition.replicas);
+        let leaders: BTreeSet<_> = replicas().filter_map(|replicas| replicas.first()).collect();
+        let holders: BTreeSet<_> = replicas().flatten().collect();
+        let is_known = !fleet.count_estimated && !holders.is_empty();
+        Self {
+            partitions: topic.spec.partitions,
+            leaders: if is_known { leaders.len() as u32 } else { 0 },
+            holders: is_known.then_some(holders.len() as u32),
+        }
+    }
 }
 
 impl<'a> Known<'a> {
@@ -46,11 +70,16 @@ impl<'a> Known<'a> {
                 positions.insert(address, self.add_cluster(address, &cluster.spec, name));
             }
         }
-        let topics = estate.topics.values().map(|topic| (&topic.spec.cluster, &topic.spec.name, topic.spec.partitions));
+        let spread = |topic: &Topic| match estate.clusters.get(&topic.spec.cluster) {
+            Some(cluster) if is_recorded => Spread::of(topic, &cluster.fleet),
+            _ => Spread::default(),
+        };
+        let topics = estate.topics.values().map(|topic| (&topic.spec.cluster, &topic.spec.name, spread(topic)));
         let sources = estate.esms.values().filter_map(|esm| esm.spec.kafka());
-        for (cluster, topic, partitions) in topics.chain(sources.map(|source| (&source.cluster, &source.topic, None))) {
+        let sources = sources.map(|source| (&source.cluster, &source.topic, Spread::default()));
+        for (cluster, topic, spread) in topics.chain(sources) {
             if let Some((&position, topic)) = positions.get(cluster).zip(topic.known()) {
-                self.clusters[position].topics.entry(topic).or_insert(if is_recorded { partitions } else { None });
+                self.clusters[position].topics.entry(topic).or_insert(spread);
             }
         }
     }

@@ -9,7 +9,7 @@ use rust_decimal::prelude::{FromPrimitive, ToPrimitive};
 
 use super::series::{Quantity, Sample, Sampling, Series};
 use super::timeline::Timeline;
-use crate::model::{MeasuredFunction, MeasuredTraffic, PeakAndMean, Period};
+use crate::model::{Coverage, Measure, MeasuredFunction, MeasuredTraffic, PeakAndMean, Period};
 use crate::store::usage::MOST_PER_SECOND;
 use crate::vocabulary::order::{IntoMap, Order};
 use crate::vocabulary::units::{Bytes, Duration, Rate, Timestamp};
@@ -64,7 +64,7 @@ impl Gathered {
         count <= highest as usize || count < recorded.unwrap_or(0) as usize
     }
 
-    pub fn has_skew(&self, recorded: Option<u32>) -> bool {
+    fn has_skew(&self, recorded: Option<u32>) -> bool {
         self.partitions().next().is_some() && !self.lacks_partitions(recorded)
     }
 
@@ -74,10 +74,20 @@ impl Gathered {
         let records = self.records(partitions);
         let record_size = match (&produce, &records) {
             (Some(bytes), Some(records)) => size_of_records(bytes.peak_and_mean().mean / records.peak_and_mean().mean),
-            _ => self.message_size(),
+            _ => size_of_records(self.weighted_mean(Quantity::RecordSize)),
         };
         let leading = produce.as_ref().or(records.as_ref()).or(consume.as_ref());
+        let is_by_broker =
+            self.0.get(&Quantity::Records).is_some_and(|it| it.values().flatten().any(|(name, _)| !name.is_empty()));
+        let coverage = [
+            (Measure::Produce, produce.as_ref().and_then(coverage_of_sum)),
+            (Measure::Consume, consume.as_ref().and_then(coverage_of_sum)),
+            (Measure::Records, records.as_ref().and_then(if is_by_broker { coverage_of_sum } else { coverage })),
+            (Measure::RecordSize, self.coverage_of_samples(Quantity::RecordSize)),
+            (Measure::Skew, self.coverage_of_skew(partitions)),
+        ];
         MeasuredTraffic {
+            coverage: coverage.into_iter().filter_map(|(measure, it)| Some((measure, it?))).collect(),
             produce: produce.as_ref().map(|bytes| both(bytes.peak_and_mean(), rate)),
             consume: consume.as_ref().map(|bytes| both(bytes.peak_and_mean(), rate)),
             records_per_second: records.as_ref().map(|records| both(records.peak_and_mean(), rounded)),
@@ -89,23 +99,40 @@ impl Gathered {
 
     /// The peak is the slowest period's mean, and not the slowest invocation.
     pub fn function(&self) -> Option<MeasuredFunction> {
-        let samples = self.samples(Quantity::Milliseconds);
-        let peak = samples.iter().map(|sample| sample.value).reduce(f64::max)?;
-        let mean = samples.iter().map(|sample| sample.value).sum::<f64>() / samples.len() as f64;
+        let peak = self.samples(Quantity::Milliseconds).iter().map(|sample| sample.value).reduce(f64::max)?;
+        let mean = self.weighted_mean(Quantity::Milliseconds).min(peak);
         Some(MeasuredFunction {
-            duration: both(PeakAndMean { peak, mean: mean.min(peak) }, duration),
+            duration: both(PeakAndMean { peak, mean }, duration),
             period: self.timeline(Quantity::Milliseconds).as_ref().and_then(period),
+            coverage: self.coverage_of_samples(Quantity::Milliseconds),
         })
     }
 
-    /// Weighted by the number of messages in each period, where that is known.
-    fn message_size(&self) -> Option<Bytes> {
+    /// Each period counts by its number of messages or invocations, where that is known.
+    fn weighted_mean(&self, quantity: Quantity) -> f64 {
         let counts: HashMap<u64, f64> =
             self.samples(Quantity::Records).iter().map(|count| (count.from.to_bits(), count.value)).collect();
-        let weight = |size: &Sample| counts.get(&size.from.to_bits()).copied().unwrap_or(1.0);
-        let sizes = self.samples(Quantity::RecordSize);
-        let bytes: f64 = sizes.iter().map(|size| size.value * weight(size)).sum();
-        size_of_records(bytes / sizes.iter().map(weight).sum::<f64>())
+        let weight = |sample: &Sample| counts.get(&sample.from.to_bits()).copied().unwrap_or(1.0);
+        let samples = self.samples(quantity);
+        samples.iter().map(|sample| sample.value * weight(sample)).sum::<f64>()
+            / samples.iter().map(weight).sum::<f64>()
+    }
+
+    /// Even a single sample has a time.
+    fn coverage_of_samples(&self, quantity: Quantity) -> Option<Coverage> {
+        let of_one_sample = || {
+            let moment = Timestamp::from_second(self.samples(quantity).last()?.to as i64)?;
+            Some(Coverage::of(Period { from: moment, to: moment }))
+        };
+        self.timeline(quantity).as_ref().and_then(coverage).or_else(of_one_sample)
+    }
+
+    fn coverage_of_skew(&self, recorded: Option<u32>) -> Option<Coverage> {
+        if !self.has_skew(recorded) {
+            return None;
+        }
+        let offsets = self.partitions().map(|partition| self.samples(Quantity::Offset(partition)));
+        coverage_of_sum(&Timeline::sum(Sampling::Offset, offsets)?)
     }
 
     fn hot_partitions(&self) -> BTreeMap<u32, Decimal> {
@@ -169,4 +196,12 @@ fn period(timeline: &Timeline) -> Option<Period> {
         from: Timestamp::from_second(timeline.start as i64)?,
         to: Timestamp::from_second(timeline.end as i64)?,
     })
+}
+
+fn coverage(timeline: &Timeline) -> Option<Coverage> {
+    period(timeline).map(Coverage::of)
+}
+
+fn coverage_of_sum(timeline: &Timeline) -> Option<Coverage> {
+    Some(Coverage { series: Some(timeline.series()), ..coverage(timeline)? })
 }

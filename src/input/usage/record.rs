@@ -1,12 +1,13 @@
 //! Turns exports into figures, and records those in the usage.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 
-use super::clusters::Known;
+use super::clusters::{Known, Spread};
 use super::figures::Gathered;
 use super::series::{ClusterHint, Export, Series, Subject};
-use super::update;
-use crate::model::{ClusterName, MeasuredTraffic, RegionalName, Usage};
+use super::update::{self, Update};
+use crate::model::{ClusterName, MeasuredTraffic, RegionalName, Shortfall, Usage};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{examples, quoted};
@@ -24,6 +25,8 @@ pub struct Recording {
 struct Evidence {
     series: Vec<Series>,
     stated: Option<MeasuredTraffic>,
+    /// Some of the series are from an export that says it is not whole.
+    is_partial: bool,
 }
 
 /// Something worth knowing about some of the subjects.
@@ -37,6 +40,8 @@ enum Remark {
     MissingPartitions,
     NoProduce,
     NoMessageSize,
+    LacksBrokers,
+    Kept(Shortfall),
 }
 
 struct Recorder<'a> {
@@ -58,8 +63,8 @@ pub fn record(earlier: Usage, mut exports: Vec<Export>, known: &Known) -> Result
     for (subject, evidence) in evidence {
         match subject {
             Subject::Topic { cluster, name } => recorder.topic(cluster, name, evidence),
-            Subject::Queue(name) => recorder.queue(name, &Gathered::new(evidence.series)),
-            Subject::Function(name) => recorder.function(name, &Gathered::new(evidence.series)),
+            Subject::Queue(name) => recorder.queue(name, evidence),
+            Subject::Function(name) => recorder.function(name, evidence),
         }
     }
     notes.extend(recorder.remarks.iter().map(|(remark, names)| remark.note(names)));
@@ -94,21 +99,28 @@ impl Recorder<'_> {
         for label in unknown_labels {
             self.remark(Remark::UnknownLabel, label);
         }
+        let is_partial = export.is_partial();
         for series in export.series {
             if let Some(subject) = placed(&series.subject, &clusters) {
-                evidence.entry(subject).or_default().series.push(series);
+                let evidence = evidence.entry(subject).or_default();
+                evidence.series.push(series);
+                evidence.is_partial |= is_partial;
             }
         }
         for stated in export.stated {
             if let Some(subject) = placed(&stated.subject, &clusters) {
-                evidence.entry(subject).or_default().stated = Some(stated.traffic);
+                // Neither of two spreadsheets is known to be the newer.
+                let known = &mut evidence.entry(subject).or_default().stated;
+                let peak = |traffic: &MeasuredTraffic| traffic.produce.map(|produce| produce.peak);
+                *known = known.take().into_iter().chain([stated.traffic]).max_by_key(peak);
             }
         }
         Ok(())
     }
 
     fn topic(&mut self, cluster: ClusterName, name: String, evidence: Evidence) {
-        let partitions = self.recorded_partitions(&cluster, &name);
+        let spread = self.recorded_spread(&cluster, &name);
+        let partitions = spread.partitions;
         let series = Gathered::new(evidence.series);
         if series.lacks_partitions(partitions) {
             self.remark(Remark::MissingPartitions, &name);
@@ -124,11 +136,18 @@ impl Recorder<'_> {
         let (cluster, topics) = update::take(&mut self.usage.topics, cluster);
         let mut topics = topics.unwrap_or_default();
         let mut traffic = topics.remove(&name).unwrap_or_default();
+        let mut update = Update::new(evidence.is_partial, spread);
         // Series know more than a spreadsheet does, so they come last.
         if let Some(stated) = evidence.stated {
-            traffic = update::topic(traffic, stated, false);
+            traffic = update.topic(traffic, stated);
         }
-        traffic = update::topic(traffic, measured, series.has_skew(partitions));
+        if measured != MeasuredTraffic::default() {
+            traffic = update.topic(traffic, measured);
+        }
+        self.remark_on_kept(&name, &update);
+        if !evidence.is_partial && traffic.is_partial() {
+            self.remark(Remark::LacksBrokers, &name);
+        }
         if traffic.produce.is_none() {
             self.remark(Remark::NoProduce, &name);
         }
@@ -138,24 +157,26 @@ impl Recorder<'_> {
     }
 
     /// Also remarks on a cluster or a topic that isn't known. With no state and no configuration, nothing is.
-    fn recorded_partitions(&mut self, cluster: &ClusterName, topic: &str) -> Option<u32> {
+    fn recorded_spread(&mut self, cluster: &ClusterName, topic: &str) -> Spread {
         let known = self.known;
         let Some(known_cluster) = known.cluster(cluster) else {
             if known.has_clusters() {
                 self.remark(Remark::UnknownCluster, cluster);
             }
-            return None;
+            return Spread::default();
         };
         let is_internal = topic.starts_with("__");
         if !is_internal && !known_cluster.topics.contains_key(topic) {
             self.remark(Remark::UnknownTopic, topic);
         }
-        *known_cluster.topics.get(topic)?
+        known_cluster.topics.get(topic).copied().unwrap_or_default()
     }
 
-    fn queue(&mut self, name: RegionalName, series: &Gathered) {
+    fn queue(&mut self, name: RegionalName, evidence: Evidence) {
         let (name, old) = update::take(&mut self.usage.queues, name);
-        let traffic = update::queue(old.unwrap_or_default(), series.traffic(None));
+        let mut update = Update::new(evidence.is_partial, Spread::default());
+        let traffic = update.queue(old.unwrap_or_default(), Gathered::new(evidence.series).traffic(None));
+        self.remark_on_kept(&name, &update);
         if traffic.produce.is_none() {
             self.remark(Remark::NoProduce, &name);
         } else if traffic.record_size.is_none() {
@@ -165,11 +186,22 @@ impl Recorder<'_> {
         self.usage.queues.insert(name, traffic);
     }
 
-    fn function(&mut self, name: RegionalName, series: &Gathered) {
-        let Some(function) = series.function() else { return self.remark(Remark::TooShort, name) };
-        let (name, _) = update::take(&mut self.usage.functions, name);
+    fn function(&mut self, name: RegionalName, evidence: Evidence) {
+        let Some(function) = Gathered::new(evidence.series).function() else {
+            return self.remark(Remark::TooShort, name);
+        };
+        let (name, old) = update::take(&mut self.usage.functions, name);
+        let mut update = Update::new(evidence.is_partial, Spread::default());
+        let function = update.function(old, function);
+        self.remark_on_kept(&name, &update);
         self.measured.functions.insert(name.clone(), function.clone());
         self.usage.functions.insert(name, function);
+    }
+
+    fn remark_on_kept(&mut self, name: &impl Display, update: &Update) {
+        for (shortfall, measure) in &update.kept {
+            self.remark(Remark::Kept(*shortfall), format!("{measure} of {name}"));
+        }
     }
 
     fn remark(&mut self, remark: Remark, name: impl ToString) {
@@ -219,6 +251,29 @@ impl Remark {
                 "these have no produce rate yet, so plans don't use their other figures",
                 "import a topic's bytes in, or a queue's NumberOfMessagesSent",
             ),
+            Self::LacksBrokers => (
+                "these topics have series from fewer brokers than lead their partitions, so their figures may be too low",
+                "export every broker's series",
+            ),
+            Self::Kept(Shortfall::Undated) => (
+                "a spreadsheet has no date, so these higher figures were kept",
+                "to take its figures, first delete those lines of the usage file",
+            ),
+            Self::Kept(Shortfall::NotNewer) => (
+                "the metrics are no newer than those imported before, so these higher figures were kept",
+                "import newer metrics; or to take these, first delete those lines of the usage file",
+            ),
+            Self::Kept(Shortfall::Shorter) => (
+                "the metrics cover less time than those imported before, so these higher figures were kept",
+                "export as long a time as before, or 14 days",
+            ),
+            Self::Kept(Shortfall::FewerSeries) => (
+                "the metrics lack some brokers or partitions, so these higher figures were kept",
+                "export every series; or if there are no more, first delete those lines of the usage file",
+            ),
+            Self::Kept(Shortfall::Partial) => {
+                ("the metrics are partial, so these higher figures were kept", "export them again, whole")
+            }
             Self::NoMessageSize => {
                 ("these queues' messages are assumed to be 1KB each", "import their SentMessageSize to measure that")
             }

@@ -124,7 +124,7 @@ impl Flaw {
             }
             Self::Paged => (
                 "is one page of a longer answer, so its figures are partial without the other pages",
-                "import all the pages in one command",
+                "join all the pages into one file, as with cat",
             ),
             Self::Warned => ("came with warnings, so it may be partial", "export it again once they are dealt with"),
         }
@@ -167,6 +167,11 @@ impl Export {
 
     pub fn is_empty(&self) -> bool {
         self.series.is_empty() && self.stated.is_empty()
+    }
+
+    /// Whether it says itself that something is missing. That may be any of its subjects' series.
+    pub(super) fn is_partial(&self) -> bool {
+        [Flaw::Partial, Flaw::Paged, Flaw::Warned].iter().any(|flaw| self.flaws.contains_key(flaw))
     }
 
     pub(super) fn cluster_hints(&self) -> BTreeSet<ClusterHint> {

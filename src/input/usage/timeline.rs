@@ -20,6 +20,8 @@ pub struct Timeline {
     pub end: f64,
     step_seconds: f64,
     steps: Vec<Step>,
+    /// The time that each series has samples for, added up.
+    series_seconds: f64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -66,7 +68,7 @@ impl Timeline {
         let step_seconds = usual_step.max(LEAST_STEP_SECONDS).max((end - start) / most_steps as f64);
 
         let steps = vec![Step::default(); ((end - start) / step_seconds).ceil() as usize];
-        let mut timeline = Self { start, end, step_seconds, steps };
+        let mut timeline = Self { start, end, step_seconds, steps, series_seconds: 0.0 };
         for spans in &series {
             timeline.add(spans);
         }
@@ -93,6 +95,12 @@ impl Timeline {
                 step.seconds = step.seconds.max(*covered);
             }
         }
+        self.series_seconds += covered.iter().sum::<f64>();
+    }
+
+    /// How many series there are at a time, on average. A broker that gets another address still counts once.
+    pub fn series(&self) -> u32 {
+        (self.series_seconds / (self.end - self.start)).round() as u32
     }
 
     /// Stretches a series to both ends, where it misses them only because it was sampled at other moments.

@@ -1,7 +1,7 @@
 //! How much data replicas hold now, and how much once their retention is reached.
 //!
-//! What a replica holds now is known only from an import. What it will hold follows from its traffic, or else from its
-//! imported size and the change of retention since then.
+//! What a replica holds now is known only from an import. What it will hold follows from its traffic, but is no
+//! less than its imported size and the change of retention since then lead to.
 
 use super::placed::PlacedTopic;
 use super::retention::{Cleanup, Limit, RetentionPolicy, millis_of};
@@ -13,6 +13,8 @@ use crate::vocabulary::units::{Bytes, Rate};
 /// A disk that fills later than this, for want of any retention, leaves time to act.
 pub const HORIZON_DAYS: u64 = 90;
 const SECONDS_PER_DAY: u64 = 86_400;
+/// Kafka deletes whole segments, so this much of a replica may be older than its retention.
+const OUTLIVING_SEGMENT: Bytes = Bytes::gib(1);
 
 /// The size of each broker's disk, and how much of it may be used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,6 +141,8 @@ struct Keeping {
     millis_when_sized: Option<u64>,
     /// What the service keeps on the disk, where it moves the rest away by itself.
     kept_by_service: Option<u64>,
+    /// As in [`PlacedTopic::growth`].
+    growth: f64,
 }
 
 impl Keeping {
@@ -152,7 +156,7 @@ impl Keeping {
             (Host::Google, Cleanup::Delete) => Some(google::LOCAL_BYTES_PER_REPLICA),
             _ => None,
         };
-        Some(Self { policy, millis_when_sized, kept_by_service })
+        Some(Self { policy, millis_when_sized, kept_by_service, growth: topic.growth })
     }
 
     fn outlook(self, imported: Option<u64>, bytes_per_second: Option<f64>) -> Outlook {
@@ -162,10 +166,19 @@ impl Keeping {
             }
             // Its size depends on the number of keys, which traffic doesn't tell.
             (Cleanup::Compact, None, _) => Outlook::Unknown,
-            (_, _, Some(bytes_per_second)) => self.outlook_from_traffic(bytes_per_second),
-            (_, Some(bytes), None) => self.outlook_from_size(bytes),
+            (_, _, Some(bytes_per_second)) => {
+                self.outlook_from_traffic(bytes_per_second.max(self.least_rate(imported)))
+            }
+            (_, Some(bytes), None) => self.outlook_from_size((bytes as f64 * self.growth) as u64),
             (_, None, None) => Outlook::Unknown,
         }
+    }
+
+    /// What must have been written each second to leave this much, whatever the traffic is said to be.
+    fn least_rate(self, imported: Option<u64>) -> f64 {
+        let Some(millis) = self.millis_when_sized.filter(|&millis| millis > 0) else { return 0.0 };
+        let within_retention = imported.unwrap_or(0).saturating_sub(OUTLIVING_SEGMENT.get());
+        within_retention as f64 * self.growth / (millis as f64 / 1_000.0)
     }
 
     fn on_disk(self) -> Limit {

@@ -1,15 +1,17 @@
-//! The workload of an estate: what was measured, wherever the configuration doesn't say.
+//! The workload of an estate: the larger of what is declared and what was measured.
 //!
-//! A `traffic` block keeps its `produce` and every other figure that it writes out. A `duration` is kept too.
+//! So a block can suppose growth, but can't hide load. A `record_size` or a `duration` that is written out is kept.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use rust_decimal::Decimal;
 
+use super::succession::{self, Predecessors};
 use super::traffic::share_of;
 use crate::model::{
-    Changes, ClusterName, EsmSpec, Estate, Index, MeasuredTraffic, Origin, Period, Source, Traffic, TrafficSource,
-    Usage, Workload, find_named,
+    Changes, ClusterName, Estate, Index, MeasuredTraffic, Origin, Period, Source, Traffic, TrafficSource, Usage,
+    Workload, find_named,
 };
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::Caveats;
@@ -23,26 +25,30 @@ type Blocks<'a> = HashMap<&'a Address, &'a Origin>;
 pub struct Workloads {
     pub before: Workload,
     pub after: Workload,
+    /// For the state to record, so that later plans find the same figures.
+    pub predecessors: Predecessors,
 }
 
 impl Workloads {
     /// Both sides get the same figures, since measuring changes nothing. The caveats say what was used.
     pub fn of(changes: &Changes, usage: &Usage, caveats: &mut Caveats) -> Self {
+        let predecessors = succession::predecessors(changes, usage);
         if usage.is_empty() {
-            return Self::default();
+            return Self { predecessors, ..Self::default() };
         }
         let Changes { before, after, list, .. } = changes;
         // The state can't tell a default from a figure that was written out, so the earlier side goes by today's blocks.
         let blocks = list.iter().filter_map(|change| Some((change.from.as_ref()?, after.origin(change.to.as_ref()?)?)));
-        let measured = Measured::of(after, usage, &Blocks::new());
+        let measured = Measured::of(after, usage, &Blocks::new(), &predecessors);
         measured.note_in(caveats);
         note_unknown_topics(after, usage, caveats);
-        Self { before: Measured::of(before, usage, &blocks.collect()).workload, after: measured.workload }
+        let earlier = Measured::of(before, usage, &blocks.collect(), &Predecessors::new());
+        Self { before: earlier.workload, after: measured.workload, predecessors }
     }
 }
 
 pub fn workload(estate: &Estate, usage: &Usage) -> Workload {
-    Measured::of(estate, usage, &Blocks::new()).workload
+    Measured::of(estate, usage, &Blocks::new(), &Predecessors::new()).workload
 }
 
 /// A workload, and the time that its measurements cover.
@@ -50,21 +56,53 @@ pub fn workload(estate: &Estate, usage: &Usage) -> Workload {
 struct Measured {
     workload: Workload,
     period: Option<Period>,
+    /// The topics whose measured figures are only lower bounds.
+    partial: Vec<Address>,
+    /// The topics that are judged on their predecessors' figures.
+    inheriting: Vec<Address>,
 }
 
 impl Measured {
-    fn of(estate: &Estate, usage: &Usage, blocks: &Blocks) -> Self {
+    /// `predecessors` are those that the topics don't have yet.
+    fn of(estate: &Estate, usage: &Usage, blocks: &Blocks, predecessors: &Predecessors) -> Self {
         let mut all = Self::default();
+        let mut of_topics = HashMap::new();
         for (address, topic) in &estate.topics {
             let Some(cluster) = estate.clusters.get(&topic.spec.cluster) else { continue };
-            let Some(measured) = usage.topic(&cluster.spec, &topic.spec.name) else { continue };
+            let own = usage.topic(&cluster.spec, &topic.spec.name);
+            let predecessor = predecessors.get(address).or(topic.predecessor.as_deref());
+            let inherited = succession::inherited(own, predecessor.and_then(|name| usage.topic_named(name)));
+            if inherited.is_some() {
+                all.inheriting.push(address.clone());
+            }
+            let Some(measured) = inherited.map(Cow::Owned).or(own.map(Cow::Borrowed)) else { continue };
+            if measured.is_partial() {
+                all.partial.push(address.clone());
+            }
             let block = blocks.get(address).copied().unwrap_or(&topic.origin);
-            let skew = skew_within(measured, topic.spec.partitions);
-            all.add(address, combine(topic.spec.traffic.as_ref(), measured, skew, block), measured.period);
+            let skew = skew_within(&measured, topic.spec.partitions);
+            all.add(address, combine(topic.spec.traffic.as_ref(), &measured, skew, block), measured.period);
+            of_topics.insert(address, measured);
+        }
+        for (address, cluster) in &estate.clusters {
+            for topic in &cluster.imported.internal_topics {
+                let Some(measured) = usage.topic(&cluster.spec, &topic.spec.name) else { continue };
+                let traffic = combine(None, measured, skew_within(measured, topic.spec.partitions), &topic.origin);
+                let of_cluster = all.workload.internal.entry(address.clone()).or_default();
+                of_cluster.extend(traffic.map(|traffic| (topic.spec.name.to_string(), traffic)));
+            }
         }
         let index = Index::new(estate);
         for (address, esm) in &estate.esms {
-            if let Some(measured) = measured_source(&esm.spec, &index, usage) {
+            let measured = match (&esm.spec.source, index.topic_of(&esm.spec)) {
+                (Source::Queue(queue), _) => usage.queue(queue),
+                // Without traffic of its own, it takes that of its topic.
+                (_, Some((topic, _))) => esm.spec.traffic.as_ref().and(of_topics.get(topic)).map(Cow::as_ref),
+                (Source::Kafka(kafka), None) => {
+                    index.cluster_of(&esm.spec).and_then(|cluster| usage.topic(&cluster.spec, &kafka.topic))
+                }
+            };
+            if let Some(measured) = measured {
                 let block = blocks.get(address).copied().unwrap_or(&esm.origin);
                 all.add(address, combine(esm.spec.traffic.as_ref(), measured, BTreeMap::new(), block), measured.period);
             }
@@ -84,10 +122,7 @@ impl Measured {
     }
 
     fn cover(&mut self, period: Option<Period>) {
-        self.period = match (self.period, period) {
-            (Some(so_far), Some(more)) => Some(Period { from: so_far.from.min(more.from), to: so_far.to.max(more.to) }),
-            (so_far, more) => so_far.or(more),
-        };
+        self.period = Period::spanning(self.period, period);
     }
 
     fn note_in(&self, caveats: &mut Caveats) {
@@ -99,15 +134,11 @@ impl Measured {
             self.workload.traffic.keys().chain(self.workload.durations.keys()).collect();
         let assumption = format!("Usage stays as {when}. Capacity is for its peak, and disks and cost for its mean");
         caveats.assumed.add(assumption, addresses);
-    }
-}
-
-/// `None` also for a mapping that takes its traffic from its topic.
-fn measured_source<'a, 'u>(esm: &'a EsmSpec, index: &Index<'a>, usage: &'u Usage) -> Option<&'u MeasuredTraffic> {
-    match &esm.source {
-        Source::Queue(queue) => usage.queue(queue),
-        Source::Kafka(_) if esm.traffic.is_none() && index.topic_of(esm).is_some() => None,
-        Source::Kafka(kafka) => usage.topic(&index.cluster_of(esm)?.spec, &kafka.topic),
+        caveats.assumed.add(
+            "The load is that of the topic it took over from, until it has been measured as long",
+            &self.inheriting,
+        );
+        caveats.not_checked.add("The whole load, where the metrics were partial", &self.partial);
     }
 }
 
@@ -136,24 +167,28 @@ fn combine(
     let Some(written) = written else {
         return measured.at_peak().map(|at_peak| Traffic { hot_partitions: skew, ..at_peak });
     };
-    let mut declared = written.clone();
-    declared.source = TrafficSource::Declared { measured_peak: measured.produce.map(|produce| produce.peak) };
-    if !block.wrote("consume")
-        && declared.consume == declared.produce
-        && let Some(reads) = reads_of_each_byte(measured)
-    {
-        declared.consume = share_of(declared.produce, reads);
+    let mut traffic = written.clone();
+    if let Some(produce) = measured.produce.filter(|produce| produce.peak > written.produce) {
+        traffic.produce = produce.peak;
+        traffic.source =
+            TrafficSource::Measured { mean: produce.mean.max(written.produce), declared: Some(written.produce) };
+    }
+    if !block.wrote("consume") && written.consume == written.produce {
+        traffic.consume = share_of(traffic.produce, reads_of_each_byte(measured).unwrap_or(1.0));
+    }
+    if let Some(consume) = measured.consume {
+        traffic.consume = traffic.consume.max(consume.peak);
     }
     if !block.wrote("record_size")
-        && declared.record_size == Traffic::DEFAULT_RECORD_SIZE
+        && written.record_size == Traffic::DEFAULT_RECORD_SIZE
         && let Some(size) = measured.record_size
     {
-        declared.record_size = size;
+        traffic.record_size = size;
     }
-    if !block.wrote("hot_partitions") && declared.hot_partitions.is_empty() {
-        declared.hot_partitions = skew;
+    if skew.values().max() > written.hot_partitions.values().max() {
+        traffic.hot_partitions = skew;
     }
-    (declared != *written).then_some(declared)
+    (traffic != *written).then_some(traffic)
 }
 
 /// A block may declare more than was measured, to plan for growth. Its consumers then read more too.

@@ -16,5 +16,6 @@ pub mod resize;
 pub mod restart;
 pub mod retention;
 pub mod services;
+pub mod succession;
 pub mod throughput;
 pub mod traffic;

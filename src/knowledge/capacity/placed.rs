@@ -11,15 +11,18 @@ pub struct PlacedTopic<'a> {
     pub layout: &'a [Partition],
     /// Its retention when the sizes in `layout` were imported. `None` stands for the retention in `spec`.
     pub retention_when_sized: Option<Retention>,
+    /// How many times as much is written as when those sizes were imported.
+    pub growth: f64,
 }
 
 impl<'a> PlacedTopic<'a> {
     pub fn of(index: &Index<'a>, address: &Address, topic: &'a Topic) -> Self {
         Self {
             spec: &topic.spec,
-            traffic: index.traffic(address, &topic.spec.traffic),
+            traffic: index.traffic_of(address, topic),
             layout: &topic.layout,
             retention_when_sized: topic.retention_when_sized,
+            growth: index.load(),
         }
     }
 

@@ -10,11 +10,14 @@ use crate::model::{Estate, Traffic, TrafficSource, Workload};
 use crate::vocabulary::phrases::grouped;
 use crate::vocabulary::units::Rate;
 
+/// The most that a configuration can declare, so no later sum can overflow.
+const MAX_RATE: Rate = Rate::mb(1_000_000);
+
 /// The rate that fills disks and bills. Brokers and pollers must carry the peak instead, which is `produce`.
 pub fn mean_produce(traffic: &Traffic) -> Rate {
     match traffic.source {
-        TrafficSource::Declared { .. } => traffic.produce,
-        TrafficSource::Measured { mean } => mean,
+        TrafficSource::Declared => traffic.produce,
+        TrafficSource::Measured { mean, .. } => mean,
     }
 }
 
@@ -23,14 +26,24 @@ pub fn share_of(rate: Rate, share: f64) -> Rate {
     Rate::per_second((rate.get() as f64 * share).round() as u64)
 }
 
+/// With every rate, the mean too, this many times as high.
+pub fn multiplied(traffic: &Traffic, times: f64) -> Traffic {
+    let multiply = |rate| share_of(rate, times).min(MAX_RATE);
+    let source = match traffic.source {
+        TrafficSource::Declared => TrafficSource::Declared,
+        TrafficSource::Measured { mean, declared } => {
+            TrafficSource::Measured { mean: multiply(mean), declared: declared.map(multiply) }
+        }
+    };
+    Traffic { produce: multiply(traffic.produce), consume: multiply(traffic.consume), source, ..traffic.clone() }
+}
+
 /// A multiple of the declared or measured traffic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LoadFactor(Decimal);
 
 impl LoadFactor {
     const MAX: u32 = 1_000;
-    /// The most that a configuration can declare, so no later sum can overflow.
-    const MAX_RATE: Rate = Rate::mb(1_000_000);
 
     pub fn get(self) -> Decimal {
         self.0
@@ -41,23 +54,14 @@ impl LoadFactor {
         let of_topics = estate.topics.iter().map(|(address, topic)| (address, &topic.spec.traffic));
         let of_esms = estate.esms.iter().map(|(address, esm)| (address, &esm.spec.traffic));
         let declared = of_topics.chain(of_esms).filter_map(|(address, it)| Some((address.clone(), it.clone()?)));
-        let mut multiplied = Workload { traffic: declared.collect(), durations: workload.durations.clone() };
-        multiplied.traffic.extend(workload.traffic.clone());
-        for traffic in multiplied.traffic.values_mut() {
-            traffic.produce = self.multiply(traffic.produce);
-            traffic.consume = self.multiply(traffic.consume);
-            traffic.source = match traffic.source {
-                TrafficSource::Declared { measured_peak } => {
-                    TrafficSource::Declared { measured_peak: measured_peak.map(|peak| self.multiply(peak)) }
-                }
-                TrafficSource::Measured { mean } => TrafficSource::Measured { mean: self.multiply(mean) },
-            };
+        let times = self.0.to_f64().unwrap_or(1.0);
+        let mut supposed = Workload { traffic: declared.collect(), load: Some(times), ..workload.clone() };
+        supposed.traffic.extend(workload.traffic.clone());
+        let of_internal = supposed.internal.values_mut().flat_map(|topics| topics.values_mut());
+        for traffic in supposed.traffic.values_mut().chain(of_internal) {
+            *traffic = multiplied(traffic, times);
         }
-        multiplied
-    }
-
-    fn multiply(self, rate: Rate) -> Rate {
-        share_of(rate, self.0.to_f64().unwrap_or(1.0)).min(Self::MAX_RATE)
+        supposed
     }
 }
 

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use crate::model::data::Data;
 use crate::model::field::Field;
-use crate::model::secrets::{is_sealed, sealed};
+use crate::model::sealing::{is_sealed, sealed};
 use crate::model::text::{Text, Withheld};
 
 /// An event pattern, in one spelling so that spacing and the order of keys are no change.

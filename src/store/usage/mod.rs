@@ -1,5 +1,6 @@
 //! The usage file. It is made to be committed: sorted, with one topic, queue or function to a line.
 
+mod coverage;
 mod names;
 
 use std::collections::BTreeMap;
@@ -9,7 +10,9 @@ use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{MeasuredFunction, MeasuredTraffic, PeakAndMean, Period, Usage};
+use self::coverage::CoverageEntry;
+pub use self::names::ClusterKey;
+use crate::model::{Coverage, Measure, MeasuredFunction, MeasuredTraffic, PeakAndMean, Period, Usage};
 use crate::store::state::{Unreadable, Versioned};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::order::IntoMap;
@@ -17,7 +20,7 @@ use crate::vocabulary::phrases::quoted;
 use crate::vocabulary::units::{Bytes, Duration, Rate, Timestamp};
 use crate::vocabulary::{json, limits, text};
 
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 const AFTER_DAMAGE: &str = "restore it from git, or delete it and import the metrics again";
 /// Of bytes or of records: 1 TB/s is the most that a rate can be.
 pub const MOST_PER_SECOND: u64 = 1_000_000_000_000;
@@ -55,6 +58,8 @@ pub struct TrafficEntry {
     pub hot_partitions: BTreeMap<u32, Decimal>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub period: Option<PeriodEntry>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    coverage: Vec<CoverageEntry>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -65,6 +70,8 @@ pub struct FunctionEntry {
     pub duration: Figures<Duration>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub period: Option<PeriodEntry>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    coverage: Vec<CoverageEntry>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
@@ -123,9 +130,7 @@ impl UsageFile {
     fn into_usage(self) -> Result<Usage, String> {
         let mut usage = Usage::default();
         for (key, entries) in self.topics {
-            let Some(cluster) = names::cluster(&key) else {
-                return Err(format!("{} is not a cluster's name, such as msk/us-east-1/events", quoted(&key)));
-            };
+            let ClusterKey(cluster) = key.try_into()?;
             let topics = usage.topics.entry(cluster).or_default();
             for entry in entries {
                 add(topics, entry.name.clone(), entry.into_traffic())?;
@@ -165,6 +170,7 @@ impl TrafficEntry {
             record_size: traffic.record_size,
             hot_partitions: traffic.hot_partitions.clone(),
             period: traffic.period.map(PeriodEntry::of),
+            coverage: coverage::grouped(traffic.coverage.clone()),
         }
     }
 
@@ -181,14 +187,36 @@ impl TrafficEntry {
         if !self.hot_partitions.values().all(is_share) || !is_share(&self.hot_partitions.values().sum()) {
             return Err("has hot_partitions whose shares are negative, or add up to more than 1");
         }
+        let period = self.period.map(PeriodEntry::checked).transpose()?;
+        let coverage = self.coverage_given(period);
         Ok(MeasuredTraffic {
             produce: self.produce.map(Figures::checked).transpose()?,
             consume: self.consume.map(Figures::checked).transpose()?,
             records_per_second: self.records_per_second.map(Figures::checked).transpose()?,
             record_size: self.record_size,
             hot_partitions: self.hot_partitions,
-            period: self.period.map(PeriodEntry::checked).transpose()?,
+            period,
+            coverage,
         })
+    }
+
+    /// In a line of format 1, every figure is taken to be of the line's period.
+    fn coverage_given(&self, period: Option<Period>) -> BTreeMap<Measure, Coverage> {
+        let Some(period) = period.filter(|_| self.coverage.is_empty()) else {
+            return coverage::by_measure(&self.coverage);
+        };
+        let figures = [
+            (Measure::Produce, self.produce.is_some()),
+            (Measure::Consume, self.consume.is_some()),
+            (Measure::Records, self.records_per_second.is_some()),
+            (Measure::RecordSize, self.record_size.is_some()),
+            (Measure::Skew, !self.hot_partitions.is_empty()),
+        ];
+        figures
+            .into_iter()
+            .filter(|&(_, is_there)| is_there)
+            .map(|(measure, _)| (measure, Coverage::of(period)))
+            .collect()
     }
 }
 
@@ -198,6 +226,7 @@ impl FunctionEntry {
             name: name.to_string(),
             duration: Figures::of(function.duration),
             period: function.period.map(PeriodEntry::of),
+            coverage: coverage::grouped(function.coverage.map(|coverage| (Measure::Duration, coverage))),
         }
     }
 
@@ -205,10 +234,9 @@ impl FunctionEntry {
         if self.duration.mean.is_zero() {
             return Err("has a duration of 0");
         }
-        Ok(MeasuredFunction {
-            duration: self.duration.checked()?,
-            period: self.period.map(PeriodEntry::checked).transpose()?,
-        })
+        let period = self.period.map(PeriodEntry::checked).transpose()?;
+        let coverage = coverage::by_measure(&self.coverage).remove(&Measure::Duration).or(period.map(Coverage::of));
+        Ok(MeasuredFunction { duration: self.duration.checked()?, period, coverage })
     }
 }
 

@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::model::{ClusterName, GoogleName, RegionalName};
-use crate::vocabulary::phrases::joined;
+use crate::vocabulary::phrases::{joined, quoted};
 
 const MSK: &str = "msk/";
 const SERVERS: &str = "kafka/";
@@ -37,7 +39,27 @@ pub fn regional(text: &str) -> RegionalName {
     }
 }
 
-pub fn cluster(text: &str) -> Option<ClusterName> {
+/// A cluster's name as one string.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct ClusterKey(pub ClusterName);
+
+impl TryFrom<String> for ClusterKey {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let fault = || format!("{} is not a cluster's name, such as msk/us-east-1/events", quoted(&text));
+        cluster(&text).map(Self).ok_or_else(fault)
+    }
+}
+
+impl From<ClusterKey> for String {
+    fn from(key: ClusterKey) -> Self {
+        key.0.to_string()
+    }
+}
+
+fn cluster(text: &str) -> Option<ClusterName> {
     if let Some(name) = text.strip_prefix(MSK) {
         return Some(ClusterName::Msk(regional(name)));
     }

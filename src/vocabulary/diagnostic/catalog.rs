@@ -249,8 +249,8 @@ impl Code {
                  the 5 MB/s that the one poller reading it can carry, or more than the 15 MB/s that Express takes on \
                  one partition."),
             Self::TrafficExceeded => rule(&[Warning], Always, Own, OWN,
-                "The measured peak is over 1.5 times what a traffic block declares. The block wins, so brokers, disks \
-                 and pollers are checked for less than they really carry."),
+                "The measured peak is over 1.5 times what a traffic block declares. Every check uses the larger \
+                 figure, so the block says nothing true."),
             Self::PollersRange => rule(&[Error], Limits, Documented, LAMBDA,
                 "For Kafka, min_pollers is 1 to 200 and max_pollers 1 to 2,000; for SQS, 2 to 200 and 2 to 10,000. \
                  The minimum is never above the maximum."),

@@ -41,7 +41,7 @@ fn msks_other_settings_are_shaped_as_its_create_call_takes_them() {
         "ConfigurationInfo": { "Arn": "arn:aws:kafka:eu-west-1:123456789012:configuration/store/7", "Revision": 4 },
         "EnhancedMonitoring": "PER_BROKER",
         "Novelty": { "Level": 2 },
-        "Tags": { "team": "checkout" },
+        "Tags": { "team": "(secret sha256:89ce2e65d5889dec)" },
     });
     assert_eq!(imported(&repo, "cluster.store")["other_settings"], expected);
 }

@@ -41,8 +41,8 @@ struct Listing {
 }
 
 impl Metric {
-    pub fn of_function(name: &str) -> Self {
-        Self::new("AWS/Lambda", "Duration", "FunctionName", name)
+    pub fn of_function(name: &str) -> [Self; 2] {
+        ["Duration", "Invocations"].map(|metric| Self::new("AWS/Lambda", metric, "FunctionName", name))
     }
 
     pub fn of_queue(name: &str) -> [Self; 2] {
@@ -70,7 +70,8 @@ impl Metric {
     fn query(&self, id: usize, window: Window) -> serde_json::Value {
         let mut label = vec![self.metric_name.as_str()];
         label.extend(self.dimensions.iter().map(|dimension| dimension.value.as_str()));
-        let statistic = if self.metric_name == "NumberOfMessagesSent" { "Sum" } else { "Average" };
+        let is_count = matches!(self.metric_name.as_str(), "NumberOfMessagesSent" | "Invocations");
+        let statistic = if is_count { "Sum" } else { "Average" };
         json!({
             "Id": format!("m{id}"),
             "Label": label.join(" "),

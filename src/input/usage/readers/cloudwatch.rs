@@ -91,15 +91,8 @@ fn series(label: &str, samples: Vec<Sample>, asked: Asked) -> Result<Series, Fla
     let (subject, quantity, broker) = match words[..] {
         ["Duration", function] => (Subject::Function(regional(function)), Quantity::Milliseconds, ""),
         ["SentMessageSize", queue] => (Subject::Queue(regional(queue)), Quantity::RecordSize, ""),
-        ["NumberOfMessagesSent", queue] => {
-            return Ok(Series {
-                subject: Subject::Queue(regional(queue)),
-                quantity: Quantity::Records,
-                sampling: Sampling::Count,
-                reporter: String::new(),
-                samples: with_periods(samples, asked.period_seconds)?,
-            });
-        }
+        ["NumberOfMessagesSent", queue] => return counts(Subject::Queue(regional(queue)), samples, asked),
+        ["Invocations", function] => return counts(Subject::Function(regional(function)), samples, asked),
         [metric, cluster, broker, topic] if is_broker_id(broker) => {
             let cluster = ClusterHint::Named(ClusterName::Msk(regional(cluster)));
             (Subject::Topic { cluster, name: topic.to_owned() }, kafka_quantity(metric)?, broker)
@@ -110,6 +103,11 @@ fn series(label: &str, samples: Vec<Sample>, asked: Asked) -> Result<Series, Fla
         _ => return Err(Flaw::Unlabelled),
     };
     Ok(Series { subject, quantity, sampling: Sampling::MeanFrom, reporter: broker.to_owned(), samples })
+}
+
+fn counts(subject: Subject<ClusterHint>, samples: Vec<Sample>, asked: Asked) -> Result<Series, Flaw> {
+    let samples = with_periods(samples, asked.period_seconds)?;
+    Ok(Series { subject, quantity: Quantity::Records, sampling: Sampling::Count, reporter: String::new(), samples })
 }
 
 fn is_broker_id(word: &str) -> bool {

@@ -31,7 +31,7 @@ pub fn fetch(
         wanted.entry(queue.region.clone()).or_default().extend(Metric::of_queue(&queue.name));
     }
     for function in &targets.functions {
-        wanted.entry(function.region.clone()).or_default().insert(Metric::of_function(&function.name));
+        wanted.entry(function.region.clone()).or_default().extend(Metric::of_function(&function.name));
     }
 
     let mut exports = Vec::new();

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::common::{Lifecycle, Ownership, Partition, Traffic};
 use super::text::{Text, TextMap};
-use crate::model::{self, Origin, Replicas, Retention, is_default};
+use crate::model::{self, Origin, Replicas, Retention, TopicName, is_default};
+use crate::store::usage::ClusterKey;
 use crate::vocabulary::address::Address;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -24,19 +25,24 @@ pub struct Topic {
     /// Its `retention.ms` when the sizes in `layout` were imported.
     #[serde(skip_serializing_if = "is_default")]
     retention_when_sized: Option<i64>,
+    /// The measured topic that it took over from. It is judged on that one's usage until it has as good of its own.
+    #[serde(skip_serializing_if = "is_default")]
+    predecessor: Option<Box<Predecessor>>,
     /// By partition.
     layout: Vec<Partition>,
 }
 
 impl From<model::Topic> for Topic {
     fn from(value: model::Topic) -> Self {
-        let model::Topic { spec, lifecycle, layout, id, retention_when_sized, manager, origin: _ } = value;
+        let model::Topic { spec, lifecycle, layout, id, retention_when_sized, predecessor, manager, origin: _ } = value;
         Self {
             ownership: manager.into(),
             settings: spec.into(),
             lifecycle: lifecycle.into(),
             id,
             retention_when_sized: retention_when_sized.map(Retention::to_config),
+            predecessor: predecessor
+                .map(|it| Box::new(Predecessor { cluster: ClusterKey(it.cluster), topic: it.topic })),
             layout: layout.into_iter().map(Into::into).collect(),
         }
     }
@@ -52,10 +58,20 @@ impl From<Topic> for model::Topic {
             layout: record.layout.into_iter().map(Into::into).collect(),
             id: record.id,
             retention_when_sized: record.retention_when_sized.map(Retention::from_config),
+            predecessor: record.predecessor.map(|it| Box::new(TopicName { cluster: it.cluster.0, topic: it.topic })),
             manager: record.ownership.into(),
             origin: Origin::default(),
         }
     }
+}
+
+/// Named as in the usage file.
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Predecessor {
+    #[schemars(with = "String")]
+    cluster: ClusterKey,
+    topic: String,
 }
 
 #[derive(PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -190,6 +190,7 @@ fn topic(record: Topic, author: Author) -> model::Topic {
         layout,
         id: None,
         retention_when_sized: None,
+        predecessor: None,
         manager: Manager::default(),
         origin: Origin::default(),
     }
