@@ -11,11 +11,12 @@ use crate::vocabulary::phrases::listed;
 /// These say where to work, so they are needed even with a saved plan.
 const PLACE_FLAGS: [&str; 2] = ["chdir", "state"];
 
-/// For a plan that is refused, or that has a warning under `--fail-on warning`.
+/// For a plan that is refused, or that fails under `--fail-on`.
 pub fn after_failure(plan: &Plan) -> Vec<String> {
     let mut sentences = Vec::new();
     if !plan.refused {
-        sentences.push("A warning fails this plan, under `--fail-on warning`.".to_owned());
+        let cause = if plan.new_findings(Severity::Warning) > 0 { "A warning" } else { "What could not be checked" };
+        sentences.push(format!("{cause} fails this plan, under `--fail-on`."));
     }
     let first = plan.diagnostics.iter().find(|finding| !finding.existing && finding.severity != Severity::Note);
     if let Some(finding) = first {

@@ -156,18 +156,24 @@ pub fn allowance(text: &str) -> Result<Allow, String> {
 enum Threshold {
     Error,
     Warning,
+    Unchecked,
 }
 
 #[derive(Args)]
 pub struct FailOn {
-    /// The mildest finding that exits with 1; one that was there before the change never does
-    #[arg(long, value_name = "SEVERITY", default_value = "error", ignore_case = true)]
+    /// What exits with 1: an error, a new warning too, or also a change that could not be checked
+    #[arg(long, value_name = "LEVEL", default_value = "error", ignore_case = true)]
     fail_on: Threshold,
 }
 
 impl FailOn {
     /// Whether the command must exit with 1.
     pub fn rejects(&self, plan: &Plan) -> bool {
-        plan.refused || (self.fail_on == Threshold::Warning && plan.new_findings(Severity::Warning) > 0)
+        let has_warnings = plan.new_findings(Severity::Warning) > 0;
+        match self.fail_on {
+            Threshold::Error => plan.refused,
+            Threshold::Warning => plan.refused || has_warnings,
+            Threshold::Unchecked => plan.refused || has_warnings || !plan.missing.is_empty(),
+        }
     }
 }

@@ -57,7 +57,11 @@ pub fn of_changes(changes: &Changes, before: &Index, after: &Index, findings: &[
         }
     }
     // Whether a mapping keeps its offsets is for the rules to find.
-    for address in findings.iter().filter(|it| it.code == Code::OffsetsLost).filter_map(|it| it.address.as_ref()) {
+    for address in findings
+        .iter()
+        .filter(|it| it.code == Code::OffsetsLost && it.harm.is_some())
+        .filter_map(|it| it.address.as_ref())
+    {
         add(address, (Loss::OffsetsLost, "its consumer offsets are lost".to_owned()));
     }
     list.order_by_key(|loss| loss.kind);
@@ -135,22 +139,31 @@ fn of_topic(change: &Change, before: &Index, after: &Index) -> Option<Vec<Conseq
     if change.destroys() {
         return Some(vec![(Loss::RecordsLost, "all its records are lost".to_owned())]);
     }
-    let to = change.to.as_ref().filter(|_| change.action == Some(Action::Update))?;
-    let old = PlacedTopic::of(before, from, before.estate.topics.get(from)?);
-    let new = PlacedTopic::of(after, to, after.estate.topics.get(to)?);
-    let cluster = after.estate.clusters.get(&new.spec.cluster)?;
-
     let mut consequences = Vec::new();
-    if let Some(deletion) = Deletion::of(old, new, &cluster.spec) {
+    if let Some(deletion) = deletion(change, before, after) {
         consequences.push((Loss::RecordsDeleted, describe_deletion(deletion)));
     }
-    if old.spec.partitions.is_some() && new.spec.partitions > old.spec.partitions {
+    let old = before.estate.topics.get(from)?.spec.partitions;
+    if old.is_some() && after.estate.topics.get(change.to.as_ref()?)?.spec.partitions > old {
         consequences.push(of_more_partitions());
     }
     Some(consequences)
 }
 
-fn describe_deletion(deletion: Deletion) -> String {
+/// The records that a topic loses while it stays, whether its own configs change or those that it inherits.
+pub fn deletion(change: &Change, before: &Index, after: &Index) -> Option<Deletion> {
+    let (from, to) = change.continues().zip(change.to.as_ref())?;
+    let old = PlacedTopic::of(before, from, before.estate.topics.get(from)?);
+    let new = PlacedTopic::of(after, to, after.estate.topics.get(to)?);
+    let cluster = &after.estate.clusters.get(&new.spec.cluster)?.spec;
+    let earlier = &before.estate.clusters.get(&old.spec.cluster)?.spec;
+    if old.spec.configs == new.spec.configs && earlier.topic_defaults == cluster.topic_defaults {
+        return None;
+    }
+    Deletion::of(old, &earlier.as_known_by(cluster), new, cluster)
+}
+
+pub fn describe_deletion(deletion: Deletion) -> String {
     let mut which = Vec::new();
     if let Some(millis) = deletion.beyond.millis {
         which.push(format!("older than {}", describe_retention(millis)));

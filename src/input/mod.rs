@@ -1,6 +1,7 @@
 //! Users' files in, the model out.
 
 pub mod config;
+pub mod consent;
 pub mod import;
 pub mod matching;
 pub mod terraform;

@@ -10,6 +10,7 @@ use super::esm::EsmSpec;
 use super::lifecycle::Lifecycle;
 use super::manager::Manager;
 use super::origin::Origin;
+use super::past::Past;
 use super::resource::{Cluster, Esm, Topic};
 use super::spec::Spec;
 use super::text::Text;
@@ -27,6 +28,7 @@ pub struct Estate {
     pub topics: Table<Topic>,
     pub esms: Table<Esm>,
     pub outputs: BTreeMap<String, Data>,
+    pub past: Past,
 }
 
 impl Estate {

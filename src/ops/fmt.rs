@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::host::{self, Found};
 use crate::input::config;
 use crate::language::format_file;
-use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::diagnostic::{CONSENT_FILE, Code, Diagnostic};
 use crate::vocabulary::limits;
 
 /// Of a file that is named. In a folder, Terraform's and other tools' files are left to them.
@@ -66,7 +66,7 @@ fn files_in(folder: &Path, recursive: bool) -> Vec<Result<PathBuf, Diagnostic>> 
             if recursive && !is_link {
                 files.extend(files_in(&path, recursive));
             }
-        } else if config::is_configuration(&name) || name.ends_with(".tfvars") {
+        } else if config::is_configuration(&name) || name == CONSENT_FILE || name.ends_with(".tfvars") {
             files.push(Ok(path.strip_prefix(".").unwrap_or(&path).to_owned()));
         }
     }

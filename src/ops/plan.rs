@@ -10,7 +10,7 @@ use crate::engine::policy::Review;
 use crate::engine::{rules, steps};
 use crate::host::{self, Disk};
 use crate::model::Estate;
-use crate::vocabulary::diagnostic::Diagnostic;
+use crate::vocabulary::diagnostic::{Code, Diagnostic, Harm};
 use crate::vocabulary::limits;
 
 pub fn make(request: &Request, recorded: &Estate, what_if: WhatIf) -> Outcome<Planned> {
@@ -23,6 +23,8 @@ pub fn make(request: &Request, recorded: &Estate, what_if: WhatIf) -> Outcome<Pl
 /// The findings that need no state, and the estate that they are about.
 pub fn validate(mut request: Request) -> Outcome<(Plan, Estate)> {
     request.options.is_stateless = true;
+    // Without the state, old harm can't be told from new.
+    request.options.hypothetical = Harm::CODES.into();
     let (planned, review) = work_out(&request, &Estate::default(), WhatIf::default())?;
     let verdict = review.judge(&planned, &request.options, &Disk);
     let mut findings = Plan::of_diagnostics(planned.plan.diagnostics);
@@ -32,10 +34,14 @@ pub fn validate(mut request: Request) -> Outcome<(Plan, Estate)> {
 
 /// The plan, and the policies that are yet to judge it.
 fn work_out(request: &Request, recorded: &Estate, what_if: WhatIf) -> Outcome<(Planned, Review)> {
-    let Proposal { changes, prices, policies, usage, mut diagnostics } = Proposal::read(request, recorded)?;
+    let Proposal { changes, prices, policies, usage, mut options, mut diagnostics } =
+        Proposal::read(request, recorded)?;
+    if what_if.load.is_some() {
+        options.hypothetical.extend([Code::DiskFull, Code::MoveStalls]);
+    }
     let review = Review::new(policies, &changes);
     // What could be read is planned even after an error, so that one run shows every mistake.
-    let mut planned = match plan::plan(changes, recorded, &prices, &usage, &request.options, what_if) {
+    let mut planned = match plan::plan(changes, recorded, &prices, &usage, &options, what_if) {
         Ok(planned) => planned,
         Err(error) => {
             diagnostics.push(error);

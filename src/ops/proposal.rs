@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use super::configuration;
 use super::failure::{Failure, Outcome};
 use crate::engine::policy;
-use crate::engine::rules::ReviewOptions;
+use crate::engine::rules::{Allow, ReviewOptions};
 use crate::host::{self, Disk, UsageFile};
 use crate::input::config::{self, Assignment, Loaded, Policy};
-use crate::input::{matching, terraform};
+use crate::input::{consent, matching, terraform};
 use crate::model::{Changes, Estate, PriceOverrides, Usage};
-use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::diagnostic::{Code, Diagnostic, FindingName};
 
 /// What says how the estate is to be.
 pub enum Input {
@@ -37,6 +37,7 @@ pub(super) struct Proposal {
     pub prices: PriceOverrides,
     pub policies: Vec<Policy>,
     pub usage: Usage,
+    pub options: ReviewOptions,
     /// From reading. With an error among them, `changes` lacks the resources that it affects.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -44,6 +45,7 @@ pub(super) struct Proposal {
 impl Proposal {
     pub fn read(request: &Request, recorded: &Estate) -> Outcome<Self> {
         let usage = UsageFile(request.usage.as_deref()).load()?;
+        let mut options = ReviewOptions { consents: consent::read(&Disk).map_err(Failure)?, ..request.options.clone() };
         match &request.input {
             Input::Configuration { assignments, destroy } => {
                 let Loaded { desired, policies, mut diagnostics } = configuration::load(assignments);
@@ -54,15 +56,20 @@ impl Proposal {
                 if diagnostics.iter().any(|found| found.code == Code::LimitExceeded) {
                     return Err(Failure(diagnostics));
                 }
+                if *destroy {
+                    // To ask for that is to consent to what it destroys.
+                    let consented = [Code::DataLoss, Code::WrongState];
+                    options.allow.extend(consented.map(|code| Allow { name: FindingName::Code(code), address: None }));
+                }
                 let prices = desired.prices.clone();
                 let compare = if *destroy { matching::destroy } else { matching::compare };
-                Ok(Self { changes: compare(recorded.clone(), desired), prices, policies, usage, diagnostics })
+                Ok(Self { changes: compare(recorded.clone(), desired), prices, policies, usage, options, diagnostics })
             }
             Input::Terraform { plan, root } => {
                 let policies = request.all_policies(Vec::new())?;
                 let (bytes, name) = host::read_input(plan)?;
                 let changes = terraform::read(&bytes, &name, root, &Disk, recorded)?;
-                Ok(Self { changes, policies, usage, ..Self::default() })
+                Ok(Self { changes, policies, usage, options, ..Self::default() })
             }
         }
     }

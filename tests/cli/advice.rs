@@ -209,7 +209,7 @@ proptest! {
     #![proptest_config(seeded(40))]
 
     #[test]
-    fn following_all_of_it_is_accepted_and_saves_what_it_says(mut estate in estates(), is_applied: bool) {
+    fn following_all_of_it_raises_no_error_unannounced_and_saves_what_it_says(mut estate in estates(), is_applied: bool) {
         let repo = Repo::empty();
         let Some(before) = estate.mend(&repo) else { return Ok(()) };
         if is_applied {
@@ -217,7 +217,11 @@ proptest! {
         }
         let report = repo.json("advise");
         let after = repo.plan(&followed(estate, &report));
-        prop_assert!(errors(&after).is_empty(), "{report:#}\n{:#}", after["diagnostics"]);
+        for error in items(&after["diagnostics"]).iter().filter(|found| found["severity"] == "error") {
+            let was_there = items(&before["diagnostics"]).iter().any(|it| it["code"] == error["code"] && it["allowed"] == true);
+            let is_announced = report.to_string().contains(&format!("`{}`", text(&error["code"])));
+            prop_assert!(is_announced || (was_there && !is_applied), "{report:#}\n{error:#}");
+        }
         let saved = number(&before["cost"]["after"]["monthly"]) - number(&after["cost"]["after"]["monthly"]);
         let stated: f64 = items(&report["advice"]).iter().map(|piece| number(&piece["monthly_saving"])).sum();
         prop_assert!((saved - stated).abs() < 0.011, "{saved} saved: {report:#}");

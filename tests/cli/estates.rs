@@ -164,11 +164,11 @@ impl Estate {
         self.disk_gib = suggested(suggestion, "disk_gib").or(self.disk_gib);
     }
 
-    /// Follows the suggestion of one error after another, and gives the plan that has none.
+    /// Follows the suggestion of one error after another, and gives the plan that has none but harm.
     /// `None` if an error has no suggestion.
     pub fn mend(&mut self, repo: &Repo) -> Option<Value> {
         for _ in 0..20 {
-            let plan = repo.plan(&self.hcl());
+            let plan = repo.plan_allowing_harm(&self.hcl());
             let Some(error) = items(&plan["diagnostics"]).iter().find(|found| found["severity"] == "error") else {
                 return Some(plan);
             };
@@ -204,7 +204,11 @@ fn assert_suggestions_work(repo: &Repo, estate: &Estate) {
         assert!(!remains, "{finding:#}\nremains in {:#}", after["diagnostics"]);
         for later in items(&after["diagnostics"]) {
             if later["severity"] == "error" {
-                assert!(has_like(&plan, "error", later), "following {finding:#}\nraises {later:#}");
+                let is_announced = text(&finding["help"]).contains(&format!("`{}`", text(&later["code"])));
+                assert!(
+                    has_like(&plan, "error", later) || is_announced || finding["existing"] == true,
+                    "following {finding:#}\nraises {later:#}"
+                );
             }
         }
     }
@@ -225,7 +229,7 @@ proptest! {
     }
 
     #[test]
-    fn a_suggestion_clears_its_finding_and_raises_no_error(mut first in estates(), second in estates()) {
+    fn a_suggestion_clears_its_finding_and_raises_no_error_unannounced(mut first in estates(), second in estates()) {
         let repo = Repo::empty();
         if first.mend(&repo).is_some() {
             repo.apply(&first.hcl());

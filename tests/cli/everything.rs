@@ -21,7 +21,7 @@ struct Generated {
 static GENERATED: LazyLock<Generated> = LazyLock::new(|| {
     let repo = Repo::applied(BEFORE);
     repo.write("main.hcl", AFTER);
-    repo.ok("plan --out saved.plan");
+    repo.ok(&format!("plan --out saved.plan {ALLOWING_HARM}"));
     Generated { state: repo.read(STATE), saved_plan: repo.read("saved.plan") }
 });
 

@@ -85,7 +85,7 @@ fn draining_from_a_guess_says_that_replicas_may_stay() {
 fn no_script_names_what_it_has_deleted() {
     let repo = Repo::applied(&(google(3, "") + &topic("t", 3, "") + &esm("e", r#"uuid = "0000-1""#)));
     repo.edit("main.hcl", "LATEST", "TRIM_HORIZON");
-    repo.fails("export script --out run").says("error: stale-id");
+    repo.fails("export script --out run --allow offsets-lost").says("error: stale-id");
 }
 
 #[test]

@@ -40,7 +40,7 @@ fn run_in_shell(repo: &Repo, script: &str) -> String {
         shell.env(format!("GIT_{role}_NAME"), "test").env(format!("GIT_{role}_EMAIL"), "test@example.com");
     }
     let Run { code, out: printed, .. } = Run::on_one_screen(&mut shell);
-    assert_eq!(code == 0, !printed.contains("\nRefused, with "), "{script}{printed}");
+    assert_eq!(code == 0, !printed.contains("\nBlocked by  "), "{script}{printed}");
     printed
 }
 
@@ -71,7 +71,8 @@ fn follow(page: &str, repo: &Repo, is_runnable: impl Fn(&str) -> bool) {
 }
 
 fn calls_only_brokerplan(script: &str) -> bool {
-    script.lines().all(|line| line.starts_with("brokerplan ") && !line.starts_with("brokerplan refresh"))
+    script.starts_with("cat >> brokerplan.accept.hcl")
+        || script.lines().all(|line| line.starts_with("brokerplan ") && !line.starts_with("brokerplan refresh"))
 }
 
 #[test]
@@ -84,6 +85,7 @@ fn the_tutorial() {
 #[test]
 fn the_guides() {
     for (guide, example) in [
+        ("consent", "consent"),
         ("export", "rebalance"),
         ("import", "adopt"),
         ("peak", "peak"),

@@ -101,7 +101,7 @@ fn its_records_go_with_its_cluster_but_no_step_deletes_it() {
         let plan = with_observed_topic(&before).plan(&after);
         assert_eq!(actions(&plan)[1], action);
         assert_eq!(plan["changes"][1]["because_of"], "cluster.c");
-        assert!(has(&plan, "warning data-loss"));
+        assert!(has(&plan, "error data-loss"));
         assert!(items(&plan["steps"]).iter().all(|step| step["address"] != "topic.theirs"));
     }
 }
@@ -124,7 +124,7 @@ fn destroying_what_an_observed_mapping_reads_breaks_it() {
     let plan = repo.plan(&msk(3, ""));
     assert_eq!(actions(&plan), ["destroy topic.t"]);
     assert_eq!(findings(&plan).len(), 2);
-    let run = repo.ok("plan").says("esm.theirs still reads it");
+    let run = repo.fails("plan").says("esm.theirs still reads it");
     assert_file("tests/codes/breaks-consumer.txt", &run.err);
 
     let plan = repo.plan(NO_BLOCKS);
@@ -220,7 +220,7 @@ fn a_kafka_topic_gets_the_limits_of_the_recorded_cluster_and_leaves_it_recorded(
 
     for action in ["create", "delete"] {
         repo.write("plan.json", kafka_topic_plan(action, 3));
-        repo.ok("apply --auto-approve --terraform plan.json");
+        repo.ok("apply --auto-approve --terraform plan.json --allow data-loss");
         repo.ok("plan --detailed-exitcode");
     }
     assert_eq!(repo.read(STATE), recorded);

@@ -25,14 +25,14 @@ fn the_verdict_and_the_next_command_follow_the_findings() {
     assert_eq!(
         last_lines(&repo.screen("plan --out 'my plan'").out, 4),
         [
-            "No errors, but 1 warning. The plan changes 3 resources. Some of that cannot be undone.",
+            "Risky, with 1 warning. The plan changes 3 resources. Some of that cannot be undone.",
             "The plan is saved as `'my plan'`.",
             "Next, `brokerplan export script --plan 'my plan' --out run` writes the script for it.",
             "Then `brokerplan apply 'my plan'` records it in brokerplan.state.json, and does nothing else.",
         ]
     );
     let failed = repo.screen("plan --fail-on warning").exits(1).out;
-    assert!(last_lines(&failed, 3).contains(&"A warning fails this plan, under `--fail-on warning`."), "{failed}");
+    assert!(last_lines(&failed, 3).contains(&"A warning fails this plan, under `--fail-on`."), "{failed}");
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn broker_ids_sort_as_numbers() {
 fn what_is_destroyed_comes_first() {
     let repo = Repo::applied(&(google(45, "") + &topic("z", 3, "")));
     repo.write("main.hcl", google(81, "") + &topic("a", 3, ""));
-    let plan = repo.ok("plan").out;
+    let plan = repo.fails("plan").out;
     assert!(plan.find("\n- topic.z").unwrap() < plan.find("\n~ cluster.c").unwrap(), "{plan}");
 }
 

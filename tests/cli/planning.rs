@@ -49,13 +49,13 @@ fn a_replaced_cluster_takes_its_topics_and_mappings_along() {
         actions(&repo.plan(&(google(3, r#"name = "other""#) + &rest))),
         ["replace cluster.c", "replace topic.t", "replace esm.e"]
     );
-    assert_snapshot("replacement.txt", &repo.ok("plan").text());
+    assert_snapshot("replacement.txt", &repo.fails("plan").text());
 }
 
 #[test]
 fn deleting_a_block_does_not_lift_its_protection() {
     let repo = Repo::applied(&(msk(3, "") + &topic("t", 3, "lifecycle { prevent_destroy = true }")));
-    assert_eq!(errors(&repo.plan(&msk(3, ""))), ["error prevent-destroy"]);
+    assert_eq!(errors(&repo.plan(&msk(3, ""))), ["error prevent-destroy", "error data-loss"]);
     repo.fails("plan --allow prevent-destroy").says("error: prevent-destroy");
     assert_eq!(actions(&repo.plan(&(msk(3, "") + "removed { from = topic.t }"))), ["forget topic.t"]);
 }
@@ -140,7 +140,7 @@ fn awss_examples_of_pollers() {
 #[test]
 fn a_cluster_with_no_recorded_topics_may_still_lose_data() {
     let plan = Repo::applied(&google(3, r#"name = "a""#)).plan(&google(3, r#"name = "b""#));
-    assert_eq!(findings(&plan), ["warning data-loss"]);
+    assert_eq!(findings(&plan), ["error data-loss"]);
 }
 
 #[test]
@@ -149,5 +149,5 @@ fn new_servers_replace_the_mappings_and_say_so() {
         |servers: &str| self_managed(&format!("bootstrap_servers = [{servers}]")) + &topic("t", 1, "") + &esm("e", "");
     let repo = Repo::applied(&estate(r#""a:9092""#));
     assert_eq!(actions(&repo.plan(&estate(r#""a:9092", "b:9092""#))), ["update cluster.c", "replace esm.e"]);
-    repo.ok("plan").says("replaced because `bootstrap_servers` changes");
+    repo.fails("plan").says("replaced because `bootstrap_servers` changes");
 }

@@ -34,7 +34,7 @@ fn a_comment_always_fits_and_says_what_it_left_out() {
     let repo = Repo::applied(&(google(45, "") + &topic("old", 1, "")));
     repo.write("main.hcl", many_topics(4_000, ""));
     for flags in ["", "--verbose"] {
-        let comment = repo.ok(&format!("plan --format markdown {flags}")).out;
+        let comment = repo.fails(&format!("plan --format markdown {flags}")).out;
         assert!(comment.chars().count() <= 65_536);
         assert!(comment.contains("all its records are lost"));
         if flags == "--verbose" {
@@ -72,7 +72,7 @@ fn a_comment_with_every_section() {
     let slow = |label| esm(label, r#"duration = "900ms"; provisioned { max_pollers = 2 }"#);
     let repo = Repo::applied(&(msk(3, "") + &busy + &doomed));
     repo.write("main.hcl", msk(6, "") + &busy + &["a", "b", "c", "d"].map(slow).concat());
-    assert_snapshot("review/every-section.md", &repo.ok("plan --format markdown").out);
+    assert_snapshot("review/every-section.md", &repo.fails("plan --format markdown").out);
 }
 
 #[test]

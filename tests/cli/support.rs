@@ -13,6 +13,10 @@ use tempfile::TempDir;
 
 pub const STATE: &str = "brokerplan.state.json";
 
+/// For a test that deletes or replaces things on the way to something else.
+pub const ALLOWING_HARM: &str = "--allow data-loss --allow offsets-lost --allow breaks-consumer --allow restart-outage \
+                                 --allow move-stalls --allow disk-full --allow flow-stops";
+
 pub fn in_project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
@@ -153,11 +157,17 @@ impl Repo {
         self.json("plan")
     }
 
-    /// Also checks that nothing is left to do.
+    #[track_caller]
+    pub fn plan_allowing_harm(&self, hcl: &str) -> Value {
+        self.write("main.hcl", hcl);
+        self.json(&format!("plan {ALLOWING_HARM}"))
+    }
+
+    /// Allows any harm, and checks that nothing is left to do.
     #[track_caller]
     pub fn apply(&self, hcl: &str) {
         self.write("main.hcl", hcl);
-        self.ok("apply --auto-approve");
+        self.ok(&format!("apply --auto-approve {ALLOWING_HARM}"));
         self.ok("plan --detailed-exitcode");
     }
 

@@ -21,7 +21,8 @@ fn references_are_followed_through_modules_and_no_secret_is_copied() {
     let repo = Repo::copy_of("tests/fixtures/terraform");
     for name in ["create", "change"] {
         assert!(repo.read(&format!("{name}.json")).contains("s3cr3t"));
-        let run = repo.ok(&format!("plan --terraform {name}.json --out saved.plan"));
+        let run =
+            repo.ok(&format!("plan --terraform {name}.json --out saved.plan --allow data-loss --allow offsets-lost"));
         assert_snapshot(&format!("terraform-{name}.txt"), &run.text());
         repo.ok("apply saved.plan");
         assert!(!(repo.read("saved.plan") + &repo.read(STATE)).contains("s3cr3t"));
@@ -39,9 +40,9 @@ fn a_whole_number_may_have_a_point() {
 #[test]
 fn a_repeated_apply_changes_nothing() {
     let repo = Repo::copy_of("tests/fixtures/terraform");
-    repo.ok("apply --terraform change.json --auto-approve");
+    repo.ok("apply --terraform change.json --auto-approve --allow data-loss --allow offsets-lost");
     let recorded = repo.read(STATE);
-    repo.ok("apply --terraform change.json --auto-approve");
+    repo.ok("apply --terraform change.json --auto-approve --allow data-loss --allow offsets-lost");
     assert_eq!(repo.read(STATE), recorded);
 }
 
@@ -83,7 +84,7 @@ fn a_replaced_cluster_loses_the_topics_that_terraform_calls_unchanged() {
         cluster["change"]["actions"] = json!(["delete", "create"]);
     });
     let found = findings(&repo.json("plan --terraform tfplan.json"));
-    assert!(found.contains(&"warning data-loss".into()), "{found:?}");
+    assert!(found.contains(&"error data-loss".into()), "{found:?}");
     assert!(!found.iter().any(|finding| finding.ends_with("upscale-shrinks-brokers")), "{found:?}");
 }
 

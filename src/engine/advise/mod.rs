@@ -19,14 +19,19 @@ use rust_decimal::Decimal;
 
 pub use report::{Advice, AdviceKind, Edit, Peak, Reach, Report};
 
+use crate::engine::plan::side_effects::{self, SideEffects};
+use crate::engine::rules::ReviewOptions;
+use crate::engine::sizing::follow;
 use crate::knowledge::capacity::fleet;
 use crate::knowledge::capacity::measured::Workloads;
 use crate::knowledge::capacity::services::price_assumption;
 use crate::knowledge::capacity::traffic::LoadFactor;
 use crate::knowledge::placement;
 use crate::knowledge::pricing::Prices;
-use crate::model::{Changes, Estate, Fleet, Index, PriceOverrides, Usage};
+use crate::model::{Changes, Fleet, Index, PriceOverrides, Usage};
 use crate::vocabulary::diagnostic::Diagnostic;
+use crate::vocabulary::dialect::Dialect;
+use crate::vocabulary::phrases::capitalized;
 
 /// With `load`, the advice is for that multiple of the declared traffic.
 pub fn advise(
@@ -45,16 +50,19 @@ pub fn advise(
 
     let mut estate = changes.after.clone();
     let mut caveats = changes.caveats.clone();
-    let usual = Workloads::of(changes, usage, &mut caveats).after;
-    let at_peak = load.map(|load| load.apply(&estate, &usual));
-    let workload = at_peak.as_ref().unwrap_or(&usual);
+    let workloads = Workloads::of(changes, usage, &mut caveats);
+    let usual = &workloads.after;
+    let at_peak = load.map(|load| load.apply(&estate, usual));
+    let workload = at_peak.as_ref().unwrap_or(usual);
     let mut advice = Vec::new();
     let observed = changes.observed();
     let is_ours_to_follow = |piece: &Advice| !piece.addresses.iter().any(|address| observed.contains(address));
     for adviser in [batches::advise, partitions::advise, pollers::advise, groups::advise] {
         let pieces = adviser(&Index::new(&estate).under(workload), prices, &mut caveats);
         for piece in pieces.into_iter().filter(is_ours_to_follow) {
-            follow(&mut estate, &piece);
+            for address in &piece.addresses {
+                follow(&mut estate, address, &piece.suggestion);
+            }
             advice.push(piece);
         }
     }
@@ -63,10 +71,11 @@ pub fn advise(
     advice.extend(msk::advise(&index, &history, prices, &mut caveats));
     advice.retain(is_ours_to_follow);
     caveats.not_checked.add("The sizes of observed resources, which are up to their owners", observed.iter().copied());
+    announce_side_effects(&mut advice, changes, &workloads);
     edits::add_to(&mut advice, &changes.after);
 
     let monthly_saving = advice.iter().map(|piece| piece.monthly_saving).sum::<Decimal>().normalize();
-    let peak = load.map(|load| peak::daily_costs(load, &changes.after, &usual, &history, monthly_saving, prices));
+    let peak = load.map(|load| peak::daily_costs(load, &changes.after, usual, &history, monthly_saving, prices));
     if load.is_some() {
         peak::add_daily_savings(&mut advice, prices);
         caveats.assumed.add_sentence("The peak lasts as long as the retention, so disks and storage are sized for it.");
@@ -79,32 +88,21 @@ pub fn advise(
     Ok(Report { format_version: 1, advice, monthly_saving, peak, caveats, diagnostics: Vec::new() })
 }
 
-/// Changes the estate as the advice says. Cluster sizes are left out, because no advice comes after them.
-fn follow(estate: &mut Estate, advice: &Advice) {
-    let suggestion = &advice.suggestion;
-    for address in &advice.addresses {
-        if let Some(topic) = estate.topics.get_mut(address)
-            && let Some(partitions) = suggestion.partitions
-        {
-            topic.spec.partitions = Some(partitions);
-        }
-        if let Some(esm) = estate.esms.get_mut(address)
-            && let Some(batch_size) = suggestion.batch_size
-        {
-            esm.spec.batch_size = batch_size;
-        }
-        if let Some(esm) = estate.esms.get_mut(address)
-            && let Some(provisioned) = &mut esm.spec.provisioned
-        {
-            if let Some(min_pollers) = suggestion.min_pollers {
-                provisioned.min_pollers = min_pollers;
-            }
-            if let Some(max_pollers) = suggestion.max_pollers {
-                provisioned.max_pollers = max_pollers;
-            }
-            if let Some(group) = &suggestion.group {
-                provisioned.group = Some(group.as_str().into());
-            }
+/// Says what error the next plan would have because of a size. Other advice changes nothing that brokers hold.
+fn announce_side_effects(advice: &mut [Advice], changes: &Changes, workloads: &Workloads) {
+    let is_size = |piece: &Advice| matches!(piece.kind, AdviceKind::ClusterSize | AdviceKind::Partitions);
+    let sizes = advice.iter().filter(|piece| is_size(piece));
+    let edits: Vec<_> =
+        sizes.flat_map(|piece| piece.addresses.iter().map(|address| (address, &piece.suggestion))).collect();
+    if edits.is_empty() {
+        return;
+    }
+    let options = ReviewOptions::default();
+    let present = side_effects::errors_with(changes, workloads, &options, &[]);
+    let effects = SideEffects::of(changes, workloads, &options, &edits, &present);
+    for piece in advice.iter_mut().filter(|piece| is_size(piece)) {
+        if let Some(effect) = piece.addresses.first().and_then(|it| effects.announcement(&changes.after, it)) {
+            piece.reason += &format!(" {}.", capitalized(&effect.spelled(Dialect::Ours)));
         }
     }
 }

@@ -9,14 +9,17 @@ mod imported;
 
 mod layout;
 mod moves;
+mod past;
 mod planned;
 mod reassignment;
 mod refusal;
 mod report;
 mod saved;
+pub mod side_effects;
 mod sides;
 mod snapshot;
 mod step;
+mod verdict;
 mod view;
 mod what_if;
 
@@ -31,6 +34,7 @@ pub use saved::{SavedPlan, SavedPlanFile};
 pub use sides::Sides;
 pub use snapshot::{EsmSnapshot, TopicSnapshot};
 pub use step::{StepKind, StepReport};
+pub use verdict::{Missing, Verdict};
 pub use view::StateView;
 pub use what_if::WhatIf;
 
@@ -56,6 +60,7 @@ pub fn plan(
     what_if: WhatIf,
 ) -> Result<Planned, Diagnostic> {
     let prices = Prices(prices);
+    past::recall(&mut changes, recorded);
     if !changes.already_recorded {
         imported::carry_over(&mut changes);
     }
@@ -75,17 +80,20 @@ pub fn plan(
 
     let before = Survey::of(&changes.before, &workloads.before);
     let after = Survey::of(&changes.after, &workloads.after);
-    let (findings, rule_caveats) = rules::review(&changes, &before, &after, &moves.copying, options);
+    let (mut findings, rule_caveats) = rules::review(&changes, &before, &after, &moves.copying, options);
+    side_effects::announce(&mut findings, &changes, &workloads, options);
     let mut plan = describe::describe(&changes, &before, &after, moves.reports);
     plan.load = what_if.load.map(LoadFactor::get);
+    caveats.append(rule_caveats);
+    plan.missing = Missing::among(&caveats);
     plan.add_diagnostics(changes.diagnostics.iter().cloned().chain(findings));
     let index_as_priced = as_priced.as_ref().map(|workload| Index::new(&changes.before).under(workload));
     estimate::add_cost(&mut plan, &changes, index_as_priced.as_ref().unwrap_or(&before.index), &after.index, prices);
     plan.irreversible = consequences::of_changes(&changes, &before.index, &after.index, &plan.diagnostics);
     plan.caveats.assumed = caveats::assumptions(&plan);
     plan.caveats.append(caveats);
-    plan.caveats.append(rule_caveats);
 
+    past::remember(&mut changes, recorded, &plan.diagnostics);
     let mut planned = Planned { workload: workloads.after, ..Planned::new(plan, changes.before, changes.after) };
     planned.plan.changes_state = !planned.after.is_recorded_as(recorded);
     Ok(planned)

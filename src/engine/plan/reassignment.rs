@@ -180,7 +180,8 @@ impl<'a> MoveTally<'a> {
             report.move_peak_disk_gib = Some(in_gib(peak.bytes));
             fullest = Some((brokers.ids[peak.broker], peak.bytes));
         }
-        (report, Some(Copying { schedule, fullest, lacks_sizes, lacks_traffic }))
+        let is_estimated = report.moves_estimated;
+        (report, Some(Copying { schedule, fullest, lacks_sizes, lacks_traffic, is_estimated }))
     }
 }
 

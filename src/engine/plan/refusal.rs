@@ -47,9 +47,9 @@ impl Plan {
     }
 }
 
-/// A policy and a full disk are errors about a change's effects, so there the effects are the evidence.
+/// A policy and harm are errors about a change's effects, so there the effects are the evidence.
 fn refuses_a_value(finding: &Diagnostic) -> bool {
-    finding.is_error() && !matches!(finding.code, Code::Policy | Code::DiskFull)
+    finding.is_error() && finding.code != Code::Policy && finding.harm.is_none()
 }
 
 /// The refused resources, the clusters of the refused topics, and the mappings that read those topics.

@@ -11,16 +11,25 @@ use super::moves::ClusterReport;
 use super::sides::Sides;
 use super::snapshot::{EsmSnapshot, TopicSnapshot};
 use super::step::StepReport;
+use super::verdict::{Missing, Verdict};
 use crate::engine::consequences::Irreversible;
 use crate::model::{Action, AttributeChange, Data, Kind, Ownership};
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::{self, Caveats, Diagnostic, Severity};
+use crate::vocabulary::diagnostic::{self, Caveats, Diagnostic, Severity, consent_text};
 use crate::vocabulary::keyword::Keyword;
 
 /// What a change does, and whether the services would take it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Plan {
     pub format_version: u32,
+    #[serde(default = "Verdict::of_older_plan")]
+    pub verdict: Verdict,
+    /// What keeps the change from being known to be safe.
+    #[serde(default)]
+    pub missing: Vec<Missing>,
+    /// The blocks that accept all its harm, for `brokerplan.accept.hcl`; null if none needs consent.
+    #[serde(default)]
+    pub accept: Option<String>,
     /// There is an error, so it can't be applied.
     pub refused: bool,
     /// Applying it would change the state file.
@@ -99,7 +108,9 @@ impl Plan {
     pub fn add_diagnostics(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
         self.diagnostics.extend(diagnostics);
         diagnostic::sort(&mut self.diagnostics);
-        self.refused = self.diagnostics.iter().any(Diagnostic::is_error);
+        self.verdict = self.verdict.max(Verdict::of(&self.diagnostics, &self.missing));
+        self.refused = self.verdict == Verdict::Blocked;
+        self.accept = consent_text(self.diagnostics.iter().filter_map(Diagnostic::unaccepted_harm));
     }
 
     /// How many findings of this severity the change brings.

@@ -116,6 +116,8 @@ impl SavedPlan {
         let inconsistent = |cause| Unreadable::because(format!("is inconsistent: {cause}"));
         let mut saved = saved.map_err(inconsistent)?;
         seal_secrets(&mut saved.planned);
+        // This gives the plan of an earlier release the verdict that its findings call for.
+        saved.planned.plan.add_diagnostics([]);
         state::check(&saved.planned.after).map_err(inconsistent)?;
         Ok(saved)
     }

@@ -1,8 +1,9 @@
 //! Whether a topic stays up, and takes writes with `acks=all`, while a broker or a zone is down.
 //!
 //! A topic gets one warning, for the smallest failure that stops it. A change that restarts the brokers causes such a
-//! failure itself, so it gets a warning of its own, however old the weakness is.
+//! failure itself, so that is harm of its own, however old the weakness is.
 
+use super::edits;
 use super::finding::Finding;
 use super::resource::{ClusterRef, Location};
 use super::review::Review;
@@ -63,11 +64,21 @@ impl<'a> Subject<'a> {
         review.warning(location, setting, code, message).same_for_any_setting()
     }
 
+    /// How to get a topic with `factor` replicas, without losing the records of this one.
+    fn more_replicas(self, review: &Review, factor: u32) -> Message {
+        if has_fixed_factor(self.cluster) && review.earlier_topic(self.address).is_some() {
+            message!(
+                "move its clients to a new topic with {factor} replicas, since Google can't change this one's in place"
+            )
+        } else {
+            message!("give the topic {factor} replicas")
+        }
+    }
+
     /// Only where the factor can simply be raised. Google would replace the topic, and pins would no longer fit.
     fn suggest_safe_factor(self, factor: u32, min_isr: u32) -> Option<Suggestion> {
-        let can_change = !self.is_internal()
-            && self.topic.spec.assignment.is_empty()
-            && self.cluster.spec.service.host().fixed_topic_attributes().is_empty();
+        let can_change =
+            !self.is_internal() && self.topic.spec.assignment.is_empty() && !has_fixed_factor(self.cluster);
         if !can_change || factor.max(min_isr) >= SAFE_FACTOR || self.cluster.fleet.count() < SAFE_FACTOR {
             return None;
         }
@@ -96,11 +107,11 @@ fn report_single_replica(review: &mut Review, subject: Subject) {
     let message = "each partition has one replica, so it will be offline whenever its broker restarts, and its \
                    records will be lost if that disk fails";
     let suggestion = subject.suggest_safe_factor(1, 1);
+    let more_replicas = subject.more_replicas(review, SAFE_FACTOR);
     let finding = subject.warn(review, "replication_factor", Code::SingleReplica, message.into());
     match suggestion {
         Some(suggestion) => finding.suggest(suggestion),
-        None => finding
-            .help(format!("give it {SAFE_FACTOR} replicas, or allow `single-replica` if its records don't matter")),
+        None => finding.help(message!("{}, or allow `single-replica` if its records don't matter", more_replicas)),
     };
 }
 
@@ -129,14 +140,14 @@ fn report_min_isr(review: &mut Review, subject: Subject, factor: u32, min_isr: u
 
     let suggestion = subject.suggest_safe_factor(factor, min_isr);
     let lower_minimum = message!("set \"{MIN_ISR}\" = {} in {}", factor - 1, attribute("configs"));
-    let more_replicas = format!("give the topic {} replicas", min_isr.saturating_add(1));
+    let more_replicas = subject.more_replicas(review, min_isr.saturating_add(1));
     let finding = subject.warn(review, setting, Code::MinIsr, message);
     finding.magnitude(min_isr - factor);
     match (suggestion, factor) {
         (Some(suggestion), 1) => finding.suggest(suggestion),
         (Some(suggestion), _) => finding.help(lower_minimum).suggest(suggestion),
         (None, 1) => finding.help(more_replicas),
-        (None, _) => finding.help(message!("{}, or {more_replicas}", lower_minimum)),
+        (None, _) => finding.help(message!("{}, or {}", lower_minimum, more_replicas)),
     };
 }
 
@@ -195,9 +206,24 @@ fn check_restart(review: &mut Review, cluster: ClusterRef) {
         "changing {} restarts the brokers one at a time, and {} will refuse writes or be offline meanwhile: {}",
         causes,
         counted(names.len(), "topic"),
-        examples(names, MOST_NAMED),
+        examples(&names, MOST_NAMED),
     );
+    let causes = review.baseline.and_then(|baseline| baseline.change(cluster.address));
+    let causes = causes.map(|change| edits::edits(change, |it| restart.causes.contains(&it.name.as_str())));
+    let harm = format!("{}, which stops {}", edits::in_brief(causes.unwrap_or_default()), edits::in_brief(names));
+    let repair = if has_fixed_factor(cluster) {
+        format!(
+            "lower each one's {MIN_ISR} to under its replication factor, or move its clients to a topic with more replicas"
+        )
+    } else {
+        format!("give each of them more replicas than its {MIN_ISR}")
+    };
     review
-        .warning(cluster, restart.causes[0], Code::RestartOutage, message)
-        .help(format!("first, in a change of its own, give each of them more replicas than its {MIN_ISR}"));
+        .harm(cluster, restart.causes[0], Code::RestartOutage, message, harm)
+        .help(format!("first, in a change of its own, {repair}"));
+}
+
+/// Google replaces a topic to change its factor, which deletes its records.
+fn has_fixed_factor(cluster: ClusterRef) -> bool {
+    cluster.spec.service.host().fixed_topic_attributes().contains(&"replication_factor")
 }

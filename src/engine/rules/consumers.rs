@@ -1,9 +1,10 @@
 //! Mappings that outlive what they read.
 //!
-//! A plan can't delete a mapping that is someone else's, so it warns when it destroys that mapping's topic or cluster.
+//! Destroying a topic or a cluster is harm while a mapping that the plan doesn't delete goes on reading it.
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::edits;
 use super::resource::Location;
 use super::review::{Baseline, Review};
 use crate::model::{Action, Change, EsmSpec, Kind, Manager, Origin};
@@ -17,9 +18,10 @@ pub fn check(review: &mut Review) {
     let changes = baseline.changes;
     let destroyed = destroyed_sources(baseline);
     let mut broken: BTreeMap<&Address, (&Change, Vec<&Address>)> = BTreeMap::new();
-    for change in changes.of(Kind::Esm).filter(|change| is_left_running(change)) {
+    for change in changes.of(Kind::Esm) {
         if let Some(esm) = change.from.as_ref().and_then(|from| changes.before.esms.get(from))
             && let Some(source) = destroyed_source_of(&esm.spec, &destroyed, baseline)
+            && (is_someone_elses(change) || is_left_without_topic(review, change))
         {
             broken.entry(&source.address).or_insert((source, Vec::new())).1.push(&change.address);
         }
@@ -29,7 +31,13 @@ pub fn check(review: &mut Review) {
     }
 }
 
-fn is_left_running(esm: &Change) -> bool {
+/// One of our own, which names a topic that is gone.
+fn is_left_without_topic(review: &Review, change: &Change) -> bool {
+    let esm = change.continues().and(change.to.as_ref()).and_then(|to| review.estate.esms.get(to));
+    esm.is_some_and(|esm| review.index.topic_of(&esm.spec).is_none())
+}
+
+fn is_someone_elses(esm: &Change) -> bool {
     esm.observed || esm.action == Some(Action::Forget)
 }
 
@@ -65,13 +73,10 @@ fn report(review: &mut Review, source: &Change, esms: &[&Address], baseline: &Ba
     let no_block = Origin::default();
     let origin = source.to.as_ref().and_then(|to| baseline.changes.after.origin(to)).unwrap_or(&no_block);
     let fate = if source.to.is_some() { "replaced" } else { "destroyed" };
-    let (reads, owners) = if esms.len() == 1 { ("reads", "its owner") } else { ("read", "their owners") };
-    let message = message!(
-        "the {} will be {fate}, but {} still {reads} it from outside this configuration",
-        source.kind.noun(),
-        examples(esms, 5)
-    );
+    let reads = if esms.len() == 1 { "reads" } else { "read" };
+    let message = message!("the {} will be {fate}, but {} still {reads} it", source.kind.noun(), examples(esms, 5));
+    let harm = format!("{}, read by {}", edits::describe(source, baseline.changes), edits::in_brief(esms));
     review
-        .warning(Location { address: &source.address, origin }, "", Code::BreaksConsumer, message)
-        .help(format!("talk to {owners} first. Once a mapping is deleted, run `brokerplan refresh` to record that"));
+        .harm(Location { address: &source.address, origin }, "", Code::BreaksConsumer, message, harm)
+        .help("have each mapping deleted or pointed elsewhere first. If that is done outside this plan, run `brokerplan refresh`");
 }

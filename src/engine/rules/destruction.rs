@@ -1,31 +1,40 @@
-//! Destroying or replacing a resource.
+//! Destroying or replacing a resource, and deleting the records of one that stays.
 //!
-//! It is an error if the resource has `prevent_destroy`. Otherwise the plan warns of what is lost: records, consumer
-//! offsets, or the id that the cloud gave the resource.
+//! Whatever deletes records is harm. A resource with `prevent_destroy` can't be destroyed even with consent.
 
+use super::edits;
+use super::finding::Finding;
 use super::resource::Location;
 use super::review::{Baseline, Review};
-use crate::model::{Change, Changes, Esm, Kind, Origin, StartingPosition, attributes_of};
-use crate::vocabulary::diagnostic::Code;
+use crate::engine::consequences;
+use crate::knowledge::capacity::retention::RetentionPolicy;
+use crate::model::{Change, Changes, Kind, Origin, attributes_of};
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::dialect::Dialect;
 use crate::vocabulary::message::{Message, assignment, attribute, message};
+use crate::vocabulary::phrases::{counted, grouped, joined};
+use crate::vocabulary::units::Duration;
 
 pub fn check(review: &mut Review) {
     let Some(baseline) = review.baseline else { return };
     let changes = baseline.changes;
     let no_block = Origin::default();
     for change in &changes.list {
-        if !change.destroys() || change.from.is_none() {
+        if change.from.is_none() {
             continue;
         }
         let origin = change.to.as_ref().and_then(|to| changes.after.origin(to)).unwrap_or(&no_block);
         let resource = Location { address: &change.address, origin };
+        if !change.destroys() {
+            check_deleted_records(review, resource, change, baseline);
+            continue;
+        }
         check_prevent_destroy(review, resource, change);
-        check_topic_data_loss(review, resource, change);
+        check_topic_data_loss(review, resource, change, baseline);
         check_cluster_data_loss(review, resource, change, baseline);
         check_stale_id(review, resource, change, changes);
-        check_lost_offsets(review, resource, change, baseline);
     }
+    check_state_is_the_right_one(review, changes);
 }
 
 fn check_prevent_destroy(review: &mut Review, resource: Location, change: &Change) {
@@ -56,14 +65,88 @@ fn check_prevent_destroy(review: &mut Review, resource: Location, change: &Chang
     review.error(resource, setting_to_underline(change), Code::PreventDestroy, message).help(help);
 }
 
-fn check_topic_data_loss(review: &mut Review, resource: Location, change: &Change) {
+fn check_topic_data_loss(review: &mut Review, resource: Location, change: &Change, baseline: &Baseline) {
     if change.kind == Kind::Topic {
         let message = message!("the topic will be {}, and all its records will be lost", describe_destruction(change));
-        review.warning(resource, setting_to_underline(change), Code::DataLoss, message);
+        report_data_loss(review, resource, change, message, baseline);
     }
 }
 
-/// Recorded topics each get their own warning, so this one is for a cluster that has none.
+fn report_data_loss(review: &mut Review, resource: Location, change: &Change, message: Message, baseline: &Baseline) {
+    // The cause is in its cluster's block, if it goes with that.
+    let cause = change.because_of.as_ref().and_then(|cluster| baseline.change(cluster)).unwrap_or(change);
+    let mut harm = edits::describe(change, baseline.changes);
+    let forcing = edits::edits(cause, |attribute| attribute.forces_replacement);
+    if change.because_of.is_some() && !forcing.is_empty() {
+        harm += &format!(": {}", edits::in_brief(forcing));
+    }
+    review.harm(resource, setting_to_underline(change), Code::DataLoss, message, harm).help(how_to_keep(cause));
+}
+
+fn how_to_keep(change: &Change) -> Message {
+    let noun = change.kind.noun();
+    let forcing = change.attributes.iter().find(|attribute| attribute.forces_replacement);
+    let known = forcing.and_then(|it| Some((attributes_of(change.kind).named(&it.name)?.name, it)));
+    match known {
+        _ if change.to.is_none() => {
+            message!("to keep the {noun}, restore its block, or give it up with a `removed` block")
+        }
+        Some((name, edit)) if edit.is_between_known_values() && name != "cluster" => {
+            message!("keep {} on the {noun}, since that can't change in place", assignment(name, edit.before.clone()))
+        }
+        _ => message!("undo that change, or make a second {noun} beside this one and move the clients to it"),
+    }
+}
+
+fn check_deleted_records(review: &mut Review, resource: Location, change: &Change, baseline: &Baseline) {
+    if change.kind != Kind::Topic {
+        return;
+    }
+    let Some(deletion) = consequences::deletion(change, baseline.index, review.index) else { return };
+    let edit = joined(retention_edits(deletion.old, deletion.new), ", ");
+    let message = message!("the topic will keep less ({edit}), so {}", consequences::describe_deletion(deletion));
+    let setting = if change.attributes.iter().any(|attribute| attribute.name == "configs") { "configs" } else { "" };
+    review
+        .harm(resource, setting, Code::DataLoss, message, edit)
+        .help(message!("keep the earlier values in the topic's {}", attribute("configs")));
+}
+
+/// `retention.ms 7d -> 1d`, for each setting that differs.
+fn retention_edits(old: RetentionPolicy, new: RetentionPolicy) -> Vec<String> {
+    let settings = |policy: RetentionPolicy| {
+        let unlimited = || "unlimited".to_owned();
+        [
+            ("cleanup.policy", policy.cleanup.to_string()),
+            ("retention.ms", policy.total.millis.map_or_else(unlimited, exact_millis)),
+            ("retention.bytes", policy.total.bytes.map_or_else(unlimited, |bytes| bytes.to_string())),
+            ("remote.storage.enable", policy.local.is_some().to_string()),
+        ]
+    };
+    let pairs = settings(old).into_iter().zip(settings(new)).filter(|(old, new)| old != new);
+    pairs.map(|((key, old), (_, new))| format!("{key} {old} -> {new}")).collect()
+}
+
+fn exact_millis(millis: u64) -> String {
+    Duration::from_micros(millis.saturating_mul(1_000)).to_string()
+}
+
+fn check_state_is_the_right_one(review: &mut Review, changes: &Changes) {
+    const FEWEST: usize = 8;
+    let recorded: Vec<&Change> =
+        changes.list.iter().filter(|change| change.from.is_some() && !change.observed).collect();
+    let destroyed = recorded.iter().filter(|change| change.destroys()).count();
+    if destroyed >= FEWEST && destroyed * 2 > recorded.len() {
+        let message = message!(
+            "the state or the variables are probably the wrong ones: this destroys or replaces {} of the {} recorded",
+            grouped(destroyed),
+            counted(recorded.len(), "resource")
+        );
+        let help = "check that --state, --chdir and --var-file are all for one environment";
+        review.findings.push(Finding::new(Diagnostic::warning(Code::WrongState, message).help(help), ""));
+    }
+}
+
+/// Recorded topics each get their own finding, so this one is for a cluster that has none.
 fn check_cluster_data_loss(review: &mut Review, resource: Location, change: &Change, baseline: &Baseline) {
     let Some(from) = &change.from else { return };
     let Some(cluster) = baseline.changes.before.clusters.get(from) else { return };
@@ -72,7 +155,7 @@ fn check_cluster_data_loss(review: &mut Review, resource: Location, change: &Cha
             "the cluster will be {}. No topic is recorded on it, but any that it has will be lost",
             describe_destruction(change)
         );
-        review.warning(resource, setting_to_underline(change), Code::DataLoss, message);
+        report_data_loss(review, resource, change, message, baseline);
     }
 }
 
@@ -111,62 +194,17 @@ fn setting_with_old_id(change: &Change, changes: &Changes) -> Option<&'static st
     }
 }
 
-/// A replaced Kafka mapping keeps its offsets only if the same consumer group goes on reading the same topic.
-fn check_lost_offsets(review: &mut Review, resource: Location, change: &Change, baseline: &Baseline) {
-    let changes = baseline.changes;
-    let Some(before) = change.from.as_ref().and_then(|from| changes.before.esms.get(from)) else { return };
-    let Some(after) = change.to.as_ref().and_then(|to| changes.after.esms.get(to)) else { return };
-    if before.spec.kafka().is_none() || after.spec.kafka().is_none() {
-        return;
-    }
-    let keeps_group = after.spec.consumer_group.is_some() && after.spec.consumer_group == before.spec.consumer_group;
-    let (cause, help) = match new_source(before, after, change, baseline) {
-        Some(source) => (
-            message!("its consumer group has no offsets on the new {source}"),
-            message!("let it finish the old {source} first, and choose where it should start on the new one"),
-        ),
-        None if keeps_group => return,
-        None => (
-            "its new consumer group has no offsets".into(),
-            message!("keep the same {}, or copy its offsets to the new one first", attribute("consumer_group")),
-        ),
-    };
-    let consequence = match after.spec.starting_position {
-        Some(StartingPosition::Latest) => "Starting from LATEST, it will skip any backlog".into(),
-        Some(StartingPosition::TrimHorizon) => "Starting from TRIM_HORIZON, it will replay the whole topic".into(),
-        Some(StartingPosition::AtTimestamp) => message!("It will start again from {}", attribute("starting_timestamp")),
-        None => "It will start afresh".into(),
-    };
-    let message = message!("the mapping will be {}, and {}. {}", describe_destruction(change), cause, consequence);
-    review.warning(resource, setting_to_underline(change), Code::OffsetsLost, message).help(help);
-}
-
-/// "cluster" or "topic", if the mapping is known to read another one after the change.
-fn new_source(before: &Esm, after: &Esm, change: &Change, baseline: &Baseline) -> Option<&'static str> {
-    let old = before.spec.kafka()?;
-    let new = after.spec.kafka()?;
-    let old_cluster = baseline.changes.before.clusters.get(&old.cluster)?;
-    let new_cluster = baseline.changes.after.clusters.get(&new.cluster)?;
-    let names_another_cluster = change.attributes.iter().any(|attribute| attribute.name == "cluster")
-        && !old_cluster.spec.locator().is(&new_cluster.spec.locator());
-    let is_cluster_replaced = baseline.change(&new.cluster).is_some_and(Change::destroys);
-    if names_another_cluster || is_cluster_replaced {
-        return Some("cluster");
-    }
-    if old.topic.known()? != new.topic.known()? { Some("topic") } else { None }
-}
-
 fn setting_that_forces_replacement(change: &Change) -> Option<&str> {
     let attribute = change.attributes.iter().find(|attribute| attribute.forces_replacement)?;
     Some(&attribute.name)
 }
 
-fn setting_to_underline(change: &Change) -> &str {
+pub fn setting_to_underline(change: &Change) -> &str {
     setting_that_forces_replacement(change).unwrap_or_default()
 }
 
 /// Such as "replaced because `name` changes".
-fn describe_destruction(change: &Change) -> Message {
+pub fn describe_destruction(change: &Change) -> Message {
     let verb = Message::from(if change.to.is_some() { "replaced" } else { "destroyed" });
     match (&change.because_of, setting_that_forces_replacement(change)) {
         (Some(cluster), _) => message!("{} along with {cluster}", verb),

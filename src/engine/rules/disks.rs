@@ -1,8 +1,9 @@
 //! Whether each broker's disk holds its data: now, once retention is reached, and while partitions move.
 //!
-//! Passing the provider's threshold is a warning. It is an error only where no estimate is involved: the imported data
-//! is larger than the disk, on a layout that is known. A cluster gets one finding, for its fullest broker.
+//! Passing the provider's threshold is a warning, and passing the whole disk is harm. A cluster gets one finding, for
+//! its fullest broker.
 
+use super::edits;
 use super::resource::ClusterRef;
 use super::review::Review;
 use crate::engine::sizing;
@@ -11,10 +12,13 @@ use crate::knowledge::capacity::figures::ClusterFigures;
 use crate::knowledge::capacity::placed::PlacedTopic;
 use crate::model::{BrokerId, Service};
 use crate::vocabulary::diagnostic::estimates::{about_percent, about_size, about_time};
-use crate::vocabulary::diagnostic::{Code, Diagnostic, Suggestion};
+use crate::vocabulary::diagnostic::{Code, Suggestion};
 use crate::vocabulary::message::{Message, message};
 use crate::vocabulary::phrases::grouped;
 use crate::vocabulary::units::Bytes;
+
+/// What a change may add to a disk that was over 100% already, so that one full disk doesn't block every team.
+const TOLERATED_GROWTH: f64 = 0.05;
 
 pub fn check(review: &mut Review) {
     for (cluster, figures) in review.clusters_with_figures() {
@@ -33,22 +37,22 @@ fn check_disks(review: &mut Review, cluster: ClusterRef, figures: &ClusterFigure
         return;
     }
 
-    let mut help = "shorten retention, or add brokers and rebalance";
-    let diagnostic = if let Some(message) = describe_data_that_cannot_fit(cluster, figures, limit) {
-        Diagnostic::error(Code::DiskFull, message)
+    let mut help = "add brokers and rebalance, or shorten retention, which deletes records";
+    let message = if let Some(message) = describe_data_that_cannot_fit(cluster, figures, limit) {
+        message
     } else if let Some((broker, bytes)) = during_move
         && disk.most() <= limit.threshold()
     {
         help = "move fewer partitions at once, with `export --batch-size`";
-        let message = message!(
+        message!(
             "while partitions move, broker {broker} will hold {}, since a replica leaves only when its batch ends. {}",
             describe_fill(bytes, limit),
             describe_threshold(cluster, limit),
-        );
-        Diagnostic::warning(Code::DiskFull, message)
+        )
     } else {
-        Diagnostic::warning(Code::DiskFull, describe_filling(review, cluster, broker, disk, limit))
+        describe_filling(review, cluster, broker, disk, limit)
     };
+    let harm = overfills(review, cluster, figures, limit).then(|| edits::on_cluster(review, cluster));
     let gib = sizing::disk::to_hold(
         needed,
         &cluster.spec.service,
@@ -57,12 +61,25 @@ fn check_disks(review: &mut Review, cluster: ClusterRef, figures: &ClusterFigure
     );
     let suggestion = gib.map(|gib| Suggestion { disk_gib: Some(gib), ..Suggestion::default() });
     let help = if suggestion.is_some() { help.to_owned() } else { format!("no disk is large enough, so {help}") };
-    review
-        .report(cluster, "disk_per_broker", diagnostic)
-        .magnitude(limit.share(needed))
-        .help(help)
-        .suggest(suggestion)
-        .depends_on_broker_count(cluster);
+    let finding = match harm {
+        Some(harm) => review.harm(cluster, "disk_per_broker", Code::DiskFull, message, harm),
+        None => review.warning(cluster, "disk_per_broker", Code::DiskFull, message),
+    };
+    finding.magnitude(limit.share(needed)).help(help).suggest(suggestion).depends_on_broker_count(cluster);
+}
+
+/// Whether this change takes a disk past 100%, however wrong a guess of the layout may be.
+fn overfills(review: &Review, cluster: ClusterRef, figures: &ClusterFigures, limit: DiskLimit) -> bool {
+    let fill = limit.share(surely_on_one_disk(review, cluster, figures));
+    let earlier = review.baseline.and_then(|baseline| baseline.figures.get(baseline.earlier_address(cluster.address)?));
+    let earlier_fill = earlier.and_then(|figures| Some(figures.disk_limit?.share(figures.surely_on_one_disk())));
+    fill > 1.0 && earlier_fill.is_none_or(|earlier| earlier <= 1.0 || fill - earlier > TOLERATED_GROWTH)
+}
+
+/// The peak of a move counts only where the layout is known, and all that was imported is still there to be moved.
+fn surely_on_one_disk(review: &Review, cluster: ClusterRef, figures: &ClusterFigures) -> u64 {
+    let is_certain = !figures.layout_estimated && figures.brokers.iter().all(|it| it.disk.certain == it.disk.now);
+    if is_certain { most_on_one_disk(review, cluster, figures) } else { figures.surely_on_one_disk() }
 }
 
 /// In bytes, at any time: now, once retention is reached, or during the move.
@@ -81,7 +98,7 @@ pub fn stays_under_threshold(review: &Review, cluster: ClusterRef, gib: u32) -> 
 /// True if disks of `gib` would get no error.
 pub fn holds_known_data(review: &Review, cluster: ClusterRef, gib: u32) -> bool {
     let Some(figures) = review.figures_of(cluster.address) else { return true };
-    figures.brokers.iter().all(|broker| broker.disk.certain <= Bytes::gib(gib).get())
+    surely_on_one_disk(review, cluster, figures) <= Bytes::gib(gib).get()
 }
 
 fn describe_data_that_cannot_fit(cluster: ClusterRef, figures: &ClusterFigures, limit: DiskLimit) -> Option<Message> {

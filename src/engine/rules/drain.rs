@@ -56,7 +56,10 @@ fn describe(brokers: &[BrokerId]) -> String {
 }
 
 fn how_to_import(cluster: ClusterRef) -> String {
-    format!("import what `kafka-topics.sh --describe` prints for all topics, with `--cluster {}`", cluster.address)
+    format!(
+        "import what `kafka-topics.sh --describe` prints for all topics, with `--complete --cluster {}`",
+        cluster.address
+    )
 }
 
 fn check_listing_was_imported(review: &mut Review, cluster: ClusterRef, earlier: &Cluster, departing: &[BrokerId]) {
@@ -111,7 +114,7 @@ fn check_brokers_are_empty(
 ) {
     const WHY: &str = "MSK removes only empty brokers, and Terraform moves no partitions";
     let brokers = describe(departing);
-    let drain_first = "run the moves from `brokerplan export reassignment --terraform PLAN.json --out moves`, import \
+    let drain_first = "run the moves from `brokerplan export reassignment --terraform PLAN.json --allow brokers-not-empty --out moves`, import \
                        the new layout, and only then let Terraform apply";
     let finding = if held.known > 0 {
         let message = message!(

@@ -11,23 +11,16 @@ use crate::knowledge::capacity::retention::{Limit, RetentionPolicy};
 use crate::knowledge::capacity::services::lambda;
 use crate::knowledge::capacity::traffic::mean_produce;
 use crate::model::Index;
+use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::diagnostic::estimates::about_time;
-use crate::vocabulary::diagnostic::{Code, declared_or_measured};
 use crate::vocabulary::message::{Message, Phrase, attribute, message};
 use crate::vocabulary::phrases::{counted, grouped};
 use crate::vocabulary::units::Rate;
 
 pub fn check(review: &mut Review) {
-    let mut without_duration = Vec::new();
     for esm in review.esms().filter(|esm| esm.spec.enabled) {
-        let reader = review.capacity_of(esm);
-        check_keeps_up(review, esm, reader);
-        if reader.traffic.is_some() && reader.duration.is_none() {
-            without_duration.push(esm.address);
-        }
+        check_keeps_up(review, esm, review.capacity_of(esm));
     }
-    let what = message!("Whether the function keeps up, without {}", declared_or_measured("duration"));
-    review.not_checked(what, without_duration);
 }
 
 fn check_keeps_up(review: &mut Review, esm: EsmRef, reader: EsmCapacity) {

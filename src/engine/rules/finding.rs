@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::resource::ClusterRef;
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::{Diagnostic, Suggestion};
+use crate::vocabulary::diagnostic::{Diagnostic, Harm, Suggestion};
 use crate::vocabulary::message::{Message, message};
 
 pub struct Finding {
@@ -62,6 +62,13 @@ impl Finding {
     pub fn into_diagnostic(mut self) -> Diagnostic {
         self.diagnostic.help.remedies.splice(0..0, self.offer);
         Diagnostic { magnitude: self.magnitude, ..self.diagnostic }
+    }
+
+    /// Makes an error one that consent can pass. `change` says from what to what; see `edits`.
+    pub fn is_harm(&mut self, change: String) -> &mut Self {
+        let Diagnostic { code, address, harm, .. } = &mut self.diagnostic;
+        *harm = address.clone().map(|address| Box::new(Harm { code: *code, address, change }));
+        self
     }
 
     /// For a setting that can be wrong in several ways: a finding with another key is a new finding.

@@ -8,7 +8,9 @@ use std::collections::HashSet;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 
-const ABOUT_ABSENCE: [Code; 7] = [
+const ABOUT_ABSENCE: [Code; 9] = [
+    Code::WrongState,
+    Code::UnusedConsent,
     Code::BreaksConsumer,
     Code::DataLoss,
     Code::OffsetsLost,

@@ -7,6 +7,8 @@
 
 // What rules are written with.
 mod config_values;
+mod consent;
+mod edits;
 mod finding;
 mod larger;
 mod mistakes;
@@ -44,6 +46,7 @@ mod msk;
 mod msk_quotas;
 mod msk_storage;
 mod msk_updates;
+mod offsets;
 mod pollers;
 mod remote_storage;
 mod topic_config;
@@ -65,6 +68,7 @@ use crate::vocabulary::diagnostic::{Caveats, Diagnostic};
 const FAMILIES: &[fn(&mut Review)] = &[
     contradictions::check,
     destruction::check,
+    offsets::check,
     consumers::check,
     google_size::check,
     google::check,
@@ -106,13 +110,16 @@ pub fn review<'a>(
     let baseline = Baseline::new(changes, before, copying);
     let mut review = run_families(after, Some(&baseline));
     let findings = std::mem::take(&mut review.findings);
-    if findings.is_empty() {
-        return (Vec::new(), review.caveats);
+    let mut diagnostics = Vec::new();
+    if !findings.is_empty() {
+        let earlier_findings = run_families(before, None).findings;
+        let settled = severity::settle(findings, &earlier_findings, &baseline, options);
+        diagnostics.extend(one_fix::reconcile(&review, settled).into_iter().map(Finding::into_diagnostic));
     }
-    let earlier_findings = run_families(before, None).findings;
-    let settled = severity::settle(findings, &earlier_findings, &baseline, options);
-    let reconciled = one_fix::reconcile(&review, settled);
-    (reconciled.into_iter().map(Finding::into_diagnostic).collect(), review.caveats)
+    if !options.is_stateless {
+        diagnostics.extend(consent::unused(&options.consents, &diagnostics, &changes.before.past.accepted));
+    }
+    (diagnostics, review.caveats)
 }
 
 /// The errors that keep a configuration from being planned at all. They are never `existing`, and can't be allowed.

@@ -1,5 +1,6 @@
 //! Whether the script's reassignment ever ends. A service's own moves are its own business.
 
+use super::edits;
 use super::finding::works;
 use super::resource::ClusterRef;
 use super::review::{Copying, Review};
@@ -33,7 +34,12 @@ fn report_stall(review: &mut Review, cluster: ClusterRef, copying: &Copying) {
     );
     let mb_s = writes.times(TIMES_WRITES).get().div_ceil(Rate::mb(1).get()).next_multiple_of(10);
     let is_overridden = copying.schedule.throttle != cluster.spec.throttle();
-    let finding = review.warning(cluster, "throttle", Code::MoveStalls, message);
+    let harm = format!("{}, at a throttle of {}", edits::on_cluster(review, cluster), copying.schedule.throttle);
+    let finding = if copying.is_estimated {
+        review.warning(cluster, "throttle", Code::MoveStalls, message)
+    } else {
+        review.harm(cluster, "throttle", Code::MoveStalls, message, harm)
+    };
     if is_overridden {
         finding.help("raise --throttle, which overrides the cluster's setting while it is given");
     } else if mb_s > MAX_THROTTLE_MB_S {

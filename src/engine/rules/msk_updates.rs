@@ -7,7 +7,7 @@ use super::review::Review;
 use crate::knowledge::capacity::figures::ClusterFigures;
 use crate::knowledge::capacity::services::msk;
 use crate::model::{Cluster, Msk, Service};
-use crate::vocabulary::diagnostic::Code;
+use crate::vocabulary::diagnostic::{Code, Figure};
 use crate::vocabulary::message::{assignment, attribute, message};
 use crate::vocabulary::phrases::{grouped, joined};
 
@@ -40,7 +40,8 @@ fn check_broker_removal(review: &mut Review, cluster: ClusterRef, before: &Msk, 
     // Terraform changes the number of brokers before the version, and our script after it.
     let at_removal = if cluster.manager.is_terraform() { before } else { after };
     let Some(version) = at_removal.version() else {
-        review.not_checked(
+        review.lacks(
+            Figure::KafkaVersion,
             message!("Whether Kafka is new enough to remove brokers, without {}", attribute("kafka_version")),
             [cluster.address],
         );

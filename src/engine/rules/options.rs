@@ -1,8 +1,8 @@
-//! What the command line says about how findings count.
+//! What the user says about how findings count.
 
-use crate::model::Estate;
+use crate::model::{Consent, Estate};
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::{Diagnostic, FindingName, Severity};
+use crate::vocabulary::diagnostic::{Code, Diagnostic, FindingName, Severity};
 
 /// `--allow CODE[:ADDRESS]`
 #[derive(Clone, Debug)]
@@ -15,6 +15,9 @@ pub struct Allow {
 #[derive(Clone, Debug, Default)]
 pub struct ReviewOptions {
     pub allow: Vec<Allow>,
+    pub consents: Vec<Consent>,
+    /// Harm of these codes is only a warning, in a run that asks a question and changes nothing.
+    pub hypothetical: Vec<Code>,
     /// Without a state, Google's broker count is unknown, so findings that depend on it are left out.
     pub is_stateless: bool,
 }

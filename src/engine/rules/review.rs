@@ -24,6 +24,7 @@
 //! a report can carry. A rule never deals with `--allow` or with findings that existed before: `severity.rs` does.
 //! Where a rule lacks the input to decide, it says so with [`Review::not_checked`].
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
@@ -35,9 +36,9 @@ use crate::engine::sizing::Rehearsal;
 use crate::knowledge::capacity::copying::Schedule;
 use crate::knowledge::capacity::figures::{ClusterFigures, EstateFigures, Survey};
 use crate::knowledge::capacity::pollers::EsmCapacity;
-use crate::model::{BrokerId, Change, Changes, Cluster, Esm, Estate, History, Index, Topic, Traffic};
+use crate::model::{BrokerId, Change, Changes, Cluster, ClusterSpec, Esm, Estate, History, Index, Topic, Traffic};
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::{Caveats, Code, Diagnostic};
+use crate::vocabulary::diagnostic::{Caveats, Code, Diagnostic, Figure};
 use crate::vocabulary::dialect::Dialect;
 use crate::vocabulary::message::{Message, attribute, message};
 
@@ -50,6 +51,8 @@ pub struct Copying {
     pub lacks_sizes: bool,
     /// The traffic of some copied partition isn't known.
     pub lacks_traffic: bool,
+    /// Some move starts from a layout that is only an estimate.
+    pub is_estimated: bool,
 }
 
 /// The estate before the change, and what the change does to each resource.
@@ -154,6 +157,17 @@ impl<'a> Review<'a> {
         baseline.changes.before.clusters.get(baseline.earlier_address(address)?)
     }
 
+    /// The settings that the cluster's topics had their defaults from. For a new cluster, they are its present ones.
+    pub fn earlier_settings_of<'c>(&self, cluster: ClusterRef<'c>) -> Cow<'c, ClusterSpec>
+    where
+        'a: 'c,
+    {
+        match self.earlier_cluster(cluster.address) {
+            Some(earlier) => earlier.spec.as_known_by(&cluster.spec),
+            None => Cow::Borrowed(&cluster.resource.spec),
+        }
+    }
+
     /// The topic before the change. `None` if it is new or replaced.
     pub fn earlier_topic(&self, address: &Address) -> Option<&'a Topic> {
         let baseline = self.baseline?;
@@ -199,6 +213,18 @@ impl Review<'_> {
         message: impl Into<Message>,
     ) -> &mut Finding {
         self.report(resource, setting, Diagnostic::error(code, message))
+    }
+
+    /// For harm that this change will do. It is an error, until someone consents to exactly this `change`.
+    pub fn harm<'r>(
+        &mut self,
+        resource: impl Into<Location<'r>>,
+        setting: &str,
+        code: Code,
+        message: impl Into<Message>,
+        change: String,
+    ) -> &mut Finding {
+        self.error(resource, setting, code, message).is_harm(change)
     }
 
     /// For what the service may accept, and the user would regret.
@@ -272,6 +298,16 @@ impl Review<'_> {
         let finding = self.report(location, setting, diagnostic).key(name);
         finding.shared_by = resources.iter().map(|resource| resource.address.clone()).collect();
         Some(finding)
+    }
+
+    /// Like [`Self::not_checked`], for a check that bears on this change. The change can't be called safe.
+    pub fn lacks<'r>(
+        &mut self,
+        figure: Figure,
+        what: impl Into<Message>,
+        addresses: impl IntoIterator<Item = &'r Address>,
+    ) {
+        self.caveats.not_checked.add_lacking(Some(figure), what, addresses);
     }
 
     /// Tells the user that `what` was not checked for these resources, if there are any.

@@ -2,10 +2,12 @@
 //!
 //! 1. An error that existed before the change, and is no worse, becomes a warning.
 //! 2. So does an error that depends on an estimated broker count.
-//! 3. A finding that the user allows becomes a note, if its code can be allowed.
+//! 3. Harm that someone has consented to becomes a note.
+//! 4. A finding that the user allows becomes a note, if its code can be allowed.
 
 use std::collections::HashMap;
 
+use super::consent::Consents;
 use super::finding::Finding;
 use super::options::ReviewOptions;
 use super::review::Baseline;
@@ -20,9 +22,15 @@ pub fn settle(
     baseline: &Baseline,
     options: &ReviewOptions,
 ) -> Vec<Finding> {
-    let earlier_magnitudes: HashMap<Identity, f64> = earlier
+    let consents = Consents::new(&options.consents, baseline.changes);
+    let earlier_magnitudes: HashMap<Identity, (Severity, f64)> = earlier
         .iter()
-        .map(|finding| (Identity::of(finding, finding.diagnostic.address.as_ref()), finding.magnitude))
+        .map(|finding| {
+            (
+                Identity::of(finding, finding.diagnostic.address.as_ref()),
+                (finding.diagnostic.severity, finding.magnitude),
+            )
+        })
         .collect();
 
     let mut settled = Vec::with_capacity(findings.len());
@@ -32,6 +40,8 @@ pub fn settle(
         }
         downgrade_if_existing(&mut finding, &earlier_magnitudes, baseline);
         downgrade_if_broker_count_is_estimated(&mut finding, baseline.changes);
+        downgrade_if_hypothetical(&mut finding.diagnostic, options);
+        consents.settle(&mut finding);
         downgrade_if_allowed(&mut finding, baseline, options);
         say_if_observed(&mut finding.diagnostic, baseline);
         settled.push(finding);
@@ -43,7 +53,6 @@ pub fn settle(
 #[derive(PartialEq, Eq, Hash)]
 struct Identity<'a> {
     code: Code,
-    severity: Severity,
     /// The address before the change. `None` if the resource is new, or if several resources share the finding.
     address: Option<&'a Address>,
     setting: &'a str,
@@ -54,7 +63,7 @@ impl<'a> Identity<'a> {
     fn of(finding: &'a Finding, earlier_address: Option<&'a Address>) -> Self {
         Self {
             code: finding.diagnostic.code,
-            severity: finding.diagnostic.severity,
+
             address: if finding.shared_by.is_empty() { earlier_address } else { None },
             setting: &finding.setting,
             key: &finding.key,
@@ -62,13 +71,21 @@ impl<'a> Identity<'a> {
     }
 }
 
-fn downgrade_if_existing(finding: &mut Finding, earlier_magnitudes: &HashMap<Identity, f64>, baseline: &Baseline) {
+fn downgrade_if_existing(
+    finding: &mut Finding,
+    earlier_magnitudes: &HashMap<Identity, (Severity, f64)>,
+    baseline: &Baseline,
+) {
     if finding.is_fatal {
         return;
     }
     let earlier_address = finding.diagnostic.address.as_ref().and_then(|address| baseline.earlier_address(address));
-    let Some(&earlier_magnitude) = earlier_magnitudes.get(&Identity::of(finding, earlier_address)) else { return };
-    if finding.magnitude <= earlier_magnitude {
+    let Some(&(earlier_severity, earlier_magnitude)) = earlier_magnitudes.get(&Identity::of(finding, earlier_address))
+    else {
+        return;
+    };
+    // Severities sort the gravest first.
+    if finding.magnitude <= earlier_magnitude && finding.diagnostic.severity >= earlier_severity {
         finding.diagnostic.existing = true;
         if finding.diagnostic.is_error() {
             finding.diagnostic.severity = Severity::Warning;
@@ -100,8 +117,18 @@ fn downgrade_if_broker_count_is_estimated(finding: &mut Finding, changes: &Chang
     );
 }
 
+/// What is no error by now takes no consent.
+fn downgrade_if_hypothetical(diagnostic: &mut Diagnostic, options: &ReviewOptions) {
+    if diagnostic.harm.is_some() && options.hypothetical.contains(&diagnostic.code) {
+        diagnostic.severity = Severity::Warning;
+    }
+    if !diagnostic.is_error() {
+        diagnostic.harm = None;
+    }
+}
+
 fn downgrade_if_allowed(finding: &mut Finding, baseline: &Baseline, options: &ReviewOptions) {
-    if !user_allows(finding, baseline, options) {
+    if finding.diagnostic.accepted.is_some() || !user_allows(finding, baseline, options) {
         return;
     }
     if can_be_allowed(finding) {
@@ -115,6 +142,9 @@ fn downgrade_if_allowed(finding: &mut Finding, baseline: &Baseline, options: &Re
 /// True if `--allow` or a `lifecycle` block names the finding's code, for any resource that it is about.
 fn user_allows(finding: &Finding, baseline: &Baseline, options: &ReviewOptions) -> bool {
     let name = finding.diagnostic.name();
+    if options.allows(&name, None) {
+        return true;
+    }
     let mut addresses = finding.diagnostic.address.iter().chain(&finding.shared_by);
     addresses.any(|address| {
         options.allows(&name, Some(address))

@@ -4,12 +4,14 @@ use super::rehearsal::Rehearsal;
 use super::strain::Strain;
 use crate::knowledge::capacity::resize::{Resize, Size};
 use crate::knowledge::capacity::services::google;
-use crate::model::{Google, Service};
+use crate::model::{Google, Rebalance, Service};
 
 /// Trying a size means placing every replica, so the search is kept short.
 const MOST_SIZES_TO_TRY: usize = 12;
 
 /// A size of at least `min_vcpu` that Google accepts, at which no broker is overloaded, even if a zone is lost.
+///
+/// `None` also if it would add brokers that stay idle, while the busy ones get no larger.
 pub fn bearable_size(rehearsal: &Rehearsal, resize: Resize, mut min_vcpu: u32) -> Option<Size> {
     for _ in 0..MOST_SIZES_TO_TRY {
         let size = resize.sizes_from(min_vcpu).next()?;
@@ -17,7 +19,10 @@ pub fn bearable_size(rehearsal: &Rehearsal, resize: Resize, mut min_vcpu: u32) -
         let fleet = rehearsal.fleet(&spec);
         let strain = Strain::of(&rehearsal.figures(&spec, &fleet, &rehearsal.place(&spec, &fleet)));
         if strain.is_bearable() {
-            return Some(size);
+            let adds_nothing =
+                |now: Size| size.brokers > now.brokers && size.vcpu_per_broker() <= now.vcpu_per_broker();
+            let is_wasted = spec.rebalance == Rebalance::None && resize.current.is_some_and(adds_nothing);
+            return (!is_wasted).then_some(size);
         }
         min_vcpu = next_vcpu_to_try(size, strain);
     }

@@ -56,6 +56,7 @@ impl Merge<'_> {
         match listing.extent {
             Extent::AllTopics => return None,
             Extent::SomeTopics => return Some("kcat was asked for one topic, or couldn't describe one".into()),
+            Extent::Unstated if self.request.is_complete => return None,
             Extent::Unstated => {}
         }
         let recorded = self.topic_addresses.keys().filter(|key| key.cluster == *cluster);

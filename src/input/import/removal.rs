@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::{Cluster, ClusterSpec, Estate, External, Manager, Resource, Service, Spec};
+use crate::model::{Cluster, ClusterSpec, Estate, External, Manager, Reader, Resource, Service, Spec};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 
@@ -14,7 +14,11 @@ pub fn is_stand_in(cluster: &Cluster) -> bool {
 
 pub fn remove(estate: &mut Estate, gone: &BTreeSet<Address>) -> Vec<Diagnostic> {
     estate.topics.retain(|address, topic| !gone.contains(address) && !gone.contains(&topic.spec.cluster));
-    estate.esms.retain(|address, _| !gone.contains(address));
+    for (address, esm) in estate.esms.extract_if(.., |address, _| gone.contains(address)) {
+        // Its manager will make it anew, and must be told that the offsets are gone.
+        let reader = Reader::of(&esm).filter(|_| esm.manager != Manager::Nobody);
+        estate.past.vanished.extend(reader.map(|reader| (address, reader)));
+    }
     let mut notes = Vec::new();
     for address in gone {
         if let Some(cluster) = estate.clusters.remove(address) {

@@ -7,6 +7,7 @@ use super::instance::Type;
 use crate::model::{Changes, Kind};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::CaveatList;
+use crate::vocabulary::diagnostic::Figure;
 use crate::vocabulary::dialect::last_name;
 use crate::vocabulary::phrases::{counted, joined};
 
@@ -41,10 +42,15 @@ fn add_withheld_settings(caveats: &mut CaveatList, changes: &Changes, followed: 
             by_arguments.entry(arguments.collect()).or_default().push(&change.address);
         }
     }
+    let changed: HashSet<&Address> =
+        changes.list.iter().filter(|it| it.action.is_some()).map(|it| &it.address).collect();
     for (arguments, addresses) in by_arguments {
         let names = joined(arguments.iter().map(|name| format!("`{name}`")), ", ");
-        caveats
-            .add(format!("Whatever rests on {names}, which Terraform doesn't know yet or marks sensitive"), addresses);
+        caveats.add_lacking(
+            addresses.iter().any(|address| changed.contains(address)).then_some(Figure::WithheldValues),
+            format!("Whatever rests on {names}, which Terraform doesn't know yet or marks sensitive"),
+            addresses,
+        );
     }
 }
 

@@ -8,6 +8,8 @@ use crate::model::{ClusterSpec, Host};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Deletion {
+    pub old: RetentionPolicy,
+    pub new: RetentionPolicy,
     /// Only the limits that become tighter.
     pub beyond: Limit,
     pub starts_compaction: bool,
@@ -25,10 +27,8 @@ pub enum Amount {
 
 impl Deletion {
     /// `None` if the change deletes nothing that was kept before.
-    ///
-    /// Both sides get the same `cluster`, because a change to its `topic_defaults` only describes the brokers anew.
-    pub fn of(before: PlacedTopic, after: PlacedTopic, cluster: &ClusterSpec) -> Option<Self> {
-        let old = RetentionPolicy::of(before.spec, cluster)?;
+    pub fn of(before: PlacedTopic, earlier: &ClusterSpec, after: PlacedTopic, cluster: &ClusterSpec) -> Option<Self> {
+        let old = RetentionPolicy::of(before.spec, earlier)?;
         let new = RetentionPolicy::of(after.spec, cluster)?;
         let kept = match (old.local, new.local) {
             (Some(local), None) if gives_up_remote_data(after.spec) => local.tighter(new.deletes_beyond()),
@@ -42,8 +42,8 @@ impl Deletion {
         if beyond == Limit::NONE && !starts_compaction {
             return None;
         }
-        let mut deletion = Self { beyond, starts_compaction, amount: Amount::Unknown };
-        if let Some(contents) = contents(before, after, cluster, old) {
+        let mut deletion = Self { old, new, beyond, starts_compaction, amount: Amount::Unknown };
+        if let Some(contents) = contents(before, after, earlier, old) {
             deletion.amount = deletion.amount_of(&contents);
         }
         Some(deletion)

@@ -263,6 +263,11 @@ impl DiskUse {
         self.endless_growth.times(SECONDS_PER_DAY).get()
     }
 
+    /// Like [`Self::most`], without the imported data that retention has since deleted or that may lie elsewhere.
+    pub fn bound_to_hold(self) -> u64 {
+        Self { now: self.certain, ..self }.most()
+    }
+
     /// The most that the disk must hold. What never settles is counted up to the horizon.
     pub fn most(self) -> u64 {
         let growth = self.endless_growth_per_day().saturating_mul(HORIZON_DAYS);

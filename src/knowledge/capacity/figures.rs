@@ -148,6 +148,17 @@ impl ClusterFigures {
         self.brokers.iter().map(|broker| broker.disk).enumerate().rev().max_by_key(|(_, disk)| disk.most())
     }
 
+    /// The most that some broker must hold. If the layout is a guess, that is what the best layout would give it.
+    pub fn surely_on_one_disk(&self) -> u64 {
+        let disks = self.brokers.iter().map(|broker| broker.disk);
+        if !self.layout_estimated {
+            return disks.map(DiskUse::bound_to_hold).max().unwrap_or(0);
+        }
+        let mean =
+            disks.clone().map(DiskUse::bound_to_hold).fold(0, u64::saturating_add) / self.brokers.len().max(1) as u64;
+        disks.map(|disk| disk.certain).fold(mean, u64::max)
+    }
+
     /// The zone whose loss leaves the busiest survivor, and that survivor's utilisation.
     pub fn hardest_zone_to_lose(&self) -> Option<(&str, f64)> {
         let zones = self.zone_loss.iter().filter_map(|(zone, outage)| Some((zone.as_str(), outage.utilization?)));

@@ -2,6 +2,7 @@
 
 use super::services::msk;
 use crate::model::{ClusterSpec, ConfigValue, EffectiveConfigs, Retention, Service, TopicSpec};
+use crate::vocabulary::keyword::keywords;
 
 /// A retention of over a century counts as unlimited.
 const LONGEST_RETENTION_MS: u64 = 100 * 365 * 86_400_000;
@@ -9,11 +10,12 @@ const LONGEST_RETENTION_MS: u64 = 100 * 365 * 86_400_000;
 const SAME_AS_TOTAL: i64 = -2;
 const NO_LIMIT: i64 = -1;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cleanup {
-    Delete,
-    Compact,
-    CompactAndDelete,
+keywords! {
+    pub enum Cleanup {
+        Delete = "delete",
+        Compact = "compact",
+        CompactAndDelete = "compact,delete",
+    }
 }
 
 /// How much of a partition is kept. `None` sets no limit.
@@ -80,6 +82,13 @@ impl RetentionPolicy {
             policy.local = Some(local.tighter(total));
         }
         Some(policy)
+    }
+
+    /// Whether the brokers' disks may hold more under this policy than under `other`.
+    pub fn may_keep_more_than(self, other: Self) -> bool {
+        let on_disk = |policy: Self| policy.local.unwrap_or(policy.deletes_beyond());
+        let stops_compacting = self.cleanup == Cleanup::Delete && other.cleanup != Cleanup::Delete;
+        stops_compacting || on_disk(self).tighter(on_disk(other)) != on_disk(self)
     }
 
     /// The limit beyond which records are deleted, whatever their keys.

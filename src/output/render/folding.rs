@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use foldhash::HashMap;
 
-use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::diagnostic::{Code, Diagnostic, consent_text};
 use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{clipped, counted, examples};
 
@@ -45,6 +45,19 @@ impl<'a> Folded<'a> {
         std::iter::once(self.first).chain(self.others.iter().copied()).filter_map(location)
     }
 
+    /// The block that accepts them all. If that would have over `most` entries, it is the way to get it instead.
+    pub fn consent(&self, most: usize) -> Option<String> {
+        self.first.unaccepted_harm()?;
+        if self.count() > most {
+            return Some(
+                "# Too many to show. `brokerplan plan --format json | jq -r .accept` prints the block.\n".to_owned(),
+            );
+        }
+        let mut harms: Vec<_> = self.others.iter().chain([&self.first]).filter_map(|it| it.unaccepted_harm()).collect();
+        harms.order_by_key(|harm| harm.address.reading_order());
+        consent_text(harms)
+    }
+
     /// `99 more like it: a, b, c and 96 more`, with each name written by `write`.
     pub fn likewise(&self, write: impl Fn(&str) -> String) -> Option<String> {
         if self.others.is_empty() {
@@ -71,7 +84,7 @@ impl<'a> Findings<'a> {
         let groups = gathered(new, |&finding| {
             // The failures of one policy are alike, whatever its message makes of each resource.
             let reason = if finding.policy.is_some() { Vec::new() } else { finding.message.reason() };
-            (finding.existing, finding.severity, finding.name(), finding.allowed, reason)
+            (finding.existing, finding.severity, finding.name(), finding.allowed, &finding.accepted, reason)
         });
         let mut new = Vec::new();
         for mut group in groups {
@@ -82,7 +95,14 @@ impl<'a> Findings<'a> {
                 new.push(folded);
             }
         }
-        new.order_by_key(|folded| (folded.first.existing, folded.first.severity, Harm::of(folded.first.code)));
+        new.order_by_key(|folded| {
+            (
+                folded.first.code != Code::WrongState,
+                folded.first.existing,
+                folded.first.severity,
+                Stake::of(folded.first.code),
+            )
+        });
         let by_code = gathered(existing, |finding| finding.name());
         let existing = by_code.iter().filter_map(|group| Folded::new(group)).collect();
         Self { new, existing }
@@ -91,7 +111,7 @@ impl<'a> Findings<'a> {
 
 /// What a finding puts at risk, the worst first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Harm {
+enum Stake {
     LostData,
     Outage,
     Lag,
@@ -99,11 +119,13 @@ enum Harm {
     Other,
 }
 
-impl Harm {
+impl Stake {
     fn of(code: Code) -> Self {
         match code {
             Code::DataLoss | Code::OffsetsLost | Code::DrainIncomplete => Self::LostData,
-            Code::DiskFull | Code::ClusterOverloaded | Code::RestartOutage | Code::BreaksConsumer => Self::Outage,
+            Code::DiskFull | Code::ClusterOverloaded | Code::RestartOutage | Code::BreaksConsumer | Code::FlowStops => {
+                Self::Outage
+            }
             Code::EsmUnderprovisioned | Code::HotPartition | Code::MoveStalls | Code::FailureLoop => Self::Lag,
             Code::MinIsr | Code::SingleReplica | Code::ZoneLoss => Self::OutageAfterAFailure,
             _ => Self::Other,
@@ -127,8 +149,12 @@ pub fn headline(finding: &Diagnostic) -> String {
     }
 }
 
-/// The severity, or `allowed` if `allow` names the finding. `existing` comes first if it predates the change.
+/// The severity, or `allowed` or `accepted` if the user lets the finding pass. `existing` comes first if it predates the change.
 pub fn severity_label(finding: &Diagnostic) -> String {
-    let label = if finding.allowed { "allowed".to_owned() } else { finding.severity.to_string() };
+    let label = match (finding.allowed, &finding.accepted) {
+        (true, _) => "allowed".to_owned(),
+        (_, Some(_)) => "accepted".to_owned(),
+        _ => finding.severity.to_string(),
+    };
     if finding.existing { format!("existing {label}") } else { label }
 }

@@ -9,6 +9,7 @@ use crate::vocabulary::phrases::{counted, examples, joined};
 
 /// GitHub shows ten of each level for a step, so more of one code would only hide the other codes.
 const MOST_OF_A_CODE: usize = 10;
+const MOST_TO_ACCEPT: usize = 20;
 
 /// `folder` leads from the repository's root to the working directory.
 pub fn plan(plan: &Plan, folder: &str, verbose: bool) -> String {
@@ -57,6 +58,8 @@ fn annotation(folded: &Folded, folder: &str) -> String {
     let column = finding.column.map(|column| format!("col={column}"));
     let properties = [file, line, column, Some(format!("title={}", finding.name()))].into_iter().flatten();
     let message = [Some(headline(finding)), folded.help(), folded.likewise(str::to_owned)].into_iter().flatten();
+    let consent = folded.consent(MOST_TO_ACCEPT).unwrap_or_default();
+    let message = message.chain(consent.lines().map(str::to_owned));
     format!("::{level} {}::{}", joined(properties, ","), joined(message.map(|line| data(&line)), "%0A"))
 }
 

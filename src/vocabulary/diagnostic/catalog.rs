@@ -117,9 +117,16 @@ impl Code {
             Self::Policy => rule(&[Error, Warning], Always, Own, OWN,
                 "The condition of one of your own policy blocks is false. Allow it by the policy's name, as \
                  policy.NAME. Only --allow passes a policy that came from --policy."),
-            Self::DataLoss => rule(&[Warning], Always, Documented, KAFKA,
-                "A topic is destroyed or replaced, by itself or with its cluster, and its records go with it. A cluster \
-                 with no recorded topics gets the warning itself."),
+            Self::DataLoss => rule(&[Error], Always, Documented, KAFKA,
+                "Records that exist are deleted. A topic is destroyed or replaced, by itself or with its cluster, or \
+                 it keeps less: by a shorter retention, a lower retention.bytes, or a change between compact and \
+                 delete. A cluster with no recorded topics gets the finding itself."),
+            Self::WrongState => rule(&[Warning], Always, Own, OWN,
+                "The plan destroys or replaces more than half of the recorded resources, and at least 8. The usual \
+                 cause is the state or the variables of another environment."),
+            Self::UnusedConsent => rule(&[Note], Never, Own, OWN,
+                "An entry of brokerplan.accept.hcl is for harm that this plan doesn't do, or was used by an earlier \
+                 apply. It lets nothing through."),
             Self::StaleId => rule(&[Error, Warning], Always, Own, OWN,
                 "A resource is replaced, and its block still gives the uuid or arn of the one that goes. The cloud \
                  gives the new one another, so later commands would miss it. For export script it is always an error."),
@@ -205,11 +212,11 @@ impl Code {
             Self::ZoneLoss => rule(&[Warning], Always, Inferred, SERVICES,
                 "The loss of one zone would stop a topic that survives the loss of a broker, or give another broker \
                  more than it can carry. A cluster in one zone is not checked."),
-            Self::RestartOutage => rule(&[Warning], Always, Inferred, SERVICES,
+            Self::RestartOutage => rule(&[Error], Always, Inferred, SERVICES,
                 "The change restarts the brokers one at a time, and some topic can't lose one. MSK restarts them for \
                  a new instance type or Kafka version, and Google for a change of vCPU or memory. The change causes \
                  the outage, so this is never an existing finding."),
-            Self::MoveStalls => rule(&[Warning], Always, Documented, KAFKA,
+            Self::MoveStalls => rule(&[Error, Warning], Always, Documented, KAFKA,
                 "Producers write to the partitions that a broker is copying as fast as the throttle lets it copy, so \
                  the new replicas never catch up. Moves that a service makes by itself are not checked."),
             Self::BrokersPerZone => rule(&[Error], Always, Documented, MSK,
@@ -274,14 +281,15 @@ impl Code {
                 "Lambda refuses a second mapping with the same source, topic and function."),
             Self::FailureLoop => rule(&[Error], Never, Documented, LAMBDA,
                 "A mapping that sends failed records to its own topic would read them again for ever."),
-            Self::OffsetsLost => rule(&[Warning], Always, Documented, LAMBDA,
-                "A replaced mapping has no offsets if it gets a new consumer group, or if it keeps its group but \
-                 reads another cluster or topic. From LATEST it then skips the backlog, and from TRIM_HORIZON it \
-                 replays the topic."),
-            Self::BreaksConsumer => rule(&[Warning], Always, Own, OWN,
-                "A topic or a cluster is destroyed or replaced while an ESM that the plan can't change reads it: one \
-                 that is observed, is recorded by the other of HCL and Terraform, or is being forgotten. The ESM stays \
-                 in Lambda, and loses its source or its offsets."),
+            Self::OffsetsLost => rule(&[Error, Warning], Always, Documented, LAMBDA,
+                "A mapping has no offsets if it gets a new consumer group, keeps its group but reads another cluster \
+                 or topic, or is made anew after it was found gone. From LATEST it then skips the backlog, and from \
+                 TRIM_HORIZON it replays the topic. It is a warning where the offsets may have survived, or where one \
+                 mapping only seems to take over from another."),
+            Self::BreaksConsumer => rule(&[Error], Always, Own, OWN,
+                "A topic or a cluster is destroyed or replaced while an ESM goes on reading it: one that is someone \
+                 else's, is being forgotten, or still names the topic. The ESM stays in Lambda, and loses its source \
+                 or its offsets."),
             Self::UnknownTopic => rule(&[Warning], Always, Own, OWN,
                 "A mapping names a topic that isn't declared, though others of its cluster are. Lambda accepts the \
                  name and then reads nothing."),
@@ -291,6 +299,8 @@ impl Code {
             Self::NetworkChange => rule(&[Note], Never, Documented, LAMBDA,
                 "An on-demand Kafka mapping needs PrivateLink endpoints for Lambda and STS, or a NAT gateway. A \
                  provisioned one doesn't."),
+            Self::FlowStops => rule(&[Error], Always, Documented, SERVICES,
+                "The change is sure to stop or discard every record of a flow."),
             Self::VisibilityTimeout => rule(&[Error], Always, Documented, LAMBDA_SQS,
                 "Lambda refuses to create or update a mapping whose queue has a visibility timeout under the \
                  function's timeout, since a message would be delivered again while it is still being processed. \

@@ -1,10 +1,11 @@
 //! What a result rests on, and what it could not look at.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::figure::Figure;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::dialect::Dialect;
 use crate::vocabulary::message::{Message, attribute, message};
@@ -32,6 +33,8 @@ pub struct Caveat {
     /// A whole sentence, if it is about no resource in particular.
     what: Message,
     about: Vec<Address>,
+    /// Set only if the check bears on the change, which then can't be called safe.
+    lacks: Option<Figure>,
 }
 
 impl Caveat {
@@ -48,16 +51,41 @@ pub struct CaveatList(Vec<Caveat>);
 impl CaveatList {
     /// Adds nothing if there are no such resources.
     pub fn add<'a>(&mut self, what: impl Into<Message>, about: impl IntoIterator<Item = &'a Address>) {
+        self.add_lacking(None, what, about);
+    }
+
+    /// With a figure, it is for a check that bears on the change and couldn't be made without that.
+    pub fn add_lacking<'a>(
+        &mut self,
+        lacks: Option<Figure>,
+        what: impl Into<Message>,
+        about: impl IntoIterator<Item = &'a Address>,
+    ) {
         let mut about: Vec<Address> = about.into_iter().cloned().collect();
         about.order_by_key(Address::reading_order);
         if !about.is_empty() {
-            self.0.push(Caveat { what: what.into(), about });
+            self.0.push(Caveat { what: what.into(), about, lacks });
         }
+    }
+
+    /// The resources that lack each figure.
+    pub fn lacking(&self) -> BTreeMap<Figure, Vec<Address>> {
+        let mut lacking: BTreeMap<Figure, Vec<Address>> = BTreeMap::new();
+        for caveat in &self.0 {
+            if let Some(figure) = caveat.lacks {
+                lacking.entry(figure).or_default().extend_from_slice(&caveat.about);
+            }
+        }
+        for addresses in lacking.values_mut() {
+            addresses.order_by_key(Address::reading_order);
+            addresses.dedup();
+        }
+        lacking
     }
 
     /// For a caveat about the whole result.
     pub fn add_sentence(&mut self, sentence: impl Into<Message>) {
-        self.0.push(Caveat { what: sentence.into(), about: Vec::new() });
+        self.0.push(Caveat { what: sentence.into(), about: Vec::new(), lacks: None });
     }
 
     pub fn replace(&mut self, outdated: &Self, current: Self) {
@@ -82,7 +110,7 @@ impl From<CaveatList> for BTreeSet<String> {
 
 impl From<BTreeSet<String>> for CaveatList {
     fn from(sentences: BTreeSet<String>) -> Self {
-        Self(sentences.into_iter().map(|it| Caveat { what: it.into(), about: Vec::new() }).collect())
+        Self(sentences.into_iter().map(|it| Caveat { what: it.into(), about: Vec::new(), lacks: None }).collect())
     }
 }
 

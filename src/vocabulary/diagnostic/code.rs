@@ -19,7 +19,9 @@ keywords! {
         PreventDestroy = "prevent-destroy",
         Policy = "policy",
         DataLoss = "data-loss",
-        StaleId = "stale-id",
+        WrongState = "wrong-state",
+UnusedConsent = "unused-consent",
+StaleId = "stale-id",
         ProbableRename = "probable-rename",
         StateDrift = "state-drift",
         ImportNote = "import-note",
@@ -74,7 +76,8 @@ keywords! {
         ZoneLoss = "zone-loss",
         RestartOutage = "restart-outage",
         MoveStalls = "move-stalls",
-        VisibilityTimeout = "visibility-timeout",
+        FlowStops = "flow-stops",
+VisibilityTimeout = "visibility-timeout",
         ReservedConcurrency = "reserved-concurrency",
     }
 }

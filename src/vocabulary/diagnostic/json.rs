@@ -5,7 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Code, Diagnostic, Severity, Suggestion};
+use super::{Code, Diagnostic, Severity, Suggestion, consent_text};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::message::Message;
 
@@ -29,14 +29,26 @@ pub struct Spelled {
     existing: bool,
     /// It is a note because `allow` names it.
     allowed: bool,
+    /// For harm that needs consent, the block to paste into `brokerplan.accept.hcl`.
+    #[serde(default)]
+    accept: Option<String>,
+    /// For harm that has consent, the reason that was given.
+    #[serde(default)]
+    accepted: Option<String>,
 }
 
 impl From<Diagnostic> for Spelled {
     fn from(finding: Diagnostic) -> Self {
         let dialect = finding.dialect();
+        let accept = consent_text(finding.unaccepted_harm());
         Self {
             message: finding.spelled_message(),
-            help: finding.spelled_help(),
+            help: finding
+                .spelled_help()
+                .into_iter()
+                .chain(accept.clone())
+                .reduce(|help, block| format!("{help}\n{block}")),
+            accept,
             suggestion: finding.suggestion.map(|suggestion| suggestion.with_paths_in(dialect)),
             code: finding.code,
             policy: finding.policy,
@@ -47,6 +59,7 @@ impl From<Diagnostic> for Spelled {
             column: finding.column,
             existing: finding.existing,
             allowed: finding.allowed,
+            accepted: finding.accepted,
         }
     }
 }
@@ -63,6 +76,7 @@ impl From<Spelled> for Diagnostic {
             suggestion: saved.suggestion.map(Box::new),
             existing: saved.existing,
             allowed: saved.allowed,
+            accepted: saved.accepted,
             ..Self::new(saved.severity, saved.code, Message::recalled(saved.message)).help_if(saved.help)
         }
     }

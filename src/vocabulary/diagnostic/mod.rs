@@ -5,6 +5,8 @@ mod caveat;
 mod code;
 mod data_sources;
 pub mod estimates;
+mod figure;
+mod harm;
 mod help;
 mod json;
 mod name;
@@ -21,6 +23,8 @@ pub use catalog::Allowance;
 pub use caveat::{CaveatList, Caveats, declared_or_measured};
 pub use code::Code;
 pub use data_sources::DataSources;
+pub use figure::Figure;
+pub use harm::{CONSENT_FILE, Harm, consent_text};
 pub use help::Help;
 pub use name::FindingName;
 pub use nearest::{Speller, did_you_mean};
@@ -69,6 +73,10 @@ pub struct Diagnostic {
     pub existing: bool,
     /// It is a note because `allow` names it.
     pub allowed: bool,
+    /// What this change does, if that takes consent. It stays once the harm is accepted or allowed.
+    pub harm: Option<Box<Harm>>,
+    /// The reason that was given with the consent.
+    pub accepted: Option<String>,
     /// How bad it is, among findings of its code. A saved plan doesn't keep it.
     pub magnitude: f64,
     /// The first is the place at fault. A saved plan keeps its position and not its text.
@@ -90,6 +98,8 @@ impl Diagnostic {
             suggestion: None,
             existing: false,
             allowed: false,
+            harm: None,
+            accepted: None,
             magnitude: 0.0,
             labels: Vec::new(),
         }
@@ -176,7 +186,17 @@ impl Diagnostic {
     }
 
     pub fn spelled_help(&self) -> Option<String> {
-        self.help.spelled(self.dialect())
+        let help = self.help.spelled(self.dialect());
+        if self.unaccepted_harm().is_none() {
+            return help;
+        }
+        let paste = format!("you mean it, paste this into {CONSENT_FILE} and give your reason:");
+        Some(help.map_or(format!("if {paste}"), |help| format!("{help}. If {paste}")))
+    }
+
+    /// The harm, if it still waits for consent.
+    pub fn unaccepted_harm(&self) -> Option<&Harm> {
+        self.harm.as_deref().filter(|_| self.is_error())
     }
 
     pub fn is_error(&self) -> bool {
@@ -198,6 +218,16 @@ pub fn sort(diagnostics: &mut [Diagnostic]) {
     diagnostics.order_by_key(|finding| {
         let Diagnostic { existing, severity, file, line, .. } = finding;
         let address = finding.address.as_ref().map(Address::reading_order);
-        (*existing, *severity, address, finding.name(), file.clone(), *line, finding.spelled_message())
+        // That the state is probably the wrong one explains all the others.
+        (
+            finding.code != Code::WrongState,
+            *existing,
+            *severity,
+            address,
+            finding.name(),
+            file.clone(),
+            *line,
+            finding.spelled_message(),
+        )
     });
 }

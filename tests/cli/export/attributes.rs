@@ -93,7 +93,7 @@ impl Subject {
     fn fault(&self, (path, before, after, outcome): &Case) -> Option<String> {
         let repo = Repo::with(&self.with(path, before));
         let applied = repo.run("apply --auto-approve");
-        let plan = repo.plan(&self.with(path, after));
+        let plan = repo.plan_allowing_harm(&self.with(path, after));
         if applied.code != 0 || plan["refused"] == true || plan["changes_state"] == false {
             return Some(format!("{path} is no valid change: {}{}", applied.err, plan["diagnostics"]));
         }

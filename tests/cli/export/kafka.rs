@@ -32,7 +32,7 @@ fn busy_change() -> Stage {
         topic("fresh", 2, r#"name = "--help""#),
     ];
     stage.write("main.hcl", own_cluster(3) + &topics.concat());
-    stage.ok("export script --out run --batch-size 2");
+    stage.ok(&format!("export script --out run --batch-size 2 {ALLOWING_HARM}"));
     stage
 }
 

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::support::*;
 
 fn steps(before: &str, after: &str) -> Vec<Value> {
-    let plan = Repo::applied(before).plan(after);
+    let plan = Repo::applied(before).plan_allowing_harm(after);
     assert_eq!(errors(&plan), [""; 0]);
     items(&plan["steps"]).to_vec()
 }

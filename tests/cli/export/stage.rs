@@ -100,7 +100,7 @@ impl Stage {
     #[track_caller]
     pub fn export(&self, hcl: &str) {
         self.write("main.hcl", hcl);
-        self.ok("export script --out run");
+        self.ok(&format!("export script --out run {ALLOWING_HARM}"));
     }
 
     #[track_caller]
@@ -113,7 +113,7 @@ impl Stage {
     pub fn deploy(&self, hcl: &str) {
         self.export(hcl);
         self.run_script().exits(0).says("==> Done");
-        self.ok("apply --auto-approve");
+        self.ok(&format!("apply --auto-approve {ALLOWING_HARM}"));
     }
 
     fn script_stopped_by(&self, signal: &str) -> Command {

@@ -138,7 +138,7 @@ fn brokers_report_their_racks_and_one_that_is_down_is_kept() {
     assert_eq!(zones(&repo), racks);
 
     // The block has no `brokers`, which doesn't remove them.
-    repo.ok("apply --auto-approve");
+    repo.ok("apply --auto-approve --allow data-loss");
     assert_eq!(zones(&repo), racks);
 
     repo.write("up.txt", "k:9092 (id: 1 rack: null isFenced: false) -> (\nk:9093 (id: 2 rack: east) -> (\n");

@@ -76,6 +76,6 @@ fn turning_remote_storage_off_deletes_what_is_not_local() {
     assert!(items(&without_consent["irreversible"]).is_empty());
 
     let plan = repo.plan(&estate(r#""remote.storage.enable" = false, "remote.log.msk.disable.policy" = "Delete""#));
-    assert_eq!(findings(&plan), NONE);
+    assert_eq!(findings(&plan), ["error data-loss"]);
     assert!(text(&plan["irreversible"][0]["message"]).contains("older than 1 day"), "{}", plan["irreversible"]);
 }

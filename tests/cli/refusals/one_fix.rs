@@ -76,8 +76,8 @@ fn a_disk_that_cannot_shrink_may_also_be_too_full() {
     let repo = Repo::applied(&estate(1_000, 1));
     assert!(help(&repo.plan(&estate(600, 1)), "disk-shrinks").starts_with("`disk_per_broker = \"1000GiB\"` works; or"));
     let plan = repo.plan(&estate(600, 2));
-    assert_eq!(findings(&plan), ["error disk-shrinks"]);
-    assert!(help(&plan, "disk-shrinks").contains("too full. `disk_per_broker = \"1410GiB\"` clears"), "{plan:#}");
+    assert_eq!(findings(&plan), ["error disk-shrinks", "error disk-full"]);
+    assert!(help(&plan, "disk-shrinks").starts_with("`disk_per_broker = \"1410GiB\"` works"), "{plan:#}");
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn longer_retention_scales_the_imported_sizes_even_once_it_is_applied() {
     let longer = msk(3, DISK) + &topic("t", 10, &keeping_days(20));
     assert_each_broker(&repo.plan(&longer), "disk_gib_settled", 1_200.0);
     // It gains 60 GiB a day, and has 550 to go.
-    let run = repo.ok("plan").says("within ~9 days");
+    let run = repo.fails("plan").says("within ~9 days");
     assert_snapshot("survival/longer-retention.txt", &run.text());
 
     repo.apply(&longer);

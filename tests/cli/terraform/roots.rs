@@ -208,7 +208,7 @@ fn naming_a_root_late_gives_the_state_of_naming_it_at_once() {
     let state_after = |applies: &[&str]| {
         let repo = Repo::copy_of("tests/fixtures/terraform");
         for plan_and_flags in applies {
-            repo.ok(&apply(plan_and_flags));
+            repo.ok(&format!("{} {ALLOWING_HARM}", apply(plan_and_flags)));
         }
         repo.read(STATE)
     };

@@ -65,7 +65,7 @@ fn a_replacement_names_its_cause_even_if_no_rule_reads_it() {
         }
         change["replace_paths"] = json!([["encryption_info", 0, "encryption_in_transit", 0, "in_cluster"]]);
     });
-    let printed = repo.ok(PLAN).out;
+    let printed = repo.fails(PLAN).out;
     let row = printed.lines().find(|line| line.contains("in_cluster")).unwrap();
     assert!(row.contains("true -> false") && row.contains("forces replacement"), "{printed}");
 }
@@ -77,7 +77,7 @@ fn a_deletion_policy_decides_what_a_delete_does() {
     assert!(actions(&abandoned).contains(&forgets));
     assert!(!findings(&abandoned).contains(&"warning data-loss".to_owned()));
 
-    assert!(findings(&with_deleted_topic("DELETE")).contains(&"warning data-loss".to_owned()));
+    assert!(findings(&with_deleted_topic("DELETE")).contains(&"error data-loss".to_owned()));
     assert_eq!(errors(&with_deleted_topic("PREVENT")), ["error prevent-destroy"]);
 }
 

@@ -1,9 +1,11 @@
 //! Findings as the items of a list.
 
-use super::escape::{code, sentence};
+use super::escape::{backticks, code, sentence};
 use crate::output::render::folding::{Findings, Folded};
 use crate::vocabulary::diagnostic::Severity;
 use crate::vocabulary::phrases::examples;
+
+const MOST_TO_ACCEPT: usize = 50;
 
 /// Each comes with the count of the findings that it stands for.
 pub fn items(findings: &Findings) -> impl Iterator<Item = (String, usize)> {
@@ -26,9 +28,15 @@ fn new(folded: &Folded) -> String {
         title += &format!(" at {}", code(&place));
     }
     let mut lines = vec![title, sentence(&folded.message(), code)];
-    lines.extend(folded.help().map(|help| format!("**Help:** {}", sentence(&help, code))));
-    lines.extend(folded.likewise(code));
-    format!("- {}\n", lines.join("<br>"))
+    let help = folded.help().map(|help| format!("**Help:** {}", sentence(&help, code)));
+    let Some(consent) = folded.consent(MOST_TO_ACCEPT) else {
+        lines.extend(help.into_iter().chain(folded.likewise(code)));
+        return format!("- {}\n", lines.join("<br>"));
+    };
+    lines.extend(folded.likewise(code).into_iter().chain(help));
+    let fence = backticks(&consent, 3);
+    let block: String = consent.lines().map(|line| format!("  {line}\n")).collect();
+    format!("- {}\n  {fence}hcl\n{block}  {fence}\n", lines.join("<br>"))
 }
 
 fn existing(folded: &Folded) -> String {

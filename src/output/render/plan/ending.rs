@@ -1,6 +1,6 @@
 //! The sentences that close a plan, so that its verdict is on the screen however long it was.
 
-use crate::engine::plan::{Plan, Summary};
+use crate::engine::plan::{Plan, Summary, Verdict};
 use crate::output::render::document::{Cell, Tone};
 use crate::vocabulary::diagnostic::Severity;
 use crate::vocabulary::phrases::{counted, grouped, listed};
@@ -13,19 +13,23 @@ pub fn verdict(plan: &Plan) -> Option<Cell> {
         return if errors > 1 { Some(Tone::Danger.of(sentence)) } else { None };
     }
     if plan.refused {
+        let settled = if plan.accept.is_some() { "fixed or accepted" } else { "fixed" };
         let them = if errors == 1 { "it is" } else { "they are" };
         let sentence =
-            format!("Refused, with {}. Nothing can be applied until {them} fixed.", counted(errors, "error"));
+            format!("Blocked by {}. Nothing can be applied until {them} {settled}.", counted(errors, "error"));
         return Some(Tone::Danger.of(sentence));
     }
-    if plan.changes.is_empty() && plan.diagnostics.is_empty() {
+    if plan.changes.is_empty() && plan.diagnostics.is_empty() && plan.verdict == Verdict::Safe {
         return None;
     }
     let has_old_warnings = plan.diagnostics.iter().any(|finding| finding.existing);
     let noun = if has_old_warnings { "new warning" } else { "warning" };
-    Some(match plan.new_findings(Severity::Warning) {
-        0 => Tone::Good.of(format!("No errors and no {noun}s. {}", what_it_does(plan))),
-        warnings => Tone::Warning.of(format!("No errors, but {}. {}", counted(warnings, noun), what_it_does(plan))),
+    let does = what_it_does(plan);
+    Some(match (plan.verdict, plan.new_findings(Severity::Warning)) {
+        (Verdict::Safe, _) => Tone::Good.of(format!("Safe, with no errors and no {noun}s. {does}")),
+        (Verdict::Unchecked, _) => Tone::Warning.of(format!("Not known to be safe, since figures are missing. {does}")),
+        (_, 0) => Tone::Warning.of(format!("Risky, with harm that was let through. {does}")),
+        (_, warnings) => Tone::Warning.of(format!("Risky, with {}. {does}", counted(warnings, noun))),
     })
 }
 

@@ -23,13 +23,14 @@ pub fn text(plan: &Plan, style: TextStyle) -> String {
     let verbose = style.verbose;
     let mut document = heading::for_a_terminal(plan);
     document.extend([
+        Node::Section(heading::accepted(plan)),
         Node::Section(losses::section(plan, verbose)),
         Node::Section(FallingBehind::of(plan).section(verbose)),
         Node::Cards(cards(plan, verbose)),
         Node::Section(steps::section(plan, verbose)),
         Node::Section(cost::section(&plan.cost, verbose)),
     ]);
-    if !plan.changes.is_empty() || verbose {
+    if !plan.changes.is_empty() || !plan.missing.is_empty() || verbose {
         document.push(Node::caveats(&plan.caveats));
     }
     terminal::write(&document, style)
@@ -47,6 +48,7 @@ pub fn markdown(plan: &Plan, state: &str, verbose: bool) -> String {
     let details = Section::titled("Details", Node::Cards(cards(plan, verbose)));
     let mut document = heading::for_a_comment(plan, state);
     document.extend([
+        heading::accepted(plan).given_room(0, 6_000, "accepted harm"),
         losses::alert(plan, verbose).given_room(1, MOST_BYTES / 3, "irreversible change"),
         losses::by_name(plan, verbose).framed(Frame::Collapsed).given_room(5, MOST_BYTES / 3, "name"),
         cost::section(&plan.cost, verbose).framed(Frame::Untitled).given_room(2, 4_000, "resource's cost"),
@@ -55,7 +57,7 @@ pub fn markdown(plan: &Plan, state: &str, verbose: bool) -> String {
         steps::section(plan, verbose).framed(Frame::Expanded).given_room(7, 6_000, "step"),
         details.framed(Frame::Collapsed).given_room(8, MOST_BYTES, "detailed change"),
     ]);
-    if !plan.changes.is_empty() {
+    if !plan.changes.is_empty() || !plan.missing.is_empty() {
         let caveats = Section::titled("Assumed, and not checked", Node::caveats(&plan.caveats));
         document.push(caveats.framed(Frame::Collapsed).given_room(6, 6_000, "caveat"));
     }

@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 
 use rust_decimal::prelude::ToPrimitive;
 
-use crate::engine::plan::{ClusterReport, ClusterSnapshot, Plan, Summary};
+use crate::engine::plan::{ChangeReport, ClusterReport, ClusterSnapshot, Plan, Summary};
 use crate::model::{Action, BrokerId, Kind};
 use crate::output::render::figures::{about, about_money, difference};
+use crate::output::render::folding::gathered;
 use crate::vocabulary::diagnostic::estimates::{about_size, about_time};
 use crate::vocabulary::diagnostic::{Diagnostic, Severity};
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{counted, examples, grouped, joined};
 
 /// `0 to add, 3 to change, 0 to replace, 0 to destroy`, or `None` if no resource changes.
@@ -25,6 +27,26 @@ pub fn actions(plan: &Plan) -> Option<String> {
         counts.push((forget, "forget"));
     }
     Some(joined(counts.into_iter().map(|(count, verb)| format!("{} to {verb}", grouped(count))), ", "))
+}
+
+/// `1 topic changes, 2 ESMs are added`, or `None` if no resource changes.
+pub fn in_words(plan: &Plan) -> Option<String> {
+    let phrase = |alike: Vec<&ChangeReport>| {
+        let (one, many) = match alike[0].action {
+            Action::Create => ("is added", "are added"),
+            Action::Update => ("changes", "change"),
+            Action::Replace => ("is replaced", "are replaced"),
+            Action::Destroy => ("is destroyed", "are destroyed"),
+            Action::Move => ("is renamed", "are renamed"),
+            Action::Forget => ("is forgotten", "are forgotten"),
+        };
+        let is_one_kind = alike.iter().all(|change| change.kind == alike[0].kind);
+        let noun = if is_one_kind { alike[0].kind.noun() } else { "resource" };
+        format!("{} {}", counted(alike.len(), noun), if alike.len() == 1 { one } else { many })
+    };
+    let mut by_action = gathered(&plan.changes, |change| change.action);
+    by_action.order_by_key(|alike| alike[0].action);
+    by_action.into_iter().map(phrase).reduce(|all, next| format!("{all}, {next}"))
 }
 
 /// For a plan in which no resource changes.

@@ -15,6 +15,7 @@ use crate::vocabulary::phrases::{clipped, joined};
 
 /// Characters shown on each side of the label, and of the label itself.
 const REACH: usize = 60;
+const MOST_TO_ACCEPT: usize = 500;
 
 pub fn draw(finding: &Folded, width: usize, color: bool) -> String {
     let theme = if color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
@@ -29,7 +30,11 @@ pub fn draw(finding: &Folded, width: usize, color: bool) -> String {
     let mut drawn = String::new();
     // Writing to a string can't fail, and every label lies in a window.
     let _ = handler.render_report(&mut drawn, report.with_source_code(windows).as_ref());
-    drawn.lines().filter(|line| !line.trim().is_empty()).map(|line| format!("{}\n", escape_ci_commands(line))).collect()
+    let lines = drawn.lines().filter(|line| !line.trim().is_empty()).map(str::to_owned);
+    // It is to be pasted, so it is never wrapped.
+    let consent = finding.consent(MOST_TO_ACCEPT).unwrap_or_default();
+    let consent = consent.lines().map(|line| format!("    {line}"));
+    lines.chain(consent).map(|line| format!("{}\n", escape_ci_commands(&line))).collect()
 }
 
 fn words(folded: &Folded) -> MietteDiagnostic {
@@ -41,7 +46,12 @@ fn words(folded: &Folded) -> MietteDiagnostic {
     {
         message += &format!(" ({place})");
     }
-    let help = [folded.help().map(|help| clipped(&help, 1_000)), folded.likewise(|name| clipped(name, 200))];
+    let mut help = [folded.help().map(|help| clipped(&help, 1_000)), folded.likewise(|name| clipped(name, 200))];
+
+    if finding.unaccepted_harm().is_some() {
+        // Its help leads in to the block that follows.
+        help.reverse();
+    }
     let help = joined(help.iter().flatten().map(|line| plain(line)), "\n");
     let words =
         MietteDiagnostic::new(plain(&message)).with_code(folded.title()).with_severity(match finding.severity {

@@ -8,6 +8,7 @@ mod common;
 mod esm;
 mod format_2;
 mod imported;
+mod past;
 mod text;
 mod topic;
 
@@ -17,7 +18,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::by_address::each_once;
-use crate::model::{Data, Estate};
+use crate::model::{Data, Estate, Past};
 use crate::vocabulary::address::Address;
 
 /// What brokerplan has recorded.
@@ -33,6 +34,10 @@ pub struct State {
     #[serde(deserialize_with = "each_once")]
     esms: BTreeMap<Address, esm::Esm>,
     outputs: BTreeMap<String, Data>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    accepted: Vec<past::Accepted>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    vanished: BTreeMap<Address, past::Vanished>,
 }
 
 impl State {
@@ -45,6 +50,8 @@ impl State {
             topics: estate.topics.iter().map(|(address, it)| (address.clone(), it.clone().into())).collect(),
             esms: estate.esms.iter().map(|(address, it)| (address.clone(), it.clone().into())).collect(),
             outputs: estate.outputs.clone(),
+            accepted: estate.past.accepted.iter().map(|it| it.clone().into()).collect(),
+            vanished: estate.past.vanished.iter().map(|(address, it)| (address.clone(), it.clone().into())).collect(),
         }
     }
 
@@ -72,6 +79,10 @@ impl State {
             topics,
             esms,
             outputs: self.outputs,
+            past: Past {
+                accepted: self.accepted.into_iter().map(Into::into).collect(),
+                vanished: self.vanished.into_iter().map(|(address, it)| (address, it.into())).collect(),
+            },
         })
     }
 }
