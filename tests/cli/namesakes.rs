@@ -43,11 +43,15 @@ fn pointer(lifecycle: &str) -> String {
 
 #[test]
 fn an_external_block_protects_the_cluster_that_it_names() {
-    let repo = Repo::applied(&msk(3, ARN));
-    repo.write("main.hcl", msk(3, ARN) + &pointer("prevent_destroy = true"));
-    repo.fails("plan --destroy").says("error: prevent-destroy");
-    let replaced = msk(3, r#"region = "us-east-1"; name = "other""#) + &pointer("prevent_destroy = true");
-    assert!(findings(&repo.plan(&replaced)).contains(&"error prevent-destroy".to_owned()));
+    let own = |version: &str| msk(3, &format!("{ARN}; kafka_version = {version:?}"));
+    let repo = Repo::applied(&own("3.8.x"));
+    for (lifecycle, is_protected) in [("prevent_destroy = false", false), ("prevent_destroy = true", true)] {
+        repo.write("main.hcl", own("3.8.x") + &pointer(lifecycle));
+        let destroyed = repo.json("plan --destroy");
+        for plan in [destroyed, repo.plan(&(own("3.6.0") + &pointer(lifecycle)))] {
+            assert_eq!(findings(&plan).contains(&"error prevent-destroy".to_owned()), is_protected);
+        }
+    }
 }
 
 #[test]

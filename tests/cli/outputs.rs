@@ -12,7 +12,10 @@ fn with_inputs() -> Repo {
     let repo = Repo::with(&(msk(3, "") + &sized + &esm("e", "") + &block(r#"variable "v""#, "default = 1")));
     repo.write("owner.txt", "search\n");
     repo.write("values", "v = 2\n");
-    repo.write("rules", block(r#"policy "owned""#, r#"resource = "topic"; condition = true; message = "never""#));
+    repo.write(
+        "rules",
+        block(r#"policy "owned""#, r#"applies_to = "topic"; condition = true; error_message = "never""#),
+    );
     repo.write("week.json", r#"{"format_version": 1}"#);
     repo.write("curve.txt", "second,records_per_second\n0,10\n60,20\n");
     repo.ok("apply --auto-approve");

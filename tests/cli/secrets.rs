@@ -135,5 +135,5 @@ fn an_older_state_opens_whole_and_loses_its_secrets() {
     assert_eq!(actions(&repo.json("plan")), ["update esm.e", "update esm.registry"]);
     repo.ok("show given.plan --format json").never_says(SECRET);
     assert_no_leak(&repo, &["apply given.plan", "plan --detailed-exitcode"]);
-    repo.ok(&format!("show --state {STATE}.backup")).says("esm.registry");
+    assert!(repo.json(&format!("show --state {STATE}.backup"))["esms"]["esm.registry"].is_object());
 }

@@ -162,7 +162,7 @@ fn one_useless_file_changes_nothing() {
     assert!(!repo.path(STATE).exists());
 
     let report = repo.json("import topics.csv describe.txt");
-    assert_eq!(report["usage"]["topics"][CLUSTER][1]["produce"]["peak"], "7500KB/s");
+    assert_eq!(report["usage"]["topics"][CLUSTER][1]["produce"]["mean"], "7500KB/s");
     assert!(repo.path(STATE).exists());
 }
 

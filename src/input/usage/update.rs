@@ -63,7 +63,7 @@ impl Update {
         let is_taken = |measure| self.taken.contains(&measure);
         let is_stated = new.period.is_none();
         let record_size = if is_stated {
-            new.record_size.filter(|_| is_taken(Measure::Produce) || old.record_size.is_none())
+            new.record_size.filter(|_| produce == new.produce)
         } else if !self.are_alike(Measure::Produce, Measure::Records) {
             None
         } else if is_taken(Measure::Produce) && is_taken(Measure::Records) {

@@ -1,7 +1,6 @@
 //! The usage file. It is made to be committed: sorted, with one topic, queue or function to a line.
 
 mod coverage;
-mod names;
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -11,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::coverage::CoverageEntry;
-pub use self::names::ClusterKey;
+use super::names::{self, ClusterKey};
 use crate::model::{Coverage, Measure, MeasuredFunction, MeasuredTraffic, PeakAndMean, Period, Usage};
 use crate::store::state::{Unreadable, Versioned};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::common::{Lifecycle, Ownership, Partition, Traffic};
 use super::text::{Text, TextMap};
 use crate::model::{self, Origin, Replicas, Retention, TopicName, is_default};
-use crate::store::usage::ClusterKey;
+use crate::store::names::ClusterKey;
 use crate::vocabulary::address::Address;
 
 #[derive(Serialize, Deserialize, JsonSchema)]

@@ -1,4 +1,4 @@
-//! Cloud names, as the usage file and messages spell them.
+//! Cloud names, as the usage file, the state and messages spell them.
 
 use std::fmt;
 
