@@ -60,6 +60,15 @@ pub struct Broker {
     pub estimated: bool,
 }
 
+impl Broker {
+    /// The zone of a broker that reports no rack, unless it was given one.
+    pub const NO_RACK: &str = "no-rack";
+
+    pub fn has_rack(&self) -> bool {
+        self.zone != Self::NO_RACK
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Fleet {
     /// There may be more brokers than these: the cluster's history is not known.
@@ -100,6 +109,24 @@ impl Fleet {
     /// The brokers that `other` doesn't have.
     pub fn ids_missing_from(&self, other: &Fleet) -> Vec<BrokerId> {
         self.brokers.iter().map(|broker| broker.id).filter(|&id| !other.has(id)).collect()
+    }
+
+    pub fn zone_of(&self, id: BrokerId) -> Option<&str> {
+        Some(&self.brokers[self.position(id)?].zone)
+    }
+
+    /// The positions of the brokers that may be in each zone. One without a rack may be in any of the others'.
+    pub fn zone_members(&self) -> BTreeMap<&str, Vec<usize>> {
+        let mut zones: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        for (position, broker) in self.brokers.iter().enumerate() {
+            zones.entry(&broker.zone).or_default().push(position);
+        }
+        if zones.len() > 1
+            && let Some(without_rack) = zones.remove(Broker::NO_RACK)
+        {
+            zones.values_mut().for_each(|members| members.extend(&without_rack));
+        }
+        zones
     }
 
     pub fn zone_sizes(&self) -> BTreeMap<&str, u32> {

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::lifecycle::Ignored;
+use super::provider_facts::ProviderFacts;
 use super::text::Withheld;
-use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{DataSources, Diagnostic, Span};
 
 /// Which settings the user wrote, and where. Empty for a recorded resource.
@@ -20,16 +20,7 @@ pub struct Origin {
     pub ignored: Ignored,
     /// Terraform's plan says what was written. Its files, if they are there, say only where.
     located: Vec<(Cow<'static, str>, Place)>,
-    /// For a mapping whose queue has no ARN yet.
-    pub new_queue: Option<NewQueue>,
-}
-
-/// What is known of a queue that the same change creates.
-#[derive(Clone, Debug)]
-pub struct NewQueue {
-    /// `None` if it may be any of several.
-    pub address: Option<Address>,
-    pub is_fifo: bool,
+    pub provider: ProviderFacts,
 }
 
 /// Where a setting is in Terraform's files.

@@ -68,7 +68,7 @@ fn snapshots<T>(
 fn restart_minutes(change: &Change, changes: &Changes) -> Option<RestartMinutes> {
     let before = changes.before.clusters.get(change.continues()?)?;
     let after = changes.after.clusters.get(change.to.as_ref()?)?;
-    let minutes = Restart::between(&before.spec.service, &after.spec.service)?.minutes?;
+    let minutes = Restart::between(before, after)?.minutes?;
     Some(RestartMinutes { least: *minutes.start(), most: *minutes.end() })
 }
 

@@ -188,7 +188,7 @@ fn check_zone_loss(review: &mut Review, subject: Subject, figures: &ClusterFigur
 
 fn check_restart(review: &mut Review, cluster: ClusterRef) {
     let Some(earlier) = review.earlier_cluster(cluster.address) else { return };
-    let Some(restart) = Restart::between(&earlier.spec.service, &cluster.spec.service) else { return };
+    let Some(restart) = Restart::between(earlier, &cluster) else { return };
     let mut names = Vec::new();
     for &(address, topic) in review.index.all_topics_on(cluster.address) {
         // The cluster is updated first. So a new topic isn't there yet, and one that this change repairs is still weak.
@@ -201,9 +201,10 @@ fn check_restart(review: &mut Review, cluster: ClusterRef) {
     if names.is_empty() {
         return;
     }
+    let restarts = if restart.is_certain() { "restarts" } else { "may restart" };
     let causes = Message::list(restart.causes.iter().map(|cause| attribute(cause)), " and ", " and ");
     let message = message!(
-        "changing {} restarts the brokers one at a time, and {} will refuse writes or be offline meanwhile: {}",
+        "changing {} {restarts} the brokers one at a time, and {} will refuse writes or be offline meanwhile: {}",
         causes,
         counted(names.len(), "topic"),
         examples(&names, MOST_NAMED),

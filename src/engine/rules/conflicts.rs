@@ -101,7 +101,7 @@ fn check_duplicate_mappings(review: &mut Review) {
         let source_name = match &spec.source {
             Source::Kafka(kafka) => kafka.topic.known(),
             Source::Queue(queue) => {
-                let new_queue = esm.resource.origin.new_queue.as_ref();
+                let new_queue = esm.resource.origin.provider.new_queue.as_ref();
                 queue.queue.known().or_else(|| Some(new_queue?.address.as_ref()?.as_str()))
             }
         };

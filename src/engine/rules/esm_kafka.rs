@@ -7,7 +7,7 @@ use super::resource::EsmRef;
 use super::review::Review;
 use super::topics::check_topic_name;
 use crate::knowledge::capacity::services::lambda;
-use crate::model::{ConsumptionMode, KafkaSource, Service, StartingPosition};
+use crate::model::{Cluster, ConsumptionMode, KafkaSource, Service, SourceAccess, StartingPosition};
 use crate::vocabulary::diagnostic::{Code, did_you_mean};
 use crate::vocabulary::message::{Message, Part, assignment, attribute, message};
 use crate::vocabulary::phrases::{joined, listed, quoted};
@@ -19,6 +19,7 @@ pub fn check(review: &mut Review) {
         check_bootstrap_servers(review, esm);
         check_function_timeout(review, esm);
         check_access_types(review, esm);
+        check_cluster_takes_scram(review, esm);
         check_no_sqs_settings(review, esm);
         check_queue_mode(review, esm);
         check_starting_timestamp(review, esm);
@@ -85,13 +86,39 @@ fn check_access_types(review: &mut Review, esm: EsmRef) {
     }
 }
 
+/// A mapping that has a SCRAM secret signs in with it, whatever else the cluster offers.
+fn check_cluster_takes_scram(review: &mut Review, esm: EsmRef) {
+    let is_scram = |access: &SourceAccess| access.kind.known().is_some_and(|kind| kind.starts_with("SASL_SCRAM_"));
+    let Some(cluster) = review.index.cluster_of(&esm.spec) else { return };
+    if !esm.spec.source_access.iter().any(is_scram) || takes_scram(cluster) != Some(false) {
+        return;
+    }
+    let message = message!("the mapping signs in with SCRAM, and the cluster {} has that off", cluster.spec.name);
+    let finding = review.invalid(esm, "source_access", message).service_limit();
+    finding.help("remove the secret, so that the mapping signs in with IAM");
+    if !cluster.spec.service.is_serverless() {
+        finding.help("turn SASL/SCRAM on for the cluster");
+    }
+}
+
+/// `None` if neither Terraform nor an imported description of MSK's says.
+fn takes_scram(cluster: &Cluster) -> Option<bool> {
+    if cluster.spec.service.is_serverless() {
+        return Some(false);
+    }
+    let imported = || cluster.imported.other_settings.as_ref()?.get("ClientAuthentication");
+    cluster.origin.provider.takes_scram.or_else(|| Some(imported()?["Sasl"]["Scram"]["Enabled"] == true))
+}
+
 fn check_no_sqs_settings(review: &mut Review, esm: EsmRef) {
     if esm.spec.maximum_concurrency.is_some() {
         report_incompatible(review, esm, "maximum_concurrency", "on a mapping that reads Kafka");
     }
-    if esm.spec.visibility_timeout.is_some() {
-        let message = "only an SQS queue has a visibility timeout, and this mapping reads Kafka";
-        review.invalid(esm, "visibility_timeout", message).help("remove it");
+    let of_queues =
+        [("visibility_timeout", esm.spec.visibility_timeout), ("message_retention", esm.spec.message_retention)];
+    for (setting, _) in of_queues.into_iter().filter(|(_, value)| value.is_some()) {
+        let message = message!("only an SQS queue has a {}, and this mapping reads Kafka", attribute(setting));
+        review.invalid(esm, setting, message).help("remove it");
     }
 }
 

@@ -6,6 +6,7 @@ use super::review::Review;
 use super::wording::in_seconds;
 use crate::knowledge::capacity::services::lambda::{
     ADVISED_TIMEOUTS_OF_VISIBILITY, MAX_VISIBILITY_TIMEOUT, SQS_CONCURRENCY, SQS_MAX_BATCH_WITHOUT_WINDOW,
+    SQS_RETENTION,
 };
 use crate::model::{Arn, ConsumptionMode, Source, Text};
 use crate::vocabulary::diagnostic::Code;
@@ -23,6 +24,7 @@ pub fn check(review: &mut Review) {
         check_batching(review, esm, &source.queue);
         check_no_destination(review, esm);
         check_visibility_timeout(review, esm);
+        review.check_range(esm, "message_retention", esm.spec.message_retention, &SQS_RETENTION);
         // Terraform's mappings have no attribute to which the other could be added.
         let has_one_timeout = esm.spec.function_timeout.is_some() != esm.spec.visibility_timeout.is_some();
         if has_one_timeout && !esm.manager.is_terraform() {
@@ -87,7 +89,7 @@ fn check_batching(review: &mut Review, esm: EsmRef, queue: &Text) {
     let limit = SQS_MAX_BATCH_WITHOUT_WINDOW;
     let is_large = esm.spec.batch_size > limit;
     let has_window = esm.spec.batching_window.is_some();
-    let is_fifo = match &esm.origin.new_queue {
+    let is_fifo = match &esm.origin.provider.new_queue {
         Some(queue) => queue.is_fifo,
         None => queue.known().is_some_and(|arn| arn.ends_with(".fifo")),
     };

@@ -40,6 +40,7 @@ mod google;
 mod google_size;
 mod groups;
 mod hot_partitions;
+mod log_directories;
 mod missing_figures;
 mod moves;
 mod msk;
@@ -48,7 +49,10 @@ mod msk_storage;
 mod msk_updates;
 mod offsets;
 mod pollers;
+mod racks;
 mod remote_storage;
+mod serverless;
+mod successors;
 mod topic_config;
 mod topics;
 
@@ -77,6 +81,7 @@ const FAMILIES: &[fn(&mut Review)] = &[
     msk_storage::check,
     msk_updates::check,
     express::check,
+    serverless::check,
     topics::check,
     topic_config::check,
     remote_storage::check,
@@ -89,12 +94,15 @@ const FAMILIES: &[fn(&mut Review)] = &[
     groups::check,
     concurrency::check,
     conflicts::check,
+    successors::check,
     declared_traffic::check,
     cluster_load::check,
     esm_throughput::check,
     hot_partitions::check,
     disks::check,
+    log_directories::check,
     availability::check,
+    racks::check,
     moves::check,
     missing_figures::check,
 ];

@@ -23,6 +23,7 @@ pub fn check(review: &mut Review) {
         check_version_path(review, cluster, before, after);
         check_smaller_brokers(review, cluster, figures, before, after);
         check_configuration_change(review, cluster, figures, earlier, before);
+        check_configuration_stays(review, cluster, earlier);
     }
 }
 
@@ -141,12 +142,10 @@ fn check_configuration_change(
     earlier: &Cluster,
     before: &Msk,
 ) {
-    let Some((old, new)) = earlier.spec.topic_defaults.as_ref().zip(cluster.spec.topic_defaults.as_ref()) else {
-        return;
-    };
     let Some(instance) = msk::instance_type_of(before) else { return };
     let held = fullest_broker(figures);
-    if old == new || !cluster.manager.is_terraform() || held <= instance.most_replicas {
+    let is_same = earlier.origin.provider.configuration == cluster.origin.provider.configuration;
+    if is_same || held <= instance.most_replicas {
         return;
     }
     let message = message!(
@@ -155,5 +154,17 @@ fn check_configuration_change(
         grouped(instance.most_replicas),
         instance.name
     );
-    review.warning(cluster, "topic_defaults", Code::UnsupportedChange, message).help(FEWER_REPLICAS);
+    review.warning(cluster, "configuration", Code::UnsupportedChange, message).help(FEWER_REPLICAS);
+}
+
+fn check_configuration_stays(review: &mut Review, cluster: ClusterRef, earlier: &Cluster) {
+    if earlier.origin.provider.configuration.is_some() && cluster.origin.provider.configuration.is_none() {
+        let message = message!(
+            "MSK has no way to detach a configuration, so the apply will fail without {}",
+            attribute("configuration")
+        );
+        review
+            .error(cluster, "configuration", Code::UnsupportedChange, message)
+            .help("keep the block, and take the properties that you don't want out of the configuration");
+    }
 }

@@ -8,7 +8,7 @@ use super::config_values::{describe, is_valid};
 use super::resource::{ClusterRef, TopicRef};
 use super::review::Review;
 use crate::knowledge::capacity::services::kafka::{
-    BROKER_CONFIGS, KAFKA_4_MIN_SEGMENT_BYTES, REMOVED_IN_KAFKA_4, TOPIC_CONFIGS, ValidValues,
+    KAFKA_4_MIN_SEGMENT_BYTES, REMOVED_IN_KAFKA_4, TOPIC_CONFIGS, ValidValues, topic_config_for,
 };
 use crate::knowledge::capacity::services::msk;
 use crate::model::{ClusterSpec, Host, Service, Text};
@@ -47,15 +47,6 @@ fn report_unknown_key<'a>(review: &mut Review, topic: TopicRef, key: &'a str, hi
     };
     let help = hints.entry(key).or_insert_with(|| help_for_unknown_key(key));
     review.warning(topic, "configs", Code::TopicConfig, message).help(help.clone()).key(key);
-}
-
-/// The topic config that overrides a config of brokers.
-fn topic_config_for(key: &str) -> Option<&'static str> {
-    if let Some((_, renamed)) = BROKER_CONFIGS.into_iter().find(|(of_brokers, _)| *of_brokers == key) {
-        return Some(renamed);
-    }
-    let unprefixed = key.strip_prefix("log.")?;
-    TOPIC_CONFIGS.into_iter().map(|(known, _)| known).find(|known| *known == unprefixed)
 }
 
 fn help_for_unknown_key(key: &str) -> Message {

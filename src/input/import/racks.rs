@@ -5,14 +5,11 @@ use std::collections::BTreeMap;
 use super::listings::Racks;
 use super::merge::Merge;
 use crate::knowledge::capacity::fleet;
-use crate::model::{BrokerId, Cluster, Fleet, Service};
+use crate::model::{Broker, BrokerId, Cluster, Fleet, Service};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::message::Message;
 use crate::vocabulary::phrases::{counted, examples};
-
-/// The zone of a broker that has no rack, unless it was given one.
-const NO_RACK: &str = "no-rack";
 
 type Zones = BTreeMap<BrokerId, String>;
 
@@ -66,7 +63,7 @@ fn zones(racks: &Racks, cluster: &Cluster, block: Option<&Cluster>) -> Zones {
 
     let mut zones = Zones::new();
     for (id, rack) in racks {
-        let zone = rack.as_ref().or(known.get(id)).map_or(NO_RACK, String::as_str);
+        let zone = rack.as_ref().or(known.get(id)).map_or(Broker::NO_RACK, String::as_str);
         zones.insert(*id, zone.to_owned());
     }
     zones

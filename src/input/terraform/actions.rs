@@ -36,8 +36,10 @@ fn change<R: Resource>(instance: &Instance, before: &Table<R>, after: &Table<R>,
     let is_on_both_sides = old.is_some() && new.is_some();
     match instance.action {
         None if is_on_both_sides => {
-            change.action = change.previous_address().map(|_| Action::Move);
-            change.attributes.clear();
+            // Terraform lists a change to its function, its queue or its configuration under that resource alone.
+            change.attributes.retain(|row| rows::is_written_elsewhere(row, instance));
+            let moves = change.previous_address().map(|_| Action::Move);
+            change.action = if change.attributes.is_empty() { moves } else { Some(Action::Update) };
         }
         // A mapping may come from, or go to, a source that we pass over. For us it is then created or destroyed.
         Some(action) if !is_on_both_sides && action != Action::Forget => {}
@@ -54,6 +56,7 @@ fn change<R: Resource>(instance: &Instance, before: &Table<R>, after: &Table<R>,
     change.attributes.retain(|it| !(it.after.is_null() && known.named(&it.name).is_some_and(|it| it.is_cloud_id)));
     rows::add_providers_names(&mut change.attributes, instance);
     rows::explain_replacement(&mut change.attributes, instance);
+    change.attributes.extend(rows::of_configuration(instance));
 
     let [old_policy, new_policy] = Side::BOTH.map(|side| DeletionPolicy::of(instance.values(side)));
     change.protected = old_policy == DeletionPolicy::Prevent;

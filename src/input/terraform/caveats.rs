@@ -19,6 +19,7 @@ pub fn not_checked(document: &Document, changes: &Changes, followed: &HashSet<(A
     let mut caveats = CaveatList::default();
     add_withheld_settings(&mut caveats, changes, followed);
     add_passed_over(&mut caveats, document, changes);
+    add_unread_configurations(&mut caveats, changes);
     if !document.is_complete {
         caveats.add_sentence("Whatever Terraform left for a later plan: this one is marked incomplete.");
     }
@@ -52,6 +53,18 @@ fn add_withheld_settings(caveats: &mut CaveatList, changes: &Changes, followed: 
             addresses,
         );
     }
+}
+
+fn add_unread_configurations(caveats: &mut CaveatList, changes: &Changes) {
+    let history = changes.history();
+    let unread = changes.after.clusters.iter().filter(|(address, new)| {
+        history.cluster(address).is_some_and(|old| {
+            old.origin.provider.configuration != new.origin.provider.configuration
+                && (old.spec.topic_defaults.is_none() || new.spec.topic_defaults.is_none())
+        })
+    });
+    let what = "What another configuration does to the topics, without the properties of both revisions";
+    caveats.add(what, unread.map(|(address, _)| address));
 }
 
 /// The resources of a type that is planned, of which the plan says nothing.

@@ -4,6 +4,7 @@ use super::broker_settings::BrokerSettings;
 use super::instance::Type;
 use super::networks::{self, set};
 use super::reader::Reader;
+use super::value::Value;
 use crate::model::{ClusterSpec, External, Google, GoogleName, Locator, Msk, Rebalance, Service, Withheld};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::phrases::quoted;
@@ -90,6 +91,7 @@ fn msk_cluster(reader: &mut Reader, earlier: Option<&Msk>) -> ClusterSpec {
     };
     let (subnets, vpc) = networks::msk_subnets(reader, brokers);
     reader.note_followed("subnets");
+    reader.origin.provider.takes_scram = takes_scram(reader.values.at("client_authentication"));
     let mut msk = Msk {
         arn,
         region: reader.known("region").map(str::to_owned),
@@ -109,6 +111,14 @@ fn msk_cluster(reader: &mut Reader, earlier: Option<&Msk>) -> ClusterSpec {
     let rebalances = msk.is_express() && reader.known("rebalance") != Some("PAUSED");
     let rebalance = if rebalances { Rebalance::Auto } else { Rebalance::None };
     ClusterSpec { rebalance, ..ClusterSpec::new(name, Service::Msk(msk)) }
+}
+
+/// A block that is left out turns SCRAM off.
+fn takes_scram(authentication: &Value) -> Option<bool> {
+    match (authentication, authentication.at("sasl.scram")) {
+        (Value::Null, _) | (_, Value::Withheld(_)) => None,
+        (_, scram) => Some(*scram == Value::Bool(true)),
+    }
 }
 
 /// A new cluster that doesn't ask for tiers gets none, though the provider leaves that to be filled in.

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use super::configuration::Configuration;
 use super::instance::{DeletionPolicy, Instance, Type};
 use super::value::{Marks, Masked};
-use super::wire;
+use super::{unread, wire};
 use crate::model::{Action, Data};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
@@ -24,6 +24,8 @@ pub struct Document {
     pub configuration: Configuration,
     /// The old objects of replacements that failed halfway. Terraform destroys them, and we know nothing of them.
     pub deposed: Vec<Address>,
+    /// The resources of Kafka's that change, and are of a type that is not read.
+    pub unread: Vec<Address>,
     /// False after `-target`, or where Terraform deferred some changes.
     pub is_complete: bool,
 }
@@ -45,7 +47,8 @@ pub fn parse(bytes: &[u8], name: &str) -> Result<Document, Diagnostic> {
     parser.read_prior_state(&plan, listed)?;
     parser.instances.order_by(|a, b| a.address.cmp(&b.address));
     let is_complete = plan.complete != Some(false);
-    Ok(Document { instances: parser.instances, configuration, deposed: deposed(&plan), is_complete })
+    let unread = unread::changed(plan.resource_changes.as_deref().unwrap_or_default());
+    Ok(Document { instances: parser.instances, configuration, deposed: deposed(&plan), unread, is_complete })
 }
 
 fn deposed(plan: &wire::Plan) -> Vec<Address> {
@@ -150,6 +153,7 @@ impl Parser<'_> {
                 kind,
                 is_managed: resource.mode.as_deref() != Some("data"),
                 action,
+                is_created_first: change.actions == ["create", "delete"],
                 replace_paths: replace_paths.iter().filter_map(without_indices).filter(|it| !it.is_empty()).collect(),
                 values: Masked { before, after },
             });
@@ -204,6 +208,7 @@ impl Parser<'_> {
             kind,
             is_managed: resource.mode.as_deref() != Some("data"),
             action: None,
+            is_created_first: false,
             replace_paths: Vec::new(),
             values: Masked::new(values.clone(), values, &marks),
         });

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use super::carried;
 use crate::knowledge::capacity::fleet;
 use crate::knowledge::placement;
-use crate::model::{Change, Changes, Drift, Estate, Fallback, Fleet, Kind, Pairing, Pairs, Resource, Spec, Table};
+use crate::model::{
+    Change, Changes, Cluster, Drift, Estate, Fallback, Fleet, Kind, Pairing, Pairs, Resource, Spec, Table,
+};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 
@@ -15,7 +17,7 @@ pub fn add_history(changes: &mut Changes, recorded: &Estate) -> Result<(), Diagn
     drifts.extend(recall(&mut changes.before.topics, &recorded.topics, &pairing.topics, &pairing.moved));
     drifts.extend(recall(&mut changes.before.esms, &recorded.esms, &pairing.esms, &pairing.moved));
     for change in &changes.list {
-        inherit(&changes.before.clusters, &mut changes.after.clusters, change);
+        inherit_cluster(&changes.before.clusters, &mut changes.after.clusters, change);
         inherit(&changes.before.topics, &mut changes.after.topics, change);
         inherit(&changes.before.esms, &mut changes.after.esms, change);
     }
@@ -93,6 +95,17 @@ fn inherit<R: Resource>(before: &Table<R>, after: &mut Table<R>, change: &Change
         && let Some(new) = after.get_mut(&change.address)
     {
         new.spec_mut().inherit(old.spec());
+    }
+}
+
+/// The defaults of one configuration say nothing of the next.
+fn inherit_cluster(before: &Table<Cluster>, after: &mut Table<Cluster>, change: &Change) {
+    let Some(old) = change.continues().and_then(|from| before.get(from)) else { return };
+    let Some(new) = after.get_mut(&change.address) else { return };
+    let read_defaults = new.spec.topic_defaults.clone();
+    new.spec.inherit(&old.spec);
+    if new.origin.provider.configuration != old.origin.provider.configuration {
+        new.spec.topic_defaults = read_defaults;
     }
 }
 

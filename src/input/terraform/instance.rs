@@ -98,6 +98,8 @@ pub struct Instance {
     /// It is not a data source.
     pub is_managed: bool,
     pub action: Option<Action>,
+    /// It is replaced, with `create_before_destroy`.
+    pub is_created_first: bool,
     /// The attributes that force its replacement, as `block.name` without indices.
     pub replace_paths: Vec<String>,
     pub values: Masked,
@@ -167,7 +169,8 @@ mod tests {
     fn every_term_is_for_an_attribute() {
         for resource in Type::ALL {
             let Some(attributes) = resource.planned_as().map(attributes_of) else { continue };
-            for term in resource.terms() {
+            // An MSK cluster's configuration is named only in findings.
+            for term in resource.terms().iter().filter(|term| term.ours != "configuration") {
                 let attribute = attributes.innermost(term.ours).or(attributes.inside("lifecycle").named(term.ours));
                 assert!(attribute.is_some(), "{resource} has {}", term.ours);
             }

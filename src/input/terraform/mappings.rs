@@ -51,6 +51,7 @@ pub fn mapping(reader: &mut Reader, finder: &mut ClusterFinder) -> Option<EsmSpe
             .filter(|&seconds| seconds > 0)
             .map(Duration::seconds),
         visibility_timeout: neighbours::number(reader, "visibility_timeout", &queues).map(Duration::seconds),
+        message_retention: neighbours::number(reader, "message_retention", &queues).map(Duration::seconds),
         function: invoked.function,
         traffic: None,
         owner: None,

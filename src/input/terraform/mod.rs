@@ -13,6 +13,7 @@ mod locals;
 mod places;
 mod references;
 mod sources;
+mod unread;
 mod value;
 mod wire;
 

@@ -3,10 +3,10 @@
 //! A name or an ARN that is known finds them by value, however it was written. Only one that is unknown is followed
 //! through references. Those may lead to several resources, and then a value counts if they all have the same.
 
-use super::instance::{Instance, Type};
+use super::instance::{Instance, Side, Type};
 use super::reader::Reader;
 use super::value::Value;
-use crate::model::{Arn, Function, NewQueue, Text};
+use crate::model::{Action, Arn, Function, NewQueue, Text};
 
 const UNPUBLISHED: &str = "$LATEST";
 
@@ -87,7 +87,12 @@ fn is_current(reader: &Reader, functions: &[&Instance], version: &Value) -> bool
 pub fn queues<'a>(reader: &mut Reader<'_, 'a>) -> Vec<&'a Instance> {
     let path = reader.path("queue");
     if let Some(arn) = reader.values.known(path).and_then(Arn::parse) {
-        return named(reader, Type::Queue, arn.resource, Some(arn));
+        let queues = named(reader, Type::Queue, arn.resource, Some(arn));
+        let is_deleted = |queue: &&&Instance| matches!(queue.action, Some(Action::Destroy | Action::Replace));
+        if reader.side == Side::Before {
+            reader.origin.provider.deleted_queue = queues.iter().find(is_deleted).map(|queue| queue.address.clone());
+        }
+        return queues;
     }
     if !reader.values.is_unknown(path) {
         return Vec::new();
@@ -96,7 +101,7 @@ pub fn queues<'a>(reader: &mut Reader<'_, 'a>) -> Vec<&'a Instance> {
     queues.retain(|queue| queue.values(reader.side).is_some_and(|values| values.is_unknown("arn")));
     if let Some(is_fifo) = agreed(reader, &queues, "fifo_queue").and_then(|flag| flag.flag("")) {
         let address = if let [only] = queues[..] { Some(only.address.clone()) } else { None };
-        reader.origin.new_queue = Some(NewQueue { address, is_fifo });
+        reader.origin.provider.new_queue = Some(NewQueue { address, is_fifo });
     }
     if agreed(reader, &queues, reader.path("visibility_timeout")).is_some() {
         reader.note_followed("queue");

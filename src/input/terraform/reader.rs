@@ -50,6 +50,7 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     pub fn into_resource<R: Resource>(mut self, spec: R::Spec, notes: &mut Notes) -> R {
         self.locate();
+        self.origin.provider.is_created_first = self.instance.is_created_first;
         if self.side == Side::After {
             notes.findings.extend(self.notes.findings);
             notes.followed.extend(self.notes.followed);

@@ -1,8 +1,9 @@
 //! The changed attributes of a resource: what the provider calls each, and which of them force a replacement.
 
+use super::broker_settings;
 use super::instance::{Instance, Side};
 use super::value::Value;
-use crate::model::{AttributeChange, Data, Origin, ProviderAttribute};
+use crate::model::{Action, AttributeChange, Data, Origin, ProviderAttribute};
 use crate::vocabulary::dialect::{Term, short_name};
 
 /// A withheld number or flag holds a fallback in the model. Its row must show the placeholder instead.
@@ -22,6 +23,20 @@ pub fn show_withheld(attributes: &mut Vec<AttributeChange>, old: Option<&Origin>
         row.after_withheld = true;
         attributes.push(row);
     }
+}
+
+/// The row is for an argument of another resource, and both of its values are known.
+pub fn is_written_elsewhere(row: &AttributeChange, instance: &Instance) -> bool {
+    let is_elsewhere = instance.kind.term(&row.name).is_some_and(|term| term.written_on.is_some());
+    // A function without a reservation has no value for it.
+    let is_known = row.name == "reserved_concurrency" || !(row.before.is_null() || row.after.is_null());
+    is_elsewhere && is_known
+}
+
+/// For an MSK cluster that stays, and takes another configuration or revision.
+pub fn of_configuration(instance: &Instance) -> impl Iterator<Item = AttributeChange> {
+    let rows = [broker_settings::ARN, broker_settings::REVISION].into_iter().map(|path| unmodelled(path, instance));
+    rows.filter(|row| instance.action == Some(Action::Update) && row.before != row.after)
 }
 
 pub fn add_providers_names(attributes: &mut [AttributeChange], instance: &Instance) {

@@ -40,6 +40,7 @@ pub fn topic(reader: &mut Reader, finder: &mut ClusterFinder, default_factors: &
         configs: configs(reader),
         ..TopicSpec::new(reader.required_text("name"), cluster)
     };
+    reader.origin.provider.picks_brokers_at_random = reader.instance.kind == Type::KafkaTopic;
     finder.add_topic(reader.instance, reader.side, &spec.name, &spec.cluster);
     spec
 }

@@ -5,8 +5,9 @@
 
 use std::collections::BTreeMap;
 
+use super::services::confluent::Constraints;
 use super::throughput::{BrokerCapacity, Flow, PartitionTraffic};
-use crate::model::{ClusterSpec, EffectiveConfigs, Fleet, Partition, TopicSpec};
+use crate::model::{Broker, ClusterSpec, EffectiveConfigs, Fleet, Partition, TopicSpec};
 
 /// The effect of losing a zone or a broker.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -34,34 +35,51 @@ impl Outage {
 #[derive(Clone, Copy, Debug)]
 pub struct Quorum {
     min_isr: usize,
+    /// The last of each partition's replicas, which neither lead nor count towards the minimum.
+    observers: usize,
 }
 
 impl Quorum {
     /// Where the minimum isn't known, one replica is taken to be enough.
     pub fn of(topic: &TopicSpec, cluster: &ClusterSpec) -> Self {
-        Self { min_isr: EffectiveConfigs { topic, cluster }.min_isr().unwrap_or(1).max(1) as usize }
+        Self {
+            min_isr: EffectiveConfigs { topic, cluster }.min_isr().unwrap_or(1).max(1) as usize,
+            observers: Constraints::of(topic, cluster).map_or(0, |constraints| constraints.idle_observers()),
+        }
     }
 
-    /// How many of a partition's replicas may be down. Kafka never asks for more than the partition has.
+    /// How many of a partition's replicas can be in sync.
+    pub fn voters(self, replicas: usize) -> usize {
+        replicas.saturating_sub(self.observers).max(replicas.min(1))
+    }
+
+    /// How many of those may be down. Kafka never asks for more than the partition has.
     pub fn spare(self, replicas: usize) -> usize {
-        replicas.saturating_sub(self.min_isr)
+        self.voters(replicas).saturating_sub(self.min_isr)
     }
 }
 
 /// The zone whose loss stops the most partitions of one topic, if any stops one.
 pub fn hardest_zone_for_topic<'a>(layout: &[Partition], fleet: &'a Fleet, quorum: Quorum) -> Option<(&'a str, Outage)> {
     let mut outages: BTreeMap<&str, Outage> = BTreeMap::new();
+    let some_rack = fleet.brokers.iter().find(|broker| broker.has_rack()).map(|broker| broker.zone.as_str());
     let mut zones = Vec::new();
     for partition in layout {
-        let positions = partition.replicas.iter().filter_map(|&id| fleet.position(id));
+        let voters = &partition.replicas[..quorum.voters(partition.replicas.len())];
         zones.clear();
-        zones.extend(positions.map(|position| fleet.brokers[position].zone.as_str()));
+        zones.extend(voters.iter().filter_map(|&id| fleet.zone_of(id)));
+        let placed = zones.len();
+        // A broker without a rack may be lost with any zone.
+        zones.retain(|zone| *zone != Broker::NO_RACK);
+        let without_rack = placed - zones.len();
         zones.sort_unstable();
-        for together in zones.chunk_by(|a, b| a == b) {
-            if together.len() > quorum.spare(zones.len()) {
-                let outage = outages.entry(together[0]).or_default();
+        let by_zone = zones.chunk_by(|a, b| a == b).map(|together| (together[0], together.len()));
+        for (zone, in_zone) in by_zone.chain(some_rack.filter(|_| zones.is_empty()).map(|zone| (zone, 0))) {
+            let lost = in_zone + without_rack;
+            if lost > quorum.spare(partition.replicas.len()) {
+                let outage = outages.entry(zone).or_default();
                 outage.unwritable += 1;
-                outage.offline += u64::from(together.len() == zones.len());
+                outage.offline += u64::from(lost == placed);
             }
         }
     }
@@ -110,12 +128,12 @@ impl Holdings {
             for &index in &self.on_broker[broker] {
                 let partition = &self.partitions[index as usize];
                 let replicas = &self.replicas[partition.replicas.start as usize..partition.replicas.end as usize];
-                let damage = Damage::to(replicas, &is_down);
+                let damage = Damage::to(replicas, partition.quorum.voters(replicas.len()), &is_down);
                 // A partition that is on several of these brokers counts only at the first.
                 if damage.first_down != Some(broker) {
                     continue;
                 }
-                if damage.lost > partition.quorum.spare(replicas.len()) {
+                if damage.lost_voters > partition.quorum.spare(replicas.len()) {
                     outage.unwritable += 1;
                 }
                 match damage.leader {
@@ -139,20 +157,23 @@ impl Holdings {
 #[derive(Default)]
 struct Damage {
     lost: usize,
+    lost_voters: usize,
     first_down: Option<usize>,
-    /// The first replica that is up.
+    /// The first voter that is up.
     leader: Option<usize>,
 }
 
 impl Damage {
-    fn to(replicas: &[u32], is_down: &[bool]) -> Self {
+    fn to(replicas: &[u32], voters: usize, is_down: &[bool]) -> Self {
         let mut damage = Self::default();
-        for &replica in replicas {
+        for (place, &replica) in replicas.iter().enumerate() {
+            let is_voter = place < voters;
             let broker = replica as usize;
             if is_down[broker] {
                 damage.lost += 1;
+                damage.lost_voters += usize::from(is_voter);
                 damage.first_down.get_or_insert(broker);
-            } else {
+            } else if is_voter {
                 damage.leader.get_or_insert(broker);
             }
         }

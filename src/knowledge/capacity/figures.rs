@@ -109,11 +109,7 @@ impl ClusterFigures {
 
     fn add_losses(&mut self, fleet: &Fleet, holdings: &Holdings) {
         let flows: Vec<Flow> = self.brokers.iter().map(|broker| broker.flow).collect();
-        let mut zones: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-        for (position, broker) in fleet.brokers.iter().enumerate() {
-            zones.entry(&broker.zone).or_default().push(position);
-        }
-        for (zone, brokers) in zones {
+        for (zone, brokers) in fleet.zone_members() {
             self.zone_loss.insert(zone.to_owned(), holdings.lose(&brokers, &flows, self.capacity));
         }
         let each_broker = (0..flows.len()).map(|broker| holdings.lose(&[broker], &flows, self.capacity));

@@ -3,7 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::services::msk;
-use crate::model::{Service, Text};
+use crate::model::{Cluster, Service, Text};
+
+const CONFIGURATION: &str = "configuration";
 
 pub struct Restart {
     /// The attributes whose change causes it. Never empty.
@@ -14,10 +16,10 @@ pub struct Restart {
 
 impl Restart {
     /// For a cluster that is updated in place.
-    pub fn between(before: &Service, after: &Service) -> Option<Self> {
+    pub fn between(before: &Cluster, after: &Cluster) -> Option<Self> {
         let mut causes = Vec::new();
         let mut minutes = None;
-        match (before, after) {
+        match (&before.spec.service, &after.spec.service) {
             (Service::Google(old), Service::Google(new)) => {
                 if old.vcpu != new.vcpu {
                     causes.push("vcpu");
@@ -33,6 +35,9 @@ impl Restart {
                 if is_known_to_differ(old.kafka_version.as_ref(), new.kafka_version.as_ref()) {
                     causes.push("kafka_version");
                 }
+                if takes_another_configuration(before, after) {
+                    causes.push(CONFIGURATION);
+                }
                 // MSK makes one update at a time, so each cause is a round of its own.
                 let restarts = u64::from(old.brokers.max(new.brokers)) * causes.len() as u64;
                 minutes = Some(restarts * msk::RESTART_MINUTES.start()..=restarts * msk::RESTART_MINUTES.end());
@@ -41,6 +46,17 @@ impl Restart {
         }
         if causes.is_empty() { None } else { Some(Self { causes, minutes }) }
     }
+
+    /// A new configuration restarts the brokers only where its settings need that.
+    pub fn is_certain(&self) -> bool {
+        self.causes != [CONFIGURATION]
+    }
+}
+
+/// MSK refuses to go on without one, so that restarts nothing.
+fn takes_another_configuration(before: &Cluster, after: &Cluster) -> bool {
+    let new = &after.origin.provider.configuration;
+    new.is_some() && *new != before.origin.provider.configuration
 }
 
 fn is_known_to_differ(before: Option<&Text>, after: Option<&Text>) -> bool {

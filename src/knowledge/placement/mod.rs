@@ -18,6 +18,7 @@ mod assignment;
 pub mod bench;
 mod bound;
 mod by_kafka;
+mod by_others;
 mod cause;
 mod choice;
 mod disk;
@@ -42,7 +43,7 @@ pub use cause::Cause;
 pub use estimate::complete;
 pub use limits::check_limits;
 pub use policy::{Placed, place};
-pub use request::{PlacementRequest, TopicToPlace};
+pub use request::{PlacementRequest, TopicToPlace, gains_random_replicas};
 
 #[cfg(test)]
 mod tests;

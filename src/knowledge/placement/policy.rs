@@ -26,7 +26,7 @@ use super::solve::{balance_leaders, solve};
 use super::traffic::balance_load;
 use super::zones::Zones;
 use crate::knowledge::capacity::load::Weight;
-use crate::model::{BalanceBy, Basis, Layout, Rebalance, Topic, TopicSpec};
+use crate::model::{BalanceBy, Basis, Fleet, Layout, Rebalance, Topic, TopicSpec};
 
 pub struct Placed {
     /// One for each topic that was given, in order. It is empty for a topic that can't be placed.
@@ -44,7 +44,7 @@ pub fn place(request: &PlacementRequest) -> Placed {
         let layouts = request.topics.iter().map(|topic| layout_without_brokers(topic.spec, topic.recorded)).collect();
         return Placed { layouts, cause: None };
     }
-    let zones = Zones::new(request.fleet.brokers.iter().map(|broker| &broker.zone));
+    let zones = zones_of(request.fleet);
     let balance_by = match request.spec.rebalance {
         Rebalance::Manual => request.spec.balance_by,
         Rebalance::Auto | Rebalance::None => BalanceBy::Count,
@@ -78,6 +78,12 @@ pub fn place(request: &PlacementRequest) -> Placed {
         }
     }
     Placed { layouts, cause }
+}
+
+/// Brokers without a rack are no zone of their own. They count with the smallest zone, which they relieve the most.
+fn zones_of(fleet: &Fleet) -> Zones {
+    let smallest = fleet.zone_members().into_iter().min_by_key(|(_, members)| members.len()).map(|(zone, _)| zone);
+    Zones::new(fleet.brokers.iter().map(|broker| if broker.has_rack() { Some(broker.zone.as_str()) } else { smallest }))
 }
 
 /// Nothing can be placed on unknown brokers. An imported layout is kept while the topic's partition count and

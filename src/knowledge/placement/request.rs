@@ -2,9 +2,11 @@
 
 use super::assignment::Assignment;
 use super::by_kafka::estimate_replicas;
+use super::by_others;
 use super::cause::Cause;
 use super::problem::Problem;
 use super::zones::{Broker, Brokers, Zones};
+use crate::knowledge::capacity::services::confluent::Constraints;
 use crate::model::{
     Basis, BrokerId, ClusterKind, ClusterSpec, Fleet, Layout, Partition, Rebalance, Topic, TopicSpec, Traffic,
 };
@@ -47,12 +49,19 @@ impl PlacementRequest<'_> {
                 Some(shape) if (1..=self.fleet.count()).contains(&shape.factor) => {
                     let factor = shape.factor as usize;
                     let numbers = 0..shape.partitions;
-                    problem.add_topic(numbers.map(|number| self.assignment(spec, recorded, number, factor)));
+                    let constraints = Constraints::of(spec, self.spec).filter(|it| it.factor() == factor);
+                    problem.add_topic(numbers.map(|number| {
+                        let chosen = self.chosen_by_others(self.topics[topic], constraints.as_ref(), number, zones);
+                        match chosen.filter(|_| self.valid_pin(spec, number, factor).is_none()) {
+                            Some(replicas) => Assignment::pinned(&replicas),
+                            None => self.assignment(spec, recorded, number, factor),
+                        }
+                    }));
                 }
                 // The topic's size is unknown, or its replication factor doesn't fit the brokers.
                 _ => problem.add_topic([]),
             }
-            let first_planned = self.first_partition_created_as_planned(recorded);
+            let first_planned = self.first_partition_created_as_planned(spec, recorded);
             for (number, partition) in problem.partitions[start..].iter().enumerate() {
                 // A partition whose brokers have all gone has no old replicas either, but it has to be moved.
                 let has_no_layout = recorded_partition(recorded, number).is_none();
@@ -66,8 +75,9 @@ impl PlacementRequest<'_> {
     }
 
     /// The script creates a topic's partitions from this number on, with the replicas that the plan gives them.
-    fn first_partition_created_as_planned(&self, recorded: Option<&Topic>) -> usize {
-        if self.spec.rebalance != Rebalance::Manual || !self.are_broker_ids_known() {
+    fn first_partition_created_as_planned(&self, spec: &TopicSpec, recorded: Option<&Topic>) -> usize {
+        let is_constrained = Constraints::text(spec, self.spec).is_some();
+        if self.spec.rebalance != Rebalance::Manual || !self.are_broker_ids_known() || is_constrained {
             return usize::MAX;
         }
         match recorded {
@@ -96,6 +106,23 @@ impl PlacementRequest<'_> {
                 Rebalance::Auto | Rebalance::None => Assignment::pinned(&replicas),
             };
         }
+    }
+
+    fn chosen_by_others(
+        &self,
+        TopicToPlace { spec, recorded, .. }: TopicToPlace,
+        constraints: Option<&Constraints>,
+        number: u32,
+        zones: &Zones,
+    ) -> Option<Brokers> {
+        let factor = spec.replication_factor? as usize;
+        let old = recorded_partition(recorded, number as usize).map_or(&[][..], |partition| &partition.replicas);
+        if let Some(constraints) = constraints {
+            let kept = if old.len() == factor { old } else { &[] };
+            return by_others::within_constraints(constraints, number, kept, self.earlier, self.fleet);
+        }
+        (!old.is_empty() && gains_random_replicas(spec, recorded))
+            .then(|| by_others::at_random(number, &self.remaining_brokers(old), factor, zones))
     }
 
     fn assignment(&self, spec: &TopicSpec, recorded: Option<&Topic>, number: u32, factor: usize) -> Assignment {
@@ -137,7 +164,7 @@ impl PlacementRequest<'_> {
     /// The layout of the topic at this position in `self.topics`, from its solved partitions.
     pub(super) fn layout(&self, topic: usize, solved: &[Assignment], cause: Option<Cause>) -> Layout {
         let TopicToPlace { spec, recorded, .. } = self.topics[topic];
-        let first_planned = self.first_partition_created_as_planned(recorded);
+        let first_planned = self.first_partition_created_as_planned(spec, recorded);
         let service_rebalances = self.spec.rebalance == Rebalance::Auto && cause.is_some();
         let mut layout = Layout::with_capacity(solved.len());
         for (number, assignment) in solved.iter().enumerate() {
@@ -149,6 +176,7 @@ impl PlacementRequest<'_> {
                 _ if is_pinned => Basis::Pinned,
                 None if number >= first_planned => Basis::Planned,
                 None => Basis::Estimated,
+                Some(_) if gains_random_replicas(spec, recorded) => Basis::Estimated,
                 // No service changes a replication factor by itself.
                 Some(old) if old.replicas.len() != assignment.new.len() => Basis::Planned,
                 Some(_) if service_rebalances => Basis::Estimated,
@@ -159,6 +187,12 @@ impl PlacementRequest<'_> {
         }
         layout
     }
+}
+
+/// Terraform's Kafka provider raises the topic's replication factor.
+pub fn gains_random_replicas(spec: &TopicSpec, recorded: Option<&Topic>) -> bool {
+    let Some(recorded) = recorded.filter(|topic| topic.origin.provider.picks_brokers_at_random) else { return false };
+    recorded.spec.replication_factor.zip(spec.replication_factor).is_some_and(|(old, new)| new > old)
 }
 
 /// `None` if the partition is new, or its replicas are not known.

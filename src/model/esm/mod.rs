@@ -103,6 +103,9 @@ pub struct EsmSpec {
     /// How long the queue hides a message that has been read.
     #[serde(skip_serializing_if = "is_default")]
     pub visibility_timeout: Option<Duration>,
+    /// How long the queue keeps a message.
+    #[serde(skip_serializing_if = "is_default")]
+    pub message_retention: Option<Duration>,
     /// For a source that has no `topic` block to declare it in.
     #[serde(skip_serializing_if = "is_default")]
     pub traffic: Option<Traffic>,
@@ -135,6 +138,7 @@ attributes!(EsmSpec besides source {
     reserved_concurrency.local(),
     function_timeout.local(),
     visibility_timeout.local(),
+    message_retention.local(),
     traffic.local().block(Traffic::attributes),
     owner.local(),
 });
@@ -172,6 +176,7 @@ impl EsmSpec {
             reserved_concurrency: None,
             function_timeout: None,
             visibility_timeout: None,
+            message_retention: None,
             traffic: None,
             owner: None,
         }

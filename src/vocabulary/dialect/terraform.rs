@@ -94,6 +94,7 @@ const MSK_CLUSTER: &[Term] = &[
     .together_with("enabled = true"),
     term("tiered_storage", &["storage_mode"]).unit(Unit::Words(&[("true", "TIERED"), ("false", "LOCAL")])),
     term("rebalance", &["rebalancing.status"]).unit(Unit::Words(&[("auto", "ACTIVE"), ("none", "PAUSED")])),
+    term("configuration", &["configuration_info"]),
     term("topic_defaults", &["server_properties"]).written_on("aws_msk_configuration"),
 ];
 
@@ -163,6 +164,7 @@ const MAPPING: &[Term] = &[
     term("function_timeout", &["timeout"]).unit(Unit::Seconds).written_on("aws_lambda_function"),
     term("reserved_concurrency", &["reserved_concurrent_executions"]).written_on("aws_lambda_function"),
     term("visibility_timeout", &["visibility_timeout_seconds"]).unit(Unit::Seconds).written_on("aws_sqs_queue"),
+    term("message_retention", &["message_retention_seconds"]).unit(Unit::Seconds).written_on("aws_sqs_queue"),
 ];
 
 impl Type {

@@ -376,6 +376,7 @@ fn of_an_esm() {
         ("maximum_concurrency", "5", "7", Script(r#""MaximumConcurrency":7"#)),
         ("function_timeout", r#""10s""#, r#""20s""#, Local),
         ("visibility_timeout", r#""30s""#, r#""60s""#, Local),
+        ("message_retention", r#""1d""#, r#""2d""#, Local),
     ];
     assert_all(&[
         (on_kafka, cases(&[&of_kafka, &OF_TRAFFIC, &OF_EVERY_RESOURCE])),

@@ -43,6 +43,7 @@ pub fn esm(fields: &mut Fields) -> Option<EsmSpec> {
         reserved_concurrency: limit(fields, "reserved_concurrency"),
         function_timeout: positive_duration(fields, "function_timeout"),
         visibility_timeout: fields.optional("visibility_timeout"),
+        message_retention: fields.optional("message_retention"),
         traffic: fields.block("traffic", traffic),
         batching_window: source.batching_window(fields.optional("batching_window")),
         filters: Filter::sorted(fields.or_default::<Vec<Filter>>("filters")),

@@ -241,6 +241,7 @@ fn settings(
         reserved_concurrency: None,
         function_timeout: None,
         visibility_timeout: None,
+        message_retention: None,
         traffic: None,
         owner: None,
     }

@@ -77,7 +77,7 @@ pub const TOPIC_CONFIGS: [(&str, ValidValues); 36] = [
 ];
 
 /// Configs of brokers, each with the topic config that overrides it. Others differ only by a leading `log.`.
-pub const BROKER_CONFIGS: [(&str, &str); 16] = [
+const BROKER_CONFIGS: [(&str, &str); 16] = [
     ("log.cleaner.delete.retention.ms", "delete.retention.ms"),
     ("log.cleaner.max.compaction.lag.ms", "max.compaction.lag.ms"),
     ("log.cleaner.min.cleanable.ratio", "min.cleanable.dirty.ratio"),
@@ -95,3 +95,24 @@ pub const BROKER_CONFIGS: [(&str, &str); 16] = [
     ("message.max.bytes", "max.message.bytes"),
     ("remote.log.storage.system.enable", "remote.storage.enable"),
 ];
+
+/// The configs that have one name on brokers and on topics.
+const SHARED_CONFIGS: [&str; 6] = [
+    "compression.gzip.level",
+    "compression.lz4.level",
+    "compression.type",
+    "compression.zstd.level",
+    "min.insync.replicas",
+    "unclean.leader.election.enable",
+];
+
+/// The topic config that overrides a config of brokers.
+pub fn topic_config_for(broker_key: &str) -> Option<&'static str> {
+    if let Some((_, renamed)) = BROKER_CONFIGS.into_iter().find(|(of_brokers, _)| *of_brokers == broker_key) {
+        return Some(renamed);
+    }
+    match broker_key.strip_prefix("log.") {
+        Some(unprefixed) => TOPIC_CONFIGS.into_iter().map(|(known, _)| known).find(|known| *known == unprefixed),
+        None => SHARED_CONFIGS.into_iter().find(|shared| *shared == broker_key),
+    }
+}

@@ -54,6 +54,17 @@ pub const OLDER_VERSIONS: [&str; 25] = [
 pub const KRAFT_MIGRATION_FROM: [u32; 2] = [3, 9];
 /// MSK's own topic config. With `Delete`, turning remote storage off deletes the tiered data.
 pub const DISABLE_POLICY: &str = "remote.log.msk.disable.policy";
+/// The only configs that a topic of MSK Serverless takes.
+pub const SERVERLESS_CONFIGS: [&str; 7] = [
+    "cleanup.policy",
+    "compression.type",
+    "max.message.bytes",
+    "message.timestamp.difference.max.ms",
+    "message.timestamp.type",
+    "retention.bytes",
+    "retention.ms",
+];
+pub const SERVERLESS_MAX_MESSAGE_BYTES: i64 = 8 << 20;
 pub const FIRST_BROKER_ID: u32 = 1;
 pub const DISK: RangeInclusive<Bytes> = Bytes::gib(1)..=Bytes::gib(16_384);
 pub const DISK_THRESHOLD_PERCENT: u32 = 85;

@@ -114,6 +114,7 @@ fn updatable_settings(spec: &EsmSpec) -> [(&'static str, Data); 12] {
         reserved_concurrency: _,
         function_timeout: _,
         visibility_timeout: _,
+        message_retention: _,
         traffic: _,
         owner: _,
     } = spec;

@@ -105,6 +105,8 @@ struct EsmSettings {
     function_timeout: Option<Duration>,
     #[serde(skip_serializing_if = "is_default")]
     visibility_timeout: Option<Duration>,
+    #[serde(skip_serializing_if = "is_default")]
+    message_retention: Option<Duration>,
     /// For a source that has no `topic` block to declare it in.
     #[serde(skip_serializing_if = "is_default")]
     traffic: Option<Traffic>,
@@ -140,6 +142,7 @@ impl From<model::EsmSpec> for EsmSettings {
             reserved_concurrency,
             function_timeout,
             visibility_timeout,
+            message_retention,
             traffic,
             owner,
         } = value;
@@ -175,6 +178,7 @@ impl From<model::EsmSpec> for EsmSettings {
             reserved_concurrency,
             function_timeout,
             visibility_timeout,
+            message_retention,
             traffic: traffic.map(Into::into),
             owner,
         }
@@ -216,6 +220,7 @@ impl TryFrom<EsmSettings> for model::EsmSpec {
             reserved_concurrency: record.reserved_concurrency,
             function_timeout: record.function_timeout,
             visibility_timeout: record.visibility_timeout,
+            message_retention: record.message_retention,
             traffic: record.traffic.map(Into::into),
             owner: record.owner,
         })

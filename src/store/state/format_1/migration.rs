@@ -255,6 +255,7 @@ fn esm(record: Esm, author: Author) -> Result<model::Esm, &'static str> {
         reserved_concurrency: settings.reserved_concurrency,
         function_timeout: None,
         visibility_timeout: None,
+        message_retention: None,
         traffic: settings.traffic.map(traffic),
         owner: None,
     };
