@@ -3,6 +3,7 @@
 mod disks;
 mod failures;
 mod moves;
+mod racks;
 mod throughput;
 
 use std::collections::BTreeMap;

@@ -1,5 +1,8 @@
 //! `--terraform`, on plans that OpenTofu made.
 
+mod neighbours;
+mod plans;
+mod providers;
 mod references;
 mod roots;
 mod words;

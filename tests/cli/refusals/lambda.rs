@@ -129,3 +129,19 @@ fn offsets_stay_with_their_cluster_and_topic() {
     let on = |servers| on_servers(servers, r#"consumer_group = "g""#);
     assert_eq!(findings_of_change(&on(r#"["a:9092"]"#), &on(r#"["b:9092"]"#)), NONE, "the same brokers, renamed");
 }
+
+#[test]
+fn a_function_on_kafka_runs_for_at_most_14_minutes() {
+    assert_eq!(findings_of(&on_msk(r#"function_timeout = "14m""#)), NONE);
+    assert_eq!(findings_of(&on_msk(r#"function_timeout = "841s""#)), ["warning invalid-value"]);
+}
+
+#[test]
+fn five_filters_are_the_quota_and_ten_the_most() {
+    let with =
+        |count| findings_of(&on_msk(&format!("filters = [for n in range({count}) : {{ value = {{ n = [n] }} }}]")));
+    assert_eq!(with(5), NONE);
+    assert_eq!(with(6), ["warning quota"]);
+    assert_eq!(with(10), ["warning quota"]);
+    assert_eq!(with(11), ["error invalid-value"]);
+}

@@ -87,3 +87,77 @@ fn the_upgrade_to_express_names_each_condition_that_fails() {
          storage; the replication factor is not 3 in a; segment.ms is overridden in b"
     );
 }
+
+#[test]
+fn versions_have_the_names_that_msk_gives_them() {
+    for version in ["2.8.2.tiered", "3.6.0", "3.7.x", "3.9.x.kraft", "4.1.x.kraft"] {
+        assert_eq!(findings_of(&running(STANDARD, version, 3)), NONE, "{version}");
+    }
+    for version in ["3.8.0", "3.6.x", "3.6.0.kraft", "3.0.0", "3.9", "3", "3.9.x.tiered"] {
+        assert_eq!(findings_of(&running(STANDARD, version, 3)), ["error invalid-value"], "{version}");
+    }
+    assert_eq!(findings_of(&running(EXPRESS, "3.9.x", 3)), ["error invalid-value"]);
+    assert_eq!(findings_of(&running(EXPRESS, "3.9.x.kraft", 3)), NONE);
+}
+
+fn with_config(cluster: &str, config: &str) -> String {
+    format!("{cluster}{}", topic("t", 3, &format!("configs = {{ {config} }}")))
+}
+
+#[test]
+fn express_manages_segments_and_compaction() {
+    let with = |config| findings_of(&with_config(&running(EXPRESS, "3.8.x", 3), config));
+    assert_eq!(with(r#""segment.bytes" = 1073741824"#), ["error topic-config"]);
+    assert_eq!(with(r#""max.compaction.lag.ms" = 604799999"#), ["error topic-config"]);
+    assert_eq!(with(r#""max.compaction.lag.ms" = 604800000"#), NONE);
+}
+
+#[test]
+fn serverless_takes_few_configs() {
+    let external = |locator: &str| block(r#"cluster "external" "c""#, locator);
+    let arn =
+        |cell: &str| external(&format!(r#"arn = "arn:aws:kafka:us-east-1:123456789012:cluster/my-s1/0b5c-{cell}""#));
+    assert_eq!(findings_of(&with_config(&arn("4"), r#""min.insync.replicas" = 2"#)), NONE);
+    for cluster in [
+        arn("s2"),
+        external(r#"bootstrap_servers = ["boot-a1.c1.kafka-serverless.us-east-1.amazonaws.com:9098"]"#),
+        external(r#"bootstrap_servers = ["kafka.example.com:9098"]; serverless = true"#),
+    ] {
+        let with = |config| with_config(&cluster, config);
+        assert_eq!(findings_of(&with(r#""retention.ms" = -1, "max.message.bytes" = 8388608"#)), NONE);
+        assert_eq!(findings_of(&with(r#""min.insync.replicas" = 2"#)), ["error topic-config"]);
+        assert_eq!(findings_of(&with(r#""max.message.bytes" = 8388609"#)), ["error topic-config"]);
+        let both = with(r#""cleanup.policy" = "compact,delete""#);
+        assert_eq!(findings_of_change(&both, &with(r#""cleanup.policy" = "compact""#)), ["error unsupported-change"]);
+        assert_eq!(findings_of_change(&both, &with(r#""cleanup.policy" = "delete,compact""#)), NONE);
+    }
+}
+
+#[test]
+fn a_topic_gets_tiers_only_once() {
+    let with = |config| with_config(&msk(3, "tiered_storage = true"), config);
+    let on = with(r#""remote.storage.enable" = true"#);
+    let given_up = with(r#""remote.storage.enable" = false, "remote.log.msk.disable.policy" = "Delete""#);
+    assert_eq!(findings_of_change(&with(""), &on), NONE);
+    assert_eq!(findings_of_change(&given_up, &on), ["error topic-config"]);
+    assert_eq!(findings_of_change(&with(r#""remote.storage.enable" = false"#), &on), ["warning topic-config"]);
+    assert_eq!(
+        findings_of(&with(r#""remote.storage.enable" = true, "retention.ms" = 86400000"#)),
+        ["warning topic-config"]
+    );
+}
+
+#[test]
+fn each_type_has_its_own_most_throughput() {
+    let provisioned = |instance_type, rate: &str, gib: u32| {
+        let settings = format!(r#"provisioned_throughput = "{rate}"; disk_per_broker = "{gib}GiB""#);
+        findings_of(&msk(3, &settings).replace(STANDARD, instance_type))
+    };
+    for (instance_type, most) in [("kafka.m7g.2xlarge", 312), ("kafka.m5.4xlarge", 593), ("kafka.m5.8xlarge", 850)] {
+        for unit in ["MB/s", "MiB/s"] {
+            assert_eq!(provisioned(instance_type, &format!("{most}{unit}"), 10), NONE);
+            assert_eq!(provisioned(instance_type, &format!("{}{unit}", most + 1), 10), ["error invalid-value"]);
+        }
+    }
+    assert_eq!(provisioned("kafka.m5.4xlarge", "250MB/s", 9), ["error invalid-value"]);
+}

@@ -74,3 +74,22 @@ fn more_load_makes_findings_new_and_changes_nothing() {
         repo.fails(&format!("plan --load {factor}")).says("write a number above 0");
     }
 }
+
+#[test]
+fn a_full_batch_from_kafka_leaves_room_for_base64() {
+    let traffic = block("traffic", r#"produce = "1MB/s"; record_size = "100KB""#);
+    let plan = Repo::empty().plan(&(msk(3, "") + &topic("t", 1, &traffic) + &esm("e", r#"duration = "1s""#)));
+    assert_eq!(plan["esms"]["esm.e"]["after"]["capacity_mb_s"], 4.5);
+}
+
+#[test]
+fn a_mapping_whose_topic_is_deleted_has_no_capacity() {
+    for mode in ["", "provisioned {}"] {
+        let settings =
+            r#"function = "f"; cluster = cluster.c; topic = "t"; starting_position = "LATEST"; duration = "1ms""#;
+        let mapping = block(r#"esm "e""#, &format!("{settings}; {mode}; {}", block("traffic", r#"produce = "1MB/s""#)));
+        let plan = Repo::applied(&(msk(3, "") + &topic("t", 2, "") + &mapping)).plan(&(msk(3, "") + &mapping));
+        assert_eq!(plan["esms"]["esm.e"]["before"]["capacity_mb_s"], 10);
+        assert!(plan["esms"]["esm.e"]["after"]["capacity_mb_s"].is_null(), "{mode}");
+    }
+}
