@@ -35,8 +35,11 @@ pub fn describe(
                     .insert(address, snapshots(change, before, after, |side, at| TopicSnapshot::of(&side.index, at)));
             }
             Kind::Esm => {
-                plan.esms
-                    .insert(address, snapshots(change, before, after, |side, at| EsmSnapshot::of(&side.index, at)));
+                let mut sides = snapshots(change, before, after, |side, at| EsmSnapshot::of(&side.index, at));
+                if let Some(esm) = sides.after.as_mut().filter(|_| loses_its_topic(change, before, after)) {
+                    (esm.capacity_mb_s, esm.bottleneck) = (None, None);
+                }
+                plan.esms.insert(address, sides);
             }
         }
         if let Some(action) = change.action {
@@ -63,6 +66,17 @@ fn snapshots<T>(
         before: change.from.as_ref().and_then(|from| snapshot(before, from)),
         after: change.to.as_ref().and_then(|to| snapshot(after, to)),
     }
+}
+
+/// The mapping goes on naming a topic that was there before the change, and is gone after it.
+fn loses_its_topic(change: &Change, before: &Survey, after: &Survey) -> bool {
+    let old = change.from.as_ref().and_then(|from| before.index.estate.esms.get(from));
+    let new = change.to.as_ref().and_then(|to| after.index.estate.esms.get(to));
+    old.zip(new).is_some_and(|(old, new)| {
+        old.spec.source == new.spec.source
+            && before.index.topic_of(&old.spec).is_some()
+            && after.index.topic_of(&new.spec).is_none()
+    })
 }
 
 fn restart_minutes(change: &Change, changes: &Changes) -> Option<RestartMinutes> {

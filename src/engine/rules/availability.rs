@@ -10,6 +10,7 @@ use super::review::Review;
 use crate::knowledge::capacity::failure::{Quorum, hardest_zone_for_topic};
 use crate::knowledge::capacity::figures::ClusterFigures;
 use crate::knowledge::capacity::restart::Restart;
+use crate::knowledge::capacity::services::confluent::Constraints;
 use crate::knowledge::capacity::services::kafka;
 use crate::model::{ClusterSpec, ConfigValue, EffectiveConfigs, Host, MIN_ISR, Topic, TopicSpec};
 use crate::vocabulary::address::Address;
@@ -96,11 +97,25 @@ fn cannot_lose_a_broker(topic: &TopicSpec, cluster: &ClusterSpec) -> bool {
 fn report_fragile_topic(review: &mut Review, subject: Subject) {
     let Some(factor) = subject.topic.spec.replication_factor else { return };
     let min_isr = subject.configs().min_isr().unwrap_or(1);
-    if min_isr <= 1 {
+    let voters = Quorum::of(&subject.topic.spec, &subject.cluster.spec).voters(factor as usize) as u32;
+    if voters < factor {
+        report_idle_observers(review, subject, voters, min_isr);
+    } else if min_isr <= 1 {
         report_single_replica(review, subject);
     } else {
         report_min_isr(review, subject, factor, min_isr);
     }
+}
+
+fn report_idle_observers(review: &mut Review, subject: Subject, voters: u32, min_isr: u32) {
+    let message = message!(
+        "{MIN_ISR} is {min_isr} and each partition has {} besides its observers, so writes with acks=all fail whenever \
+         one is down",
+        counted(voters, "replica")
+    );
+    subject.warn(review, "configs", Code::MinIsr, message).magnitude(min_isr.saturating_sub(voters)).help(
+        "ask for another replica in the placement constraints, or write them in version 2, which promotes observers",
+    );
 }
 
 fn report_single_replica(review: &mut Review, subject: Subject) {
@@ -169,7 +184,7 @@ fn check_zone_loss(review: &mut Review, subject: Subject, figures: &ClusterFigur
         message!("if zone {zone} is lost, {} of the topic's {partitions} will {effect}", grouped(outage.unwritable));
 
     let factor = topic.spec.replication_factor.unwrap_or(1) as usize;
-    let in_one_zone_at_best = factor.div_ceil(zones);
+    let in_one_zone_at_best = quorum.voters(factor).div_ceil(zones);
     let setting = if topic.spec.assignment.is_empty() { "replication_factor" } else { "assignment" };
     let finding = subject.warn(review, setting, Code::ZoneLoss, message).magnitude(outage.unwritable as f64);
     if in_one_zone_at_best > quorum.spare(factor) {
@@ -177,6 +192,8 @@ fn check_zone_loss(review: &mut Review, subject: Subject, figures: &ClusterFigur
             "use more zones or more replicas, or lower {MIN_ISR}. With {zones} zones, one of them always holds \
              {in_one_zone_at_best} of the {factor} replicas"
         ));
+    } else if Constraints::text(&topic.spec, &cluster.spec).is_some() {
+        finding.help("spread its replicas over more racks in its placement constraints");
     } else if topic.spec.assignment.is_empty() {
         finding
             .help("spread its replicas over the zones")
@@ -219,9 +236,12 @@ fn check_restart(review: &mut Review, cluster: ClusterRef) {
     } else {
         format!("give each of them more replicas than its {MIN_ISR}")
     };
-    review
-        .harm(cluster, restart.causes[0], Code::RestartOutage, message, harm)
-        .help(format!("first, in a change of its own, {repair}"));
+    let finding = if restart.is_certain() {
+        review.harm(cluster, restart.causes[0], Code::RestartOutage, message, harm)
+    } else {
+        review.warning(cluster, restart.causes[0], Code::RestartOutage, message)
+    };
+    finding.help(format!("first, in a change of its own, {repair}"));
 }
 
 /// Google replaces a topic to change its factor, which deletes its records.

@@ -135,7 +135,7 @@ impl<'a> Lacking<'a> {
 
         let restarts = review
             .earlier_cluster(cluster.address)
-            .is_some_and(|earlier| Restart::between(&earlier.spec.service, &cluster.spec.service).is_some());
+            .is_some_and(|earlier| Restart::between(earlier, &cluster).is_some());
         let knows_no_topic = topics.is_empty() && !cluster.imported.has_whole_listing;
         let knows_data = figures.knows_disks_now || figures.knows_disks_later;
         // An MSK type with no figures has a caveat of its own.

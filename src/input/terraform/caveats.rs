@@ -6,8 +6,7 @@ use super::document::Document;
 use super::instance::Type;
 use crate::model::{Changes, Kind};
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::CaveatList;
-use crate::vocabulary::diagnostic::Figure;
+use crate::vocabulary::diagnostic::{CaveatList, Figure};
 use crate::vocabulary::dialect::last_name;
 use crate::vocabulary::phrases::{counted, joined};
 
@@ -64,19 +63,21 @@ fn add_unread_configurations(caveats: &mut CaveatList, changes: &Changes) {
         })
     });
     let what = "What another configuration does to the topics, without the properties of both revisions";
-    caveats.add(what, unread.map(|(address, _)| address));
+    caveats.add_lacking(Some(Figure::WithheldValues), what, unread.map(|(address, _)| address));
 }
 
-/// The resources of a type that is planned, of which the plan says nothing.
+/// The resources of which the plan says nothing.
 fn add_passed_over(caveats: &mut CaveatList, document: &Document, changes: &Changes) {
     let listed: HashSet<Address> = changes.of(Kind::Esm).map(|change| change.address.before_departing()).collect();
     let mappings = document.instances.iter().filter(|instance| instance.planned_as() == Some(Kind::Esm));
     let of_other_sources = mappings.map(|it| &it.address).filter(|address| !listed.contains(address)).collect();
-    let kinds: [(Vec<&Address>, &str, &str); 2] = [
-        (of_other_sources, "mapping", "of a source other than Kafka or SQS"),
-        (document.deposed.iter().collect(), "deposed object", "that an unfinished replacement left behind"),
+    let unread = Some(Figure::UnreadResources);
+    let kinds: [(Vec<&Address>, &str, &str, Option<Figure>); 3] = [
+        (of_other_sources, "mapping", "of a source other than Kafka or SQS", None),
+        (document.deposed.iter().collect(), "deposed object", "that an unfinished replacement left behind", unread),
+        (document.unread.iter().collect(), "changed Kafka resource", "of a type that brokerplan doesn't read", unread),
     ];
-    for (addresses, noun, which) in kinds {
-        caveats.add(format!("{} {which}", counted(addresses.len(), noun)), addresses);
+    for (addresses, noun, which, lacks) in kinds {
+        caveats.add_lacking(lacks, format!("{} {which}", counted(addresses.len(), noun)), addresses);
     }
 }

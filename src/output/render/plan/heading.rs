@@ -45,7 +45,12 @@ fn cautions(plan: &Plan) -> impl Iterator<Item = Cell> {
 fn headline(plan: &Plan) -> Cell {
     let no_changes = summary::no_changes(plan);
     let what = summary::in_words(plan);
-    let led = |verdict| format!("{verdict}: {}", what.clone().unwrap_or_else(|| "no resource changes".to_owned()));
+    let otherwise = if summary::changes_unread_resources(plan) {
+        "only resources that brokerplan doesn't read change"
+    } else {
+        "no resource changes"
+    };
+    let led = |verdict| format!("{verdict}: {}", what.as_deref().unwrap_or(otherwise));
     match plan.verdict {
         Verdict::Blocked => Tone::Danger.of(format!("Blocked: {}", summary::errors(plan).unwrap_or_default())),
         _ if !plan.was_worked_out() => Tone::Good.of("Valid"),

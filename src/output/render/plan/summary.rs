@@ -9,7 +9,7 @@ use crate::model::{Action, BrokerId, Kind};
 use crate::output::render::figures::{about, about_money, difference};
 use crate::output::render::folding::gathered;
 use crate::vocabulary::diagnostic::estimates::{about_size, about_time};
-use crate::vocabulary::diagnostic::{Diagnostic, Severity};
+use crate::vocabulary::diagnostic::{Diagnostic, Figure, Severity};
 use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{counted, examples, grouped, joined};
 
@@ -49,9 +49,15 @@ pub fn in_words(plan: &Plan) -> Option<String> {
     by_action.into_iter().map(phrase).reduce(|all, next| format!("{all}, {next}"))
 }
 
+pub fn changes_unread_resources(plan: &Plan) -> bool {
+    plan.missing.iter().any(|missing| missing.figure == Figure::UnreadResources)
+}
+
 /// For a plan in which no resource changes.
 pub fn no_changes(plan: &Plan) -> &'static str {
-    if !plan.changes_state {
+    if changes_unread_resources(plan) {
+        "Only resources that brokerplan doesn't read change."
+    } else if !plan.changes_state {
         "No changes."
     } else if plan.outputs.values().any(|output| output.differ()) {
         "No resource changes, only outputs."
