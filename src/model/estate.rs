@@ -191,6 +191,10 @@ impl<'a> Index<'a> {
         self.traffic(address, &topic.spec.traffic).or_else(of_internal)
     }
 
+    pub fn is_measured_in_part(&self, topic: &Address) -> bool {
+        self.workload.is_some_and(|workload| workload.partial.contains(topic))
+    }
+
     /// How many times today's traffic the estate is judged on.
     pub fn load(&self) -> f64 {
         self.workload.and_then(|workload| workload.load).unwrap_or(1.0)

@@ -66,7 +66,7 @@ pub use past::{Consent, Past, Reader};
 pub use prices::{Price, PriceOverrides};
 pub use provider_facts::{ConfigurationRevision, NewQueue};
 pub use resource::{Cluster, Esm, ImportedCluster, Resource, Topic, attributes_of};
-pub use sealing::is_sealed;
+pub use sealing::{is_sealed, masked};
 pub use secrets::{seal_other_settings, seal_uris};
 pub use settings::{AttributeChange, ProviderAttribute, Settings};
 pub use spec::Spec;

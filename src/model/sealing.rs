@@ -36,6 +36,15 @@ pub(super) fn seal_credentials(text: &mut String) -> bool {
     is_sealed(text)
 }
 
+/// For a line of source, in which every position must stay: each byte of a URI's credentials becomes a star.
+pub fn masked(line: &str) -> String {
+    let mask = |word: &str| match credentials(word) {
+        Some(Range { start, end }) => format!("{}{}{}", &word[..start], "*".repeat(end - start), &word[end..]),
+        None => word.to_owned(),
+    };
+    line.split_inclusive(char::is_whitespace).map(mask).collect()
+}
+
 /// Of `SCHEME://USER:PASSWORD@HOST` or `SCHEME://TOKEN@HOST`. A password may have `/` and `@` in it, unescaped.
 fn credentials(uri: &str) -> Option<Range<usize>> {
     let start = uri.find("://")? + "://".len();

@@ -3,7 +3,7 @@
 //! What was measured, or is supposed with `--load`, is no part of any resource. It stands in this table beside the
 //! estate, and so can't reach the state or show as a change.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::traffic::Traffic;
 use crate::vocabulary::address::Address;
@@ -18,6 +18,8 @@ pub struct Workload {
     pub durations: HashMap<Address, Duration>,
     /// Of Kafka's own topics, by their cluster and then by name.
     pub internal: HashMap<Address, HashMap<String, Traffic>>,
+    /// The topics whose measured traffic is only a lower bound.
+    pub partial: HashSet<Address>,
     /// The multiple that is supposed with `--load`. `traffic` has it already, but imported sizes don't.
     pub load: Option<f64>,
 }

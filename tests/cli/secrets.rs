@@ -58,6 +58,12 @@ fn a_password_in_a_uri_is_compared_and_never_kept() {
     assert_no_leak(&repo, &ALL_THE_WAY);
 }
 
+#[test]
+fn a_finding_that_quotes_its_line_hides_it_too() {
+    let repo = Repo::with(&with_registry(SECRET).replace("uri =", "url ="));
+    repo.fails("plan").says(r#"url = "https://reader:*******@registry"#).never_says(SECRET);
+}
+
 fn pattern(value: &str) -> String {
     json!({ "body": [value] }).to_string()
 }

@@ -23,6 +23,7 @@ struct Lacking<'a> {
     disk_size: Vec<&'a Address>,
     throughput: Vec<&'a Address>,
     traffic: Vec<&'a Address>,
+    whole_traffic: Vec<&'a Address>,
     any_size: Vec<&'a Address>,
     compacted_size: Vec<&'a Address>,
     growth: Vec<&'a Address>,
@@ -72,6 +73,7 @@ pub fn check(review: &mut Review) {
         ),
         (Figure::Sizes, message!("The disk use of compacted topics without imported sizes"), lacking.compacted_size),
         (Figure::Traffic, message!("The load of topics without {}", traffic), lacking.traffic),
+        (Figure::Traffic, message!("The whole load of topics whose metrics were partial"), lacking.whole_traffic),
         (
             Figure::Traffic,
             message!("The disk use of topics with no imported sizes, and without {}", traffic),
@@ -127,6 +129,10 @@ impl<'a> Lacking<'a> {
             total = Need { disk: total.disk || own.disk, throughput: total.throughput || own.throughput };
             if topic.traffic.is_none() && (less_room.throughput || (own.throughput && !has_disks)) {
                 self.traffic.push(address);
+            }
+            let matters = [own, less_room].iter().any(|need| need.disk || need.throughput);
+            if matters && review.index.is_measured_in_part(address) {
+                self.whole_traffic.push(address);
             }
             if has_disks && (less_room.disk || own.disk) {
                 self.add_disk_use(cluster, address, topic);

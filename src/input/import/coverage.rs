@@ -1,7 +1,7 @@
 //! Whether a listing has the layouts of all of a cluster's topics, so that a drain leaves none behind.
 //!
-//! kcat says what it was asked for. `kafka-topics.sh` doesn't, so its listing counts as whole unless something shows
-//! that it was filtered.
+//! kcat says what it was asked for. `kafka-topics.sh` doesn't, so its listing counts as whole only if it has
+//! `__consumer_offsets`, which a filter would leave out, and nothing else shows one.
 
 use std::collections::BTreeSet;
 
@@ -34,7 +34,8 @@ impl Merge<'_> {
             && let Some(sign) = sign
         {
             let message = format!("{} may not list all of its topics: {sign}", fullest.file);
-            let help = "before you remove brokers, import `kafka-topics.sh --describe` with no filter, or `kcat -L -J`";
+            let help =
+                "before you remove brokers, import a listing with no filter; if this is one, say so with --complete";
             self.notes.push(Diagnostic::note(Code::ImportNote, message).about(&address).help(help));
         }
         Ok(())
@@ -61,9 +62,7 @@ impl Merge<'_> {
         }
         let recorded = self.topic_addresses.keys().filter(|key| key.cluster == *cluster);
         let mut expected: BTreeSet<&str> = recorded.map(|key| key.name.as_str()).collect();
-        if self.has_consumer_groups(cluster) {
-            expected.insert(OFFSETS);
-        }
+        expected.insert(OFFSETS);
         expected.retain(|name| !listing.topics.contains(*name));
         if !expected.is_empty() {
             Some(format!("it lacks {}", examples(expected, 3)))
@@ -72,11 +71,6 @@ impl Merge<'_> {
         } else {
             None
         }
-    }
-
-    fn has_consumer_groups(&self, cluster: &Address) -> bool {
-        let has_mapping = self.estate.esms.values().any(|esm| esm.spec.cluster() == Some(cluster));
-        has_mapping || self.topic(&TopicKey::new(cluster, OFFSETS)).is_some()
     }
 
     /// No block can remove an internal topic, so a whole listing does. One that has no internal topic may just hide them.

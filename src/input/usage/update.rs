@@ -120,8 +120,7 @@ impl Update {
 
     fn begin(&mut self, earlier: BTreeMap<Measure, Coverage>, mut new: BTreeMap<Measure, Coverage>) {
         for (&measure, coverage) in &mut new {
-            // One series may well be the brokers' sum.
-            let lacks_brokers = coverage.series.is_some_and(|count| count > 1 && count < self.spread.leaders);
+            let lacks_brokers = coverage.series.is_some_and(|count| count < self.spread.leaders);
             coverage.is_partial = self.is_partial || (lacks_brokers && measure != Measure::Skew);
         }
         self.coverage = earlier;
@@ -161,18 +160,20 @@ impl Update {
         let Some(&new) = self.new.get(&measure) else { return earlier.map(|_| Shortfall::Undated) };
         if self.is_partial {
             Some(Shortfall::Partial)
-        } else if new.is_partial || new.series.is_some_and(|count| count < self.series_needed(measure, earlier)) {
+        } else if new.series.is_some_and(|count| count < self.series_needed(measure, earlier)) {
             Some(Shortfall::FewerSeries)
         } else {
             new.shortfall_in_time(earlier?)
         }
     }
 
-    /// As many as before, unless the topic is on fewer brokers by now.
+    /// As many as before, within what the topic's layout allows by now.
     fn series_needed(&self, measure: Measure, earlier: Option<Coverage>) -> u32 {
         match (earlier.and_then(|earlier| earlier.series), measure) {
             (count, Measure::Skew) => count.unwrap_or(0).min(self.spread.partitions.unwrap_or(u32::MAX)),
-            (Some(count), _) => count.min(self.spread.holders.unwrap_or(u32::MAX)),
+            // One series may be the brokers' sum, and then it always is.
+            (Some(1), _) => 1,
+            (Some(count), _) => count.max(self.spread.leaders).min(self.spread.holders.unwrap_or(u32::MAX)),
             (None, _) => self.spread.leaders,
         }
     }

@@ -56,8 +56,6 @@ pub fn workload(estate: &Estate, usage: &Usage) -> Workload {
 struct Measured {
     workload: Workload,
     period: Option<Period>,
-    /// The topics whose measured figures are only lower bounds.
-    partial: Vec<Address>,
     /// The topics that are judged on their predecessors' figures.
     inheriting: Vec<Address>,
 }
@@ -77,7 +75,7 @@ impl Measured {
             }
             let Some(measured) = inherited.map(Cow::Owned).or(own.map(Cow::Borrowed)) else { continue };
             if measured.is_partial() {
-                all.partial.push(address.clone());
+                all.workload.partial.insert(address.clone());
             }
             let block = blocks.get(address).copied().unwrap_or(&topic.origin);
             let skew = skew_within(&measured, topic.spec.partitions);
@@ -138,7 +136,6 @@ impl Measured {
             "The load is that of the topic it took over from, until it has been measured as long",
             &self.inheriting,
         );
-        caveats.not_checked.add("The whole load, where the metrics were partial", &self.partial);
     }
 }
 

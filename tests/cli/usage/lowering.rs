@@ -189,8 +189,10 @@ fn a_duration_counts_by_its_invocations() {
 
 #[test]
 fn a_first_import_that_lacks_brokers_is_not_taken_for_the_whole_load() {
-    let repo = measured(Metrics { brokers: 2, ..FIRST });
-    assert!(repo.json("plan")["not_checked"].to_string().contains("the metrics were partial: topic.t"));
-    import(&repo, FIRST.answer());
-    assert!(!repo.json("plan")["not_checked"].to_string().contains("partial"));
+    let longer =
+        msk(3, r#"disk_per_broker = "16000GiB""#) + &topic("t", 6, r#"configs = { "retention.ms" = 700000000 }"#);
+    for (brokers, verdict) in [(1, "unchecked"), (2, "unchecked"), (3, "safe")] {
+        let repo = measured(Metrics { brokers, mb_per_broker: 1, ..FIRST });
+        assert_eq!(repo.plan(&longer)["verdict"], verdict, "{brokers}");
+    }
 }

@@ -8,6 +8,7 @@ use miette::{
 };
 
 use super::wrapping;
+use crate::model::masked;
 use crate::output::render::escape::{escape_ci_commands, plain};
 use crate::output::render::folding::{Folded, headline};
 use crate::vocabulary::diagnostic::{Label, Severity};
@@ -74,12 +75,14 @@ struct Window {
 impl Window {
     fn new(Label { span, text: caption }: &Label, offset: usize) -> Self {
         let range = span.range();
-        let source = &span.file.text;
         let (_, line) = span.file.line_at(range.start);
         let end = range.end.min(line.end).max(range.start);
-        let before = printable(&clipped_at_start(&source[line.start..range.start]));
-        let inside = printable(&clipped(&source[range.start..end], REACH));
-        let after = printable(&clipped(&source[end..line.end.max(end)], REACH));
+        let source = masked(&span.file.text[line.start..line.end.max(end)]);
+        let (before, rest) = source.split_at(range.start - line.start);
+        let (inside, after) = rest.split_at(end - range.start);
+        let before = printable(&clipped_at_start(before));
+        let inside = printable(&clipped(inside, REACH));
+        let after = printable(&clipped(after, REACH));
 
         let underlined = (offset + before.len(), inside.len());
         let caption = caption.map(str::to_owned);
