@@ -71,7 +71,7 @@ fn an_estimated_layout_of_an_internal_topic_follows_the_real_brokers() {
 }
 
 #[test]
-fn a_description_is_whole_unless_something_shows_a_filter() {
+fn a_description_is_whole_only_with_the_consumer_offsets() {
     let repo = Repo::applied(&(msk(3, "") + &topic("t", 1, "") + &esm("e", "")));
     import_topics(&repo, &["u", "__consumer_offsets"]).says("may not list all of its topics: it lacks t");
     import_topics(&repo, &["t", "u"]).says("it lacks __consumer_offsets");
@@ -80,9 +80,10 @@ fn a_description_is_whole_unless_something_shows_a_filter() {
     assert!(is_whole(&repo));
 
     let repo = Repo::applied(&msk(3, ""));
-    import_topics(&repo, &["t"]).says("it has only one");
+    import_topics(&repo, &["__consumer_offsets"]).says("it has only one");
+    import_topics(&repo, &["t", "u"]).says("it lacks __consumer_offsets");
     assert!(!is_whole(&repo));
-    import_topics(&repo, &["t", "u"]);
+    repo.ok("import --complete describe.txt");
     assert!(is_whole(&repo));
 }
 
