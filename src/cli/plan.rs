@@ -9,7 +9,8 @@ use super::next_steps;
 use super::options::{FailOn, Load, Locking, ReviewOutput};
 use super::outcome::{Exit, Outcome};
 use super::planning::Planning;
-use crate::engine::plan::{Plan, WhatIf};
+use crate::engine::plan::{Plan, Planned, WhatIf};
+use crate::model::Estate;
 use crate::ops;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::units::Rate;
@@ -17,7 +18,7 @@ use crate::vocabulary::units::Rate;
 const EXAMPLES: &str = "\
 Examples:
   brokerplan plan --out saved.plan
-  brokerplan plan --format markdown --state-ref origin/main > comment.md
+  brokerplan plan --format markdown --base origin/main > comment.md
   brokerplan plan --load 4
   terraform show -json tfplan | brokerplan plan --terraform -";
 
@@ -35,6 +36,9 @@ pub struct PlanCommand {
     /// Save the plan, for `apply`, `show` and `export`
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Plan what a merge into this branch would give, and set apart what is pending there
+    #[arg(long, value_name = "GIT_REF", conflicts_with_all = ["state_ref", "destroy"])]
+    base: Option<String>,
     /// Plan against the state in this commit or branch, without a checkout
     #[arg(long, value_name = "GIT_REF")]
     state_ref: Option<String>,
@@ -56,17 +60,7 @@ impl PlanCommand {
             let message = "a plan with --load is about traffic that isn't declared, so it can't be saved";
             return Err(Diagnostic::error(Code::InvalidInput, message).help("leave out --out or --load").into());
         }
-        let (recorded, note) = match &self.state_ref {
-            Some(reference) => context.workspace.recorded_in(reference)?,
-            None => (context.workspace.recorded()?, None),
-        };
-        let mut planned = ops::plan::make(
-            &self.planning.request(),
-            &recorded,
-            WhatIf { load: self.load.factor, throttle: self.throttle },
-        )?;
-        planned.plan.add_diagnostics(note);
-
+        let (planned, recorded) = self.plan(context)?;
         let reporter = self.output.reporter(context);
         if self.fail_on.rejects(&planned.plan) {
             reporter.plan(&planned.plan, &self.after_failure(&planned.plan))?;
@@ -80,6 +74,22 @@ impl PlanCommand {
         // The process is about to end, and freeing a large estate takes as long as planning it.
         std::mem::forget((planned, recorded));
         Ok(exit)
+    }
+
+    /// With the state that it was made from.
+    fn plan(&self, context: &Context) -> Result<(Planned, Estate), ops::Failure> {
+        let request = self.planning.request();
+        let what_if = WhatIf { load: self.load.factor, throttle: self.throttle };
+        if let Some(base) = &self.base {
+            return ops::branch::plan(&context.workspace, &request, base, what_if);
+        }
+        let (recorded, note) = match &self.state_ref {
+            Some(reference) => context.workspace.recorded_in(reference)?,
+            None => (context.workspace.recorded()?, None),
+        };
+        let mut planned = ops::plan::make(&request, &recorded, what_if)?;
+        planned.plan.add_diagnostics(note);
+        Ok((planned, recorded))
     }
 
     fn after_failure(&self, plan: &Plan) -> Vec<String> {
@@ -96,6 +106,10 @@ impl PlanCommand {
                 format!("This plan supposes {factor} times the known traffic, so it can't be saved or applied."),
                 format!("For what to change, run `brokerplan advise --load {factor}`."),
             ];
+        }
+        if self.base.is_some() && self.out.is_none() {
+            // It is applied from the base, after the merge.
+            return Vec::new();
         }
         next_steps::after_success(
             plan,

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// More links than this in a row are a loop.
-const MOST_LINKS: usize = 40;
+pub(super) const MOST_LINKS: usize = 40;
 
 /// The file that `path` leads to, which need not exist yet. Replacing a link itself would cut it.
 pub fn followed(path: &Path) -> PathBuf {

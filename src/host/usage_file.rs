@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::files::{failure, read_file_up_to, stage};
 use super::inputs::{self, Role};
+use crate::language::Files;
 use crate::model::Usage;
 use crate::store;
 use crate::vocabulary::diagnostic::Diagnostic;
@@ -32,8 +33,9 @@ impl<'a> UsageFile<'a> {
     }
 
     /// A file that was named must exist, or a slip in its name would quietly turn the capacity checks off.
-    pub fn load(self) -> Result<Usage, Diagnostic> {
-        match self.read()? {
+    pub fn load(self, files: &dyn Files) -> Result<Usage, Diagnostic> {
+        self.reserve();
+        match self.parse(files.read(&self.path().to_string_lossy(), limits::INPUT_BYTES))? {
             Some(usage) => Ok(usage),
             None if self.0.is_none() => Ok(Usage::default()),
             None => Err(failure("read", self.path(), &io::Error::other("there is no such file"))
@@ -43,7 +45,11 @@ impl<'a> UsageFile<'a> {
 
     /// `None` if the file doesn't exist.
     pub fn read(self) -> Result<Option<Usage>, Diagnostic> {
-        match read_file_up_to(self.path(), Role::Usage, limits::INPUT_BYTES) {
+        self.parse(read_file_up_to(self.path(), Role::Usage, limits::INPUT_BYTES))
+    }
+
+    fn parse(self, read: io::Result<Vec<u8>>) -> Result<Option<Usage>, Diagnostic> {
+        match read {
             Ok(bytes) => store::usage::parse(&bytes, &self.path().display().to_string()).map(Some),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(error) => Err(failure("read", self.path(), &error)),

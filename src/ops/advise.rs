@@ -1,7 +1,7 @@
 //! Works out advice for any input.
 
 use super::failure::{Failure, Outcome};
-use super::proposal::{Proposal, Request};
+use super::proposal::{Proposal, Request, Sources};
 use crate::engine::advise::{self, Report};
 use crate::knowledge::capacity::traffic::LoadFactor;
 use crate::model::Estate;
@@ -9,7 +9,7 @@ use crate::vocabulary::diagnostic::Diagnostic;
 
 /// It goes on whatever the services would say of the change, since the advice may be what mends that.
 pub fn advise(request: &Request, recorded: &Estate, load: Option<LoadFactor>) -> Outcome<Report> {
-    let Proposal { changes, prices, usage, diagnostics, .. } = Proposal::read(request, recorded)?;
+    let Proposal { changes, prices, usage, diagnostics, .. } = Proposal::read(request, Sources::Checkout, recorded)?;
     if diagnostics.iter().any(Diagnostic::is_error) {
         return Err(Failure(diagnostics));
     }

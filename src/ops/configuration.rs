@@ -4,6 +4,7 @@ use super::failure::{Failure, Outcome};
 use crate::engine::rules;
 use crate::host::{self, Disk};
 use crate::input::config::{self, Assignment, Loaded, Variables};
+use crate::language::Files;
 use crate::model::Desired;
 use crate::vocabulary::diagnostic::Diagnostic;
 use crate::vocabulary::order::IntoMap;
@@ -16,15 +17,15 @@ pub fn variables(assignments: &[Assignment]) -> Variables {
     }
 }
 
-pub(super) fn load(assignments: &[Assignment]) -> Loaded {
-    let Loaded { desired, policies, diagnostics } = config::load(&Disk, &variables(assignments));
+pub(super) fn load(files: &dyn Files, assignments: &[Assignment]) -> Loaded {
+    let Loaded { desired, policies, diagnostics } = config::load(files, &variables(assignments));
     let contradictions = rules::check_configuration(&desired.estate);
     Loaded { desired, policies, diagnostics: rules::with_independent_findings(diagnostics, contradictions) }
 }
 
 /// For commands that go on whatever the services would say.
 pub(super) fn desired(assignments: &[Assignment]) -> Outcome<Desired> {
-    let Loaded { desired, diagnostics, .. } = load(assignments);
+    let Loaded { desired, diagnostics, .. } = load(&Disk, assignments);
     if diagnostics.iter().any(Diagnostic::is_error) { Err(Failure(diagnostics)) } else { Ok(desired) }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod advise;
 pub mod apply;
+pub mod branch;
 pub mod configuration;
 pub mod console;
 pub mod export;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::failure::{Failure, Outcome};
-use super::proposal::{Proposal, Request};
+use super::proposal::{Proposal, Request, Sources};
 use super::workspace::Workspace;
 use crate::engine::plan::{self, Plan, Planned, SavedPlan, WhatIf};
 use crate::engine::policy::Review;
@@ -14,9 +14,13 @@ use crate::vocabulary::diagnostic::{Code, Diagnostic, Harm};
 use crate::vocabulary::limits;
 
 pub fn make(request: &Request, recorded: &Estate, what_if: WhatIf) -> Outcome<Planned> {
-    let (mut planned, review) = work_out(request, recorded, what_if)?;
+    make_from(request, Sources::Checkout, recorded, what_if)
+}
+
+pub(super) fn make_from(request: &Request, sources: Sources, recorded: &Estate, what_if: WhatIf) -> Outcome<Planned> {
+    let (mut planned, review) = work_out(request, sources, recorded, what_if)?;
     planned.set_steps(steps::report(&planned));
-    review.judge(&planned, &request.options, &Disk).add_to(&mut planned.plan);
+    review.judge(&planned, &request.options, sources.files()).add_to(&mut planned.plan);
     Ok(planned)
 }
 
@@ -25,7 +29,7 @@ pub fn validate(mut request: Request) -> Outcome<(Plan, Estate)> {
     request.options.is_stateless = true;
     // Without the state, old harm can't be told from new.
     request.options.hypothetical = Harm::CODES.into();
-    let (planned, review) = work_out(&request, &Estate::default(), WhatIf::default())?;
+    let (planned, review) = work_out(&request, Sources::Checkout, &Estate::default(), WhatIf::default())?;
     let verdict = review.judge(&planned, &request.options, &Disk);
     let mut findings = Plan::of_diagnostics(planned.plan.diagnostics);
     verdict.add_to(&mut findings);
@@ -33,9 +37,9 @@ pub fn validate(mut request: Request) -> Outcome<(Plan, Estate)> {
 }
 
 /// The plan, and the policies that are yet to judge it.
-fn work_out(request: &Request, recorded: &Estate, what_if: WhatIf) -> Outcome<(Planned, Review)> {
+fn work_out(request: &Request, sources: Sources, recorded: &Estate, what_if: WhatIf) -> Outcome<(Planned, Review)> {
     let Proposal { changes, prices, policies, usage, mut options, mut diagnostics } =
-        Proposal::read(request, recorded)?;
+        Proposal::read(request, sources, recorded)?;
     if what_if.load.is_some() {
         options.hypothetical.extend([Code::DiskFull, Code::MoveStalls]);
     }
@@ -56,6 +60,10 @@ fn work_out(request: &Request, recorded: &Estate, what_if: WhatIf) -> Outcome<(P
 }
 
 pub fn save(workspace: &Workspace, path: &Path, planned: &Planned, recorded: &Estate) -> Result<(), Diagnostic> {
+    if planned.plan.pending_errors() > 0 {
+        let message = "the plan was not saved, because an error in what was pending keeps it from being applied";
+        return Err(Diagnostic::error(Code::InvalidInput, message).help("leave out --out to review the branch"));
+    }
     workspace.write_json(path, &SavedPlan::to_file(planned, recorded)?)
 }
 

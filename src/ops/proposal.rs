@@ -6,9 +6,11 @@ use super::configuration;
 use super::failure::{Failure, Outcome};
 use crate::engine::policy;
 use crate::engine::rules::{Allow, ReviewOptions};
+use crate::host::git::Branch;
 use crate::host::{self, Disk, UsageFile};
 use crate::input::config::{self, Assignment, Loaded, Policy};
 use crate::input::{consent, matching, terraform};
+use crate::language::Files;
 use crate::model::{Changes, Estate, PriceOverrides, Usage};
 use crate::vocabulary::diagnostic::{Code, Diagnostic, FindingName};
 
@@ -18,6 +20,36 @@ pub enum Input {
     Configuration { assignments: Vec<Assignment>, destroy: bool },
     /// `terraform show -json` of a saved plan.
     Terraform { plan: PathBuf, root: terraform::Root },
+}
+
+impl Input {
+    /// Whether the base has a version of its own. If not, nothing tells what the base would plan.
+    pub(super) fn is_in_the_repository(&self) -> bool {
+        match self {
+            Self::Configuration { .. } => true,
+            Self::Terraform { .. } => false,
+        }
+    }
+}
+
+/// Which version of the user's files is read.
+#[derive(Clone, Copy)]
+pub(super) enum Sources<'a> {
+    Checkout,
+    /// Under `--base`, what a merge would leave.
+    Merge(&'a Branch),
+    /// Under `--base`, the base's own.
+    Tip(&'a Branch),
+}
+
+impl<'a> Sources<'a> {
+    pub fn files(self) -> &'a dyn Files {
+        match self {
+            Self::Checkout => &Disk,
+            Self::Merge(branch) => &branch.merged,
+            Self::Tip(branch) => &branch.tip,
+        }
+    }
 }
 
 /// An input, and what is read beside every input.
@@ -43,13 +75,14 @@ pub(super) struct Proposal {
 }
 
 impl Proposal {
-    pub fn read(request: &Request, recorded: &Estate) -> Outcome<Self> {
-        let usage = UsageFile(request.usage.as_deref()).load()?;
-        let mut options = ReviewOptions { consents: consent::read(&Disk).map_err(Failure)?, ..request.options.clone() };
+    pub fn read(request: &Request, sources: Sources, recorded: &Estate) -> Outcome<Self> {
+        let files = sources.files();
+        let usage = UsageFile(request.usage.as_deref()).load(files)?;
+        let mut options = ReviewOptions { consents: consent::read(files).map_err(Failure)?, ..request.options.clone() };
         match &request.input {
             Input::Configuration { assignments, destroy } => {
-                let Loaded { desired, policies, mut diagnostics } = configuration::load(assignments);
-                let policies = request.all_policies(policies).unwrap_or_else(|Failure(mistakes)| {
+                let Loaded { desired, policies, mut diagnostics } = configuration::load(files, assignments);
+                let policies = request.all_policies(sources, policies).unwrap_or_else(|Failure(mistakes)| {
                     diagnostics.extend(mistakes);
                     Vec::new()
                 });
@@ -66,8 +99,9 @@ impl Proposal {
                 Ok(Self { changes: compare(recorded.clone(), desired), prices, policies, usage, options, diagnostics })
             }
             Input::Terraform { plan, root } => {
-                let policies = request.all_policies(Vec::new())?;
+                let policies = request.all_policies(sources, Vec::new())?;
                 let (bytes, name) = host::read_input(plan)?;
+                // The plan was made from the checkout, so that is where its places are.
                 let changes = terraform::read(&bytes, &name, root, &Disk, recorded)?;
                 Ok(Self { changes, policies, usage, options, ..Self::default() })
             }
@@ -76,8 +110,13 @@ impl Proposal {
 }
 
 impl Request {
-    fn all_policies(&self, own: Vec<Policy>) -> Outcome<Vec<Policy>> {
-        let paths: Vec<String> = self.policies.iter().map(|path| host::relative_name(path)).collect();
-        config::load_policies(&Disk, &paths).and_then(|given| policy::gather(given, own)).map_err(Failure)
+    fn all_policies(&self, sources: Sources, own: Vec<Policy>) -> Outcome<Vec<Policy>> {
+        let files = sources.files();
+        let mut paths: Vec<String> = self.policies.iter().map(|path| host::relative_name(path)).collect();
+        if let Sources::Tip(_) = sources {
+            // The branch may have brought them.
+            paths.retain(|path| files.is_file(path) || files.list(path).is_ok_and(|entries| !entries.is_empty()));
+        }
+        config::load_policies(files, &paths).and_then(|given| policy::gather(given, own)).map_err(Failure)
     }
 }

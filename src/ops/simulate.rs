@@ -6,7 +6,7 @@ use super::configuration;
 use super::failure::Outcome;
 use super::workspace::Workspace;
 use crate::engine::simulate::{self, Assumptions, Curve, Replay, Request, read_traffic};
-use crate::host::{self, UsageFile};
+use crate::host::{self, Disk, UsageFile};
 use crate::input::config::Assignment;
 use crate::knowledge::capacity::measured;
 use crate::knowledge::pricing::Prices;
@@ -30,7 +30,7 @@ pub struct Options<'a> {
 pub fn simulate(workspace: &Workspace, options: Options) -> Outcome<(Replay, Curve)> {
     let Options { esm, max_lag, assumptions, .. } = options;
     let desired = configuration::desired(options.assignments)?;
-    let workload = measured::workload(&desired.estate, &UsageFile(options.usage).load()?);
+    let workload = measured::workload(&desired.estate, &UsageFile(options.usage).load(&Disk)?);
     let index = Index::new(&desired.estate).under(&workload);
     let (bytes, name) = host::read_input(options.traffic)?;
     let (curve, record_size) = read_traffic(&bytes, &name, &index, &esm, options.record_size)?;

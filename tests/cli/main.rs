@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod advice;
+mod base;
 mod codes;
 mod commands;
 mod compatibility;

@@ -43,10 +43,10 @@ pub fn describe(
             }
         }
         if let Some(action) = change.action {
-            count_action(&mut plan.summary, action);
             plan.changes.push(change_report(change, action, changes));
         }
     }
+    plan.summary = Summary::of(&plan.changes);
     for (name, value) in &changes.before.outputs {
         plan.outputs.entry(name.clone()).or_default().before = Some(value.clone());
     }
@@ -86,17 +86,6 @@ fn restart_minutes(change: &Change, changes: &Changes) -> Option<RestartMinutes>
     Some(RestartMinutes { least: *minutes.start(), most: *minutes.end() })
 }
 
-fn count_action(summary: &mut Summary, action: Action) {
-    match action {
-        Action::Create => summary.create += 1,
-        Action::Update => summary.update += 1,
-        Action::Replace => summary.replace += 1,
-        Action::Destroy => summary.destroy += 1,
-        Action::Move => summary.moved += 1,
-        Action::Forget => summary.forget += 1,
-    }
-}
-
 fn change_report(change: &Change, action: Action, changes: &Changes) -> ChangeReport {
     let block = change.to.as_ref().and_then(|to| changes.after.origin(to)?.block.as_ref());
     ChangeReport {
@@ -104,6 +93,7 @@ fn change_report(change: &Change, action: Action, changes: &Changes) -> ChangeRe
         previous_address: change.previous_address().cloned(),
         kind: change.kind,
         action,
+        origin: None,
         because_of: change.because_of.clone(),
         file: block.map(|block| block.file.name.clone()),
         line: block.map(|block| block.position().0),

@@ -10,6 +10,7 @@ mod imported;
 mod layout;
 mod moves;
 mod past;
+mod pending;
 mod planned;
 mod reassignment;
 mod refusal;

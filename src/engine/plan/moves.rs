@@ -11,7 +11,7 @@ use super::sides::Sides;
 use crate::knowledge::placement::Cause;
 use crate::model::{Action, Replicas};
 
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Move {
     pub topic: Rc<str>,
     pub partition: u32,
@@ -54,7 +54,7 @@ pub struct ClusterReport {
     pub moves: Vec<Move>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct RestartMinutes {
     pub least: u64,
     pub most: u64,

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cost::{Cost, GroupSnapshot};
 use super::moves::ClusterReport;
+use super::pending::ChangeOrigin;
 use super::sides::Sides;
 use super::snapshot::{EsmSnapshot, TopicSnapshot};
 use super::step::StepReport;
@@ -37,6 +38,12 @@ pub struct Plan {
     /// `--load`: the multiple of the declared traffic that the figures after the change are for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub load: Option<Decimal>,
+    /// `--base`: the branch that this one is to be merged into.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base: Option<String>,
+    /// The plan of the base's own configuration.
+    #[serde(skip)]
+    pub tip: Option<Box<Plan>>,
     pub summary: Summary,
     pub irreversible: Vec<Irreversible>,
     /// Only the resources that change.
@@ -71,6 +78,20 @@ pub struct Summary {
     pub forget: usize,
 }
 
+impl Summary {
+    pub(super) fn of(changes: &[ChangeReport]) -> Self {
+        let count = |action| changes.iter().filter(|change| change.action == action).count();
+        Self {
+            create: count(Action::Create),
+            update: count(Action::Update),
+            replace: count(Action::Replace),
+            destroy: count(Action::Destroy),
+            moved: count(Action::Move),
+            forget: count(Action::Forget),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ChangeReport {
     pub address: Address,
@@ -78,6 +99,9 @@ pub struct ChangeReport {
     pub previous_address: Option<Address>,
     pub kind: Kind,
     pub action: Action,
+    /// Only under `--base`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<ChangeOrigin>,
     /// The cluster that it is deleted together with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub because_of: Option<Address>,
@@ -115,7 +139,10 @@ impl Plan {
 
     /// How many findings of this severity the change brings.
     pub fn new_findings(&self, severity: Severity) -> usize {
-        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity && !diagnostic.existing).count()
+        self.diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.severity == severity && !diagnostic.existing && !diagnostic.pending)
+            .count()
     }
 
     /// Whether the run got as far as comparing anything.

@@ -42,7 +42,7 @@ impl Verdict {
 }
 
 /// A figure without which the change can't be called safe.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Missing {
     pub figure: Figure,
     pub addresses: Vec<Address>,

@@ -84,7 +84,15 @@ impl<'a> Findings<'a> {
         let groups = gathered(new, |&finding| {
             // The failures of one policy are alike, whatever its message makes of each resource.
             let reason = if finding.policy.is_some() { Vec::new() } else { finding.message.reason() };
-            (finding.existing, finding.severity, finding.name(), finding.allowed, &finding.accepted, reason)
+            (
+                finding.existing,
+                finding.pending,
+                finding.severity,
+                finding.name(),
+                finding.allowed,
+                &finding.accepted,
+                reason,
+            )
         });
         let mut new = Vec::new();
         for mut group in groups {
@@ -156,5 +164,9 @@ pub fn severity_label(finding: &Diagnostic) -> String {
         (_, Some(_)) => "accepted".to_owned(),
         _ => finding.severity.to_string(),
     };
-    if finding.existing { format!("existing {label}") } else { label }
+    match finding {
+        Diagnostic { pending: true, .. } => format!("pending {label}"),
+        Diagnostic { existing: true, .. } => format!("existing {label}"),
+        _ => label,
+    }
 }

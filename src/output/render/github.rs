@@ -13,6 +13,7 @@ const MOST_TO_ACCEPT: usize = 20;
 
 /// `folder` leads from the repository's root to the working directory.
 pub fn plan(plan: &Plan, folder: &str, verbose: bool) -> String {
+    let plan = &*plan.without_pending();
     let Findings { mut new, existing } = Findings::of(&plan.diagnostics, verbose);
     if !verbose {
         new =

@@ -27,6 +27,9 @@ pub struct Spelled {
     suggestion: Option<Suggestion>,
     /// It held before this change, and is no worse.
     existing: bool,
+    /// Under `--base`, the base's own plan has it too. Unless it is also `existing`, it will stop the next apply.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pending: bool,
     /// It is a note because `allow` names it.
     allowed: bool,
     /// For harm that needs consent, the block to paste into `brokerplan.accept.hcl`.
@@ -58,6 +61,7 @@ impl From<Diagnostic> for Spelled {
             line: finding.line,
             column: finding.column,
             existing: finding.existing,
+            pending: finding.pending,
             allowed: finding.allowed,
             accepted: finding.accepted,
         }
@@ -75,6 +79,7 @@ impl From<Spelled> for Diagnostic {
             column: saved.column,
             suggestion: saved.suggestion.map(Box::new),
             existing: saved.existing,
+            pending: saved.pending,
             allowed: saved.allowed,
             accepted: saved.accepted,
             ..Self::new(saved.severity, saved.code, Message::recalled(saved.message)).help_if(saved.help)

@@ -71,6 +71,8 @@ pub struct Diagnostic {
     pub suggestion: Option<Box<Suggestion>>,
     /// It held before this change, and is no worse.
     pub existing: bool,
+    /// Under `--base`, the base's own plan has it too. If it was no error there, it is also `existing`.
+    pub pending: bool,
     /// It is a note because `allow` names it.
     pub allowed: bool,
     /// What this change does, if that takes consent. It stays once the harm is accepted or allowed.
@@ -97,6 +99,7 @@ impl Diagnostic {
             column: None,
             suggestion: None,
             existing: false,
+            pending: false,
             allowed: false,
             harm: None,
             accepted: None,
@@ -201,6 +204,11 @@ impl Diagnostic {
 
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+
+    /// It is only a warning for the branch, but will stop the apply that follows a merge.
+    pub fn is_pending_error(&self) -> bool {
+        self.pending && !self.existing
     }
 
     /// `main.hcl:3`, or as much of that as is known.

@@ -33,6 +33,12 @@ pub fn rows(change: &ChangeReport, described: &[&str], verbose: bool) -> Vec<Row
     shown.into_iter().map(|attribute| row(attribute, is_new, verbose)).collect()
 }
 
+/// `partitions 3 -> 6`, for each attribute of a resource that stays.
+pub fn edits_in_brief(change: &ChangeReport) -> Vec<String> {
+    let rows = if change.action == Action::Create { Vec::new() } else { rows(change, &[], false) };
+    rows.iter().map(|row| format!("{} {}", row.heading(), row.value).trim_end().to_owned()).collect()
+}
+
 /// For a resource of Terraform's, gives the rows that its entry wrote by itself the provider's names and units too.
 pub fn use_providers_words(rows: &mut [Row], address: &Address, change: Option<&ChangeReport>) {
     let Some(resource) = Type::at(address) else { return };

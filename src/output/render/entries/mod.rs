@@ -25,6 +25,7 @@ use crate::vocabulary::address::Address;
 use crate::vocabulary::limits;
 use crate::vocabulary::order::Order;
 
+pub use attributes::edits_in_brief;
 pub use brokers::broker_table;
 pub use diff::diff_lines;
 

@@ -28,6 +28,8 @@ pub fn verdict(plan: &Plan) -> Option<Cell> {
     Some(match (plan.verdict, plan.new_findings(Severity::Warning)) {
         (Verdict::Safe, _) => Tone::Good.of(format!("Safe, with no errors and no {noun}s. {does}")),
         (Verdict::Unchecked, _) => Tone::Warning.of(format!("Not known to be safe, since figures are missing. {does}")),
+        (_, 0) if plan.pending_errors() > 0 => Tone::Warning
+            .of(format!("The next apply will stop at {}. {does}", counted(plan.pending_errors(), "pending error"))),
         (_, 0) => Tone::Warning.of(format!("Risky, with harm that was let through. {does}")),
         (_, warnings) => Tone::Warning.of(format!("Risky, with {}. {does}", counted(warnings, noun))),
     })

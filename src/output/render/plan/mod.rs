@@ -4,6 +4,7 @@ mod cost;
 mod ending;
 mod heading;
 mod losses;
+mod pending;
 mod steps;
 pub(super) mod summary;
 
@@ -21,12 +22,15 @@ pub fn text(plan: &Plan, style: TextStyle) -> String {
         return String::new();
     }
     let verbose = style.verbose;
+    let pending = pending::section(plan, verbose);
+    let plan = &*plan.without_pending();
     let mut document = heading::for_a_terminal(plan);
     document.extend([
         Node::Section(heading::accepted(plan)),
         Node::Section(losses::section(plan, verbose)),
         Node::Section(FallingBehind::of(plan).section(verbose)),
         Node::Cards(cards(plan, verbose)),
+        Node::Section(pending),
         Node::Section(steps::section(plan, verbose)),
         Node::Section(cost::section(&plan.cost, verbose)),
     ]);
@@ -38,12 +42,14 @@ pub fn text(plan: &Plan, style: TextStyle) -> String {
 
 /// The verdict, and then `next_steps`.
 pub fn ending(plan: &Plan, next_steps: &[String], style: TextStyle) -> String {
-    let sentences = ending::verdict(plan).into_iter().chain(next_steps.iter().map(Cell::from));
+    let sentences = ending::verdict(&plan.without_pending()).into_iter().chain(next_steps.iter().map(Cell::from));
     terminal::write_sequel(&sentences.map(Node::paragraph).collect::<Vec<_>>(), style)
 }
 
 /// `state` is the state's path from the repository's root, which tells this comment from those of other folders.
 pub fn markdown(plan: &Plan, state: &str, verbose: bool) -> String {
+    let pending = pending::section(plan, verbose);
+    let plan = &*plan.without_pending();
     let findings = Section::titled("Findings", Node::Findings(Findings::of(&plan.diagnostics, verbose)));
     let details = Section::titled("Details", Node::Cards(cards(plan, verbose)));
     let mut document = heading::for_a_comment(plan, state);
@@ -54,6 +60,7 @@ pub fn markdown(plan: &Plan, state: &str, verbose: bool) -> String {
         cost::section(&plan.cost, verbose).framed(Frame::Untitled).given_room(2, 4_000, "resource's cost"),
         findings.given_room(3, MOST_BYTES / 2, "finding"),
         FallingBehind::of(plan).section(verbose).framed(Frame::Expanded).given_room(4, 8_000, "ESM"),
+        pending.framed(Frame::Collapsed).given_room(6, 6_000, "pending change"),
         steps::section(plan, verbose).framed(Frame::Expanded).given_room(7, 6_000, "step"),
         details.framed(Frame::Collapsed).given_room(8, MOST_BYTES, "detailed change"),
     ]);

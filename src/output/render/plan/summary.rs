@@ -61,6 +61,8 @@ pub fn no_changes(plan: &Plan) -> &'static str {
         "No changes."
     } else if plan.outputs.values().any(|output| output.differ()) {
         "No resource changes, only outputs."
+    } else if plan.base.is_some() {
+        "This branch changes no resource."
     } else {
         "No resource changes, but the state has yet to record what exists."
     }
@@ -165,8 +167,11 @@ pub fn errors(plan: &Plan) -> Option<String> {
 
 /// Every finding but errors and ordinary notes.
 pub fn cautions(plan: &Plan) -> Vec<String> {
-    let warnings = tally(plan, "warning", |finding| finding.severity == Severity::Warning && !finding.existing);
+    let warnings = tally(plan, "warning", |finding| {
+        finding.severity == Severity::Warning && !finding.existing && !finding.pending
+    });
+    let pending = tally(plan, "pending error", Diagnostic::is_pending_error);
     let allowed = tally(plan, "allowed finding", |finding| finding.allowed && !finding.existing);
     let existing = tally(plan, "existing finding", |finding| finding.existing);
-    [warnings, allowed, existing].into_iter().flatten().collect()
+    [warnings, pending, allowed, existing].into_iter().flatten().collect()
 }

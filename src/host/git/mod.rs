@@ -1,5 +1,11 @@
 //! What only git knows.
 
+mod branch;
+mod revision;
+mod scratch;
+
+pub use branch::Branch;
+
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -9,18 +15,31 @@ use crate::store::state;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::phrases::{clipped, quoted};
 
-/// The standard output, or else what went wrong.
+const FETCH_IT: &str = "in CI the branch may need fetching, and is then called origin/NAME";
+
 fn git(arguments: &[&str]) -> Result<Vec<u8>, String> {
-    let done = Command::new("git")
-        .args(arguments)
-        .stdin(Stdio::null())
-        .output()
-        .map_err(|error| format!("can't run git: {error}"))?;
-    if done.status.success() {
+    let mut command = Command::new("git");
+    command.args(arguments);
+    output_of(command, &[0])
+}
+
+/// The standard output if it exits with one of `codes`, or else what went wrong.
+fn output_of(mut command: Command, codes: &[i32]) -> Result<Vec<u8>, String> {
+    let done = command.stdin(Stdio::null()).output().map_err(|error| format!("can't run git: {error}"))?;
+    if done.status.code().is_some_and(|code| codes.contains(&code)) {
         Ok(done.stdout)
     } else {
         Err(clipped(String::from_utf8_lossy(&done.stderr).trim(), 300))
     }
+}
+
+fn commit(reference: &str) -> Result<String, String> {
+    Ok(line(&git(&["rev-parse", "--verify", "--end-of-options", &format!("{reference}^{{commit}}")])?))
+}
+
+/// Of what git prints under `-z`.
+fn fields(bytes: &[u8]) -> impl Iterator<Item = String> {
+    bytes.split(|&byte| byte == 0).filter(|field| !field.is_empty()).map(|field| String::from_utf8_lossy(field).into())
 }
 
 fn line(bytes: &[u8]) -> String {
@@ -49,10 +68,9 @@ pub fn state_at(reference: &str, path: &Path) -> Result<Option<Estate>, Diagnost
     let cannot = |why: String| {
         let error =
             Diagnostic::error(Code::InvalidInput, format!("can't read the state at {}: {why}", quoted(reference)));
-        error.help("in CI the branch may need fetching, and is then called origin/NAME")
+        error.help(FETCH_IT)
     };
-    let commit =
-        line(&git(&["rev-parse", "--verify", "--end-of-options", &format!("{reference}^{{commit}}")]).map_err(cannot)?);
+    let commit = commit(reference).map_err(cannot)?;
     let path = slashed(&super::links::followed(path));
     if git(&["--literal-pathspecs", "ls-tree", &commit, "--", &path]).map_err(cannot)?.is_empty() {
         return Ok(None);
