@@ -37,7 +37,7 @@ jobs:
           path: ~/.cargo/bin/brokerplan
           key: ${{ steps.cache.outputs.cache-primary-key }}
       - name: Annotate
-        run: brokerplan plan --chdir "$DIRECTORY" --state-ref "origin/$GITHUB_BASE_REF" --format github
+        run: brokerplan plan --chdir "$DIRECTORY" --base "origin/$GITHUB_BASE_REF" --format github
       - name: Comment
         # A fork's token can't write.
         if: ${{ !cancelled() && !github.event.pull_request.head.repo.fork }}
@@ -46,7 +46,7 @@ jobs:
           ISSUES: repos/${{ github.repository }}/issues
           NUMBER: ${{ github.event.pull_request.number }}
         run: |
-          brokerplan plan --chdir "$DIRECTORY" --state-ref "origin/$GITHUB_BASE_REF" --format markdown > comment.md ||
+          brokerplan plan --chdir "$DIRECTORY" --base "origin/$GITHUB_BASE_REF" --format markdown > comment.md ||
             test -s comment.md
           id=$(gh api --paginate "$ISSUES/$NUMBER/comments" | jq -s --arg marker "$(head -n 1 comment.md)" \
             'first(.[][] | select(.user.type == "Bot" and (.body | startswith($marker))) | .id)')

@@ -36,7 +36,7 @@ brokerplan-plan:
     - |
       git fetch origin "$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"
       status=0
-      brokerplan plan --state-ref FETCH_HEAD --format markdown > comment.md || status=$?
+      brokerplan plan --base FETCH_HEAD --format markdown > comment.md || status=$?
 
       api() { curl --fail --silent --show-error --header "PRIVATE-TOKEN: $COMMENT_TOKEN" "$@"; }
       notes="$CI_API_V4_URL/projects/$CI_PROJECT_ID/merge_requests/$CI_MERGE_REQUEST_IID/notes"
