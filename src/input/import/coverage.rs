@@ -6,9 +6,9 @@
 use std::collections::BTreeSet;
 
 use super::listings::{Extent, LayoutListing};
-use super::merge::{Merge, TopicKey};
+use super::merge::Merge;
 use super::request::{Subject, TopicSource};
-use crate::model::{Spec, Topic};
+use crate::model::Topic;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::phrases::examples;

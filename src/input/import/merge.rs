@@ -130,14 +130,6 @@ impl<'a> Merge<'a> {
         }
     }
 
-    pub fn topic(&self, key: &TopicKey) -> Option<&Topic> {
-        if let Some(address) = self.topic_addresses.get(key) {
-            return self.estate.topics.get(address);
-        }
-        let cluster = self.estate.clusters.get(&key.cluster)?;
-        cluster.imported.internal_topics.get(search_internal_topics(cluster, &key.name).ok()?)
-    }
-
     pub fn topic_mut(&mut self, key: &TopicKey) -> Option<&mut Topic> {
         if let Some(address) = self.topic_addresses.get(key) {
             return self.estate.topics.get_mut(address);

@@ -83,7 +83,7 @@ fn a_description_is_whole_only_with_the_consumer_offsets() {
     import_topics(&repo, &["__consumer_offsets"]).says("it has only one");
     import_topics(&repo, &["t", "u"]).says("it lacks __consumer_offsets");
     assert!(!is_whole(&repo));
-    repo.ok("import --complete describe.txt");
+    repo.ok("import --complete topics.txt");
     assert!(is_whole(&repo));
 }
 
