@@ -59,10 +59,10 @@ fn a_larger_batch_comes_before_partitions() {
     assert_eq!(advice_of_kind(&report, "batch-size")[0]["suggestion"], json!({ "batch_size": 2000 }));
     assert_eq!(advice_of_kind(&report, "partitions"), [""; 0]);
 
-    // 20 MB/s takes four pollers whatever the batch size, but not 200 partitions.
+    // 20 MB/s takes five invocations even with full batches, but not 200.
     let report = Repo::with(&(msk(3, "") + &producing(3, "20MB/s") + &slow)).json("advise");
     assert_eq!(advice_of_kind(&report, "batch-size")[0]["suggestion"], json!({ "batch_size": 5000 }));
-    assert_eq!(advice_of_kind(&report, "partitions")[0]["suggestion"], json!({ "partitions": 4 }));
+    assert_eq!(advice_of_kind(&report, "partitions")[0]["suggestion"], json!({ "partitions": 5 }));
 }
 
 fn queue(name: &str, more: &str) -> String {

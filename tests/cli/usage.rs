@@ -49,6 +49,28 @@ fn every_source_gives_the_peak_of_the_brokers_sum() {
 }
 
 #[test]
+fn cloud_monitoring_gives_the_skew_of_partitions() {
+    let repo = unmeasured();
+    let mut answer = repo.read_json("cloud-monitoring.json");
+    let bytes = answer["timeSeries"][0].clone();
+    for (partition, records_per_point) in [(0, 8_000), (1, 1_000), (2, 1_000)] {
+        let mut offsets = bytes.clone();
+        offsets["metric"]["type"] = json!("managedkafka.googleapis.com/last_offset");
+        offsets["resource"]["labels"]["partition_index"] = json!(partition.to_string());
+        offsets["metricKind"] = json!("GAUGE");
+        // The newest point comes first.
+        for (point, number) in offsets["points"].as_array_mut().unwrap().iter_mut().rev().zip(1..) {
+            point["value"] = json!({ "int64Value": (number * records_per_point).to_string() });
+        }
+        answer["timeSeries"].as_array_mut().unwrap().push(offsets);
+    }
+    repo.write("offsets.json", answer.to_string());
+    repo.ok("import offsets.json");
+    let topic = first_topic(&repo, "projects/shop/locations/us-central1/clusters/c");
+    assert_eq!(topic["hot_partitions"], json!({ "0": 0.8 }));
+}
+
+#[test]
 fn the_file_has_every_figure_and_counts_nothing_twice() {
     let repo = unmeasured();
     repo.write(

@@ -11,9 +11,10 @@ const ROUND_BATCH_SIZES: [u32; 13] = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000,
 /// `None` if the batches are large enough, or if none that Lambda accepts would be.
 pub fn larger_batch(reader: EsmCapacity) -> Option<u32> {
     let produced = reader.traffic?.produce;
-    // A partition has one poller, so no batch size spares the partitions that the bytes alone need.
-    let for_bytes = u32::try_from(produced.get().div_ceil(reader.poller().carries.get())).ok()?;
-    let reader = EsmCapacity { partitions: reader.partitions.map(|partitions| partitions.max(for_bytes)), ..reader };
+    // No batch size spares the partitions that it needs even with full batches.
+    let with_full_batches = EsmSpec { batch_size: reader.largest_batch_size(), ..reader.spec.clone() };
+    let least = partitions_for(EsmCapacity { spec: &with_full_batches, ..reader }, produced);
+    let reader = EsmCapacity { partitions: reader.partitions.map(|partitions| partitions.max(least)), ..reader };
     let keeps_up_with = |batch_size: u32| {
         let spec = EsmSpec { batch_size, ..reader.spec.clone() };
         let processed = EsmCapacity { spec: &spec, ..reader }.processed(reader.poller_limit());

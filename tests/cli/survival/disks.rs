@@ -123,7 +123,7 @@ fn nothing_is_deleted_by_longer_retention_or_by_describing_the_defaults() {
 fn msk_refuses_storage_that_it_does_not_offer() {
     for (instance_type, settings, is_refused) in [
         ("kafka.m5.4xlarge", r#"provisioned_throughput = "250MB/s""#, false),
-        ("kafka.m7g.2xlarge", r#"provisioned_throughput = "1000MiB/s""#, false),
+        ("kafka.m7g.8xlarge", r#"provisioned_throughput = "1000MiB/s""#, false),
         ("kafka.m5.4xlarge", r#"provisioned_throughput = "249MB/s""#, true),
         ("kafka.m5.4xlarge", r#"provisioned_throughput = "1100MB/s""#, true),
         ("kafka.m5.2xlarge", r#"provisioned_throughput = "250MB/s""#, true),

@@ -30,7 +30,7 @@ fn a_broker_without_a_rack_may_be_lost_with_any_zone() {
     assert_eq!(findings(&plan), ["warning zone-loss"; 2]);
     let lost = plan["clusters"]["cluster.c"]["after"]["zone_loss"].as_object().unwrap();
     assert_eq!(lost.keys().collect::<Vec<_>>(), ["a", "b"]);
-    assert_eq!(lost["a"]["unwritable_partitions"], 3);
+    assert_eq!(lost["a"]["unwritable"], 3);
 
     assert_eq!(findings(&repo.plan(&own_cluster(r#"1 = "a", 2 = "b", 3 = "c""#, ""))), [""; 0]);
 }
