@@ -82,7 +82,8 @@ impl Code {
             Self::InvalidValue => rule(&[Error, Warning], Limits, Documented, APIS,
                 "A value has the wrong type, unit, name or range, and no other code covers it. That includes \
                  Lambda's limits on servers, filters, types of access and destinations; Google's on labels, keys \
-                 and disks; and the replication factor and Kafka versions of MSK Express. It is a warning where the \
+                 and disks; MSK's on the names of versions and on provisioned throughput; the replication factor and \
+                 Kafka versions of MSK Express; and SCRAM on a cluster that has it off. It is a warning where the \
                  service is only likely to refuse the value. It is also the code of a variable's failed validation."),
             Self::UnknownAttribute => rule(&[Error], Never, Own, OWN,
                 "The block has no such attribute. It is not ignored, because a misspelt setting would silently take \
@@ -198,7 +199,7 @@ impl Code {
             Self::Quota => rule(&[Warning], Always, Documented, SERVICES,
                 "A default quota is passed. Google allows 5 clusters, 750 vCPU, 6,000 GiB of memory and 200 TiB of \
                  disk in a project and region. MSK allows 30 brokers in a cluster with ZooKeeper, 60 with KRaft, \
-                 and 90 in an account and region. Lambda allows 10 filters on a mapping."),
+                 and 90 in an account and region. Lambda allows 5 filters on a mapping, and 10 on request."),
             Self::ClusterOverloaded => rule(&[Warning], Always, Inferred, SERVICES,
                 "The peak traffic takes over 80% of what some broker can carry: its vCPU on Google, its disk or \
                  network on MSK Standard, its ingress or egress on Express, or its throughput_per_broker."),
@@ -211,18 +212,21 @@ impl Code {
                  every patch. Its records are lost with that broker's disk."),
             Self::ZoneLoss => rule(&[Warning], Always, Inferred, SERVICES,
                 "The loss of one zone would stop a topic that survives the loss of a broker, or give another broker \
-                 more than it can carry. A cluster in one zone is not checked."),
-            Self::RestartOutage => rule(&[Error], Always, Inferred, SERVICES,
+                 more than it can carry. A broker without a rack may be in any zone, so its cluster gets this too. \
+                 A cluster in one zone is not checked."),
+            Self::RestartOutage => rule(&[Error, Warning], Always, Inferred, SERVICES,
                 "The change restarts the brokers one at a time, and some topic can't lose one. MSK restarts them for \
                  a new instance type or Kafka version, and Google for a change of vCPU or memory. The change causes \
-                 the outage, so this is never an existing finding."),
+                 the outage, so this is never an existing finding. A new revision of an MSK configuration may \
+                 restart them, and is a warning."),
             Self::MoveStalls => rule(&[Error, Warning], Always, Documented, KAFKA,
                 "Producers write to the partitions that a broker is copying as fast as the throttle lets it copy, so \
                  the new replicas never catch up. Moves that a service makes by itself are not checked."),
             Self::BrokersPerZone => rule(&[Error], Always, Documented, MSK,
                 "MSK keeps the same number of brokers in each zone, so their count is a multiple of the zones."),
             Self::UnsupportedChange => rule(&[Error, Warning], Limits, PartlySecondary, MSK,
-                "MSK removes no brokers on t3 or before Kafka 2.8.1, and moves no cluster to t3. It moves from \
+                "MSK detaches no configuration, and Serverless changes no topic's cleanup policy. \
+                 MSK removes no brokers on t3 or before Kafka 2.8.1, and moves no cluster to t3. It moves from \
                  ZooKeeper to KRaft, and so to Kafka 4, only from 3.9.x, and to smaller brokers only while they \
                  hold few enough replicas. Standard to Express is a staged upgrade in place, and a warning that \
                  lists the conditions that don't hold yet: Kafka 3.9.x with KRaft, three zones, no t3 brokers, no \
@@ -240,12 +244,14 @@ impl Code {
             Self::TopicConfig => rule(&[Error, Warning], Always, PartlySecondary, KAFKA_AND_MSK,
                 "Kafka refuses a config whose value is malformed or out of range, a minimum compaction lag above \
                  the maximum, and remote storage together with compaction or with a local retention above the \
-                 total. MSK Express fixes min.insync.replicas at 2 and keeps unclean elections off. An unknown key \
+                 total. MSK Express fixes min.insync.replicas at 2, keeps unclean elections off, takes no \
+                 segment.bytes, and no max.compaction.lag.ms under 7 days. Serverless takes only seven configs, and \
+                 messages of up to 8 MiB. A topic on MSK gets tiered storage only once. An unknown key \
                  is a warning, since a newer Kafka may know it. So are segment.bytes on Google, and turning a \
                  topic's remote storage off without giving up the records there."),
             Self::InvalidAssignment => rule(&[Error], Never, Documented, KAFKA,
                 "A pin names a partition or broker that doesn't exist, repeats a broker, or differs in length from \
-                 the replication factor."),
+                 the replication factor. Or a pin, a factor or a move breaks Confluent's placement constraints."),
             Self::ZoneSkew => rule(&[Warning], Always, Inferred, SERVICES,
                 "Replicas are spread over zones first. While one zone has fewer brokers, those carry as much as \
                  before, whatever is added elsewhere."),
@@ -278,7 +284,8 @@ impl Code {
             Self::DuplicateConsumerGroup => rule(&[Error, Warning], Warnings, Documented, LAMBDA,
                 "A consumer group belongs to one mapping. It is a warning when the two are on different clusters."),
             Self::DuplicateEsm => rule(&[Error], Never, Documented, LAMBDA,
-                "Lambda refuses a second mapping with the same source, topic and function."),
+                "Lambda refuses a second mapping with the same source, topic and function, even as the \
+                 successor that Terraform creates before it destroys the first."),
             Self::FailureLoop => rule(&[Error], Never, Documented, LAMBDA,
                 "A mapping that sends failed records to its own topic would read them again for ever."),
             Self::OffsetsLost => rule(&[Error, Warning], Always, Documented, LAMBDA,
