@@ -17,6 +17,7 @@ use super::text::Text;
 use super::traffic::Traffic;
 use super::workload::Workload;
 use crate::vocabulary::address::Address;
+use crate::vocabulary::growth::Growth;
 use crate::vocabulary::units::Duration;
 
 /// The resources of one kind.
@@ -195,9 +196,9 @@ impl<'a> Index<'a> {
         self.workload.is_some_and(|workload| workload.partial.contains(topic))
     }
 
-    /// How many times today's traffic the estate is judged on.
-    pub fn load(&self) -> f64 {
-        self.workload.and_then(|workload| workload.load).unwrap_or(1.0)
+    /// How the traffic that a resource is judged on differs from today's.
+    pub fn growth(&self, address: &Address) -> Growth {
+        self.workload.and_then(|workload| workload.growth.get(address)).copied().unwrap_or_default()
     }
 
     /// How long one invocation of a mapping's function takes.

@@ -7,6 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::traffic::Traffic;
 use crate::vocabulary::address::Address;
+use crate::vocabulary::growth::Growth;
 use crate::vocabulary::units::Duration;
 
 /// A resource that is not listed is judged on what it declares.
@@ -20,6 +21,7 @@ pub struct Workload {
     pub internal: HashMap<Address, HashMap<String, Traffic>>,
     /// The topics whose measured traffic is only a lower bound.
     pub partial: HashSet<Address>,
-    /// The multiple that is supposed with `--load`. `traffic` has it already, but imported sizes don't.
-    pub load: Option<f64>,
+    /// What is supposed of each topic and mapping, and under a cluster's address of Kafka's own topics. `traffic` has
+    /// it already, but imported sizes don't.
+    pub growth: HashMap<Address, Growth>,
 }

@@ -4,6 +4,7 @@ pub mod address;
 pub mod cells;
 pub mod diagnostic;
 pub mod dialect;
+pub mod growth;
 pub mod json;
 pub mod keyword;
 pub mod limits;

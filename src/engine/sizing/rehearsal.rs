@@ -9,6 +9,7 @@ use crate::knowledge::capacity::placed::PlacedTopic;
 use crate::knowledge::placement::{Placed, PlacementRequest, TopicToPlace, place};
 use crate::model::{BrokerId, Cluster, ClusterSpec, Fleet, History, Index, Service};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::growth::Growth;
 use crate::vocabulary::units::Rate;
 
 /// All that one cluster's brokers and layouts depend on, besides its settings.
@@ -18,8 +19,8 @@ pub struct Rehearsal<'a> {
     pub earlier: Option<&'a Cluster>,
     /// In the order of [`Index::all_topics_on`].
     pub topics: Vec<TopicToPlace<'a>>,
-    /// As in [`PlacedTopic::growth`].
-    growth: f64,
+    /// Of each of those.
+    growth: Vec<Growth>,
 }
 
 impl<'a> Rehearsal<'a> {
@@ -29,7 +30,8 @@ impl<'a> Rehearsal<'a> {
             traffic: index.traffic_of(address, topic),
             recorded: history.topic(address, topic),
         });
-        Self { cluster, earlier: history.cluster(address), topics: topics.collect(), growth: index.load() }
+        let growth = index.all_topics_on(address).iter().map(|(address, _)| index.growth(address)).collect();
+        Self { cluster, earlier: history.cluster(address), topics: topics.collect(), growth }
     }
 
     /// The cluster's settings, but for those of its service.
@@ -65,13 +67,15 @@ impl<'a> Rehearsal<'a> {
     }
 
     pub fn figures(&self, spec: &ClusterSpec, fleet: &Fleet, placed: &Placed) -> ClusterFigures {
-        let topics = self.topics.iter().zip(&placed.layouts).map(|(topic, layout)| PlacedTopic {
-            spec: topic.spec,
-            traffic: topic.traffic,
-            layout,
-            retention_when_sized: topic.recorded.and_then(|recorded| recorded.retention_when_sized),
-            growth: self.growth,
-        });
+        let topics =
+            self.topics.iter().zip(&self.growth).zip(&placed.layouts).map(|((topic, growth), layout)| PlacedTopic {
+                spec: topic.spec,
+                traffic: topic.traffic,
+                layout,
+                retention_when_sized: topic.recorded.and_then(|recorded| recorded.retention_when_sized),
+                growth: growth.times,
+                surge: growth.surge,
+            });
         ClusterFigures::of(spec, fleet, topics)
     }
 }

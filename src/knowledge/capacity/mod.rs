@@ -17,5 +17,6 @@ pub mod restart;
 pub mod retention;
 pub mod services;
 pub mod succession;
+pub mod supposition;
 pub mod throughput;
 pub mod traffic;

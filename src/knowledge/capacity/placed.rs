@@ -2,6 +2,7 @@
 
 use crate::model::{Index, Partition, Retention, Topic, TopicSpec, Traffic};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::growth::Surge;
 
 #[derive(Clone, Copy)]
 pub struct PlacedTopic<'a> {
@@ -13,16 +14,20 @@ pub struct PlacedTopic<'a> {
     pub retention_when_sized: Option<Retention>,
     /// How many times as much is written as when those sizes were imported.
     pub growth: f64,
+    /// The part of `traffic` and `growth` that is supposed only for a while.
+    pub surge: Option<Surge>,
 }
 
 impl<'a> PlacedTopic<'a> {
     pub fn of(index: &Index<'a>, address: &Address, topic: &'a Topic) -> Self {
+        let growth = index.growth(address);
         Self {
             spec: &topic.spec,
             traffic: index.traffic_of(address, topic),
             layout: &topic.layout,
             retention_when_sized: topic.retention_when_sized,
-            growth: index.load(),
+            growth: growth.times,
+            surge: growth.surge,
         }
     }
 

@@ -6,7 +6,9 @@ use std::str::FromStr;
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 
+use super::supposition::grow;
 use crate::model::{Estate, Traffic, TrafficSource, Workload};
+use crate::vocabulary::growth::Growth;
 use crate::vocabulary::phrases::grouped;
 use crate::vocabulary::units::Rate;
 
@@ -51,16 +53,8 @@ impl LoadFactor {
 
     /// Multiplies the traffic of every topic and mapping.
     pub fn apply(self, estate: &Estate, workload: &Workload) -> Workload {
-        let of_topics = estate.topics.iter().map(|(address, topic)| (address, &topic.spec.traffic));
-        let of_esms = estate.esms.iter().map(|(address, esm)| (address, &esm.spec.traffic));
-        let declared = of_topics.chain(of_esms).filter_map(|(address, it)| Some((address.clone(), it.clone()?)));
-        let times = self.0.to_f64().unwrap_or(1.0);
-        let mut supposed = Workload { traffic: declared.collect(), load: Some(times), ..workload.clone() };
-        supposed.traffic.extend(workload.traffic.clone());
-        let of_internal = supposed.internal.values_mut().flat_map(|topics| topics.values_mut());
-        for traffic in supposed.traffic.values_mut().chain(of_internal) {
-            *traffic = multiplied(traffic, times);
-        }
+        let mut supposed = workload.clone();
+        grow(&mut supposed, estate, |_| Some(Growth { times: self.0.to_f64()?, surge: None }));
         supposed
     }
 }
