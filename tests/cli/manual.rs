@@ -40,7 +40,7 @@ fn run_in_shell(repo: &Repo, script: &str) -> String {
         shell.env(format!("GIT_{role}_NAME"), "test").env(format!("GIT_{role}_EMAIL"), "test@example.com");
     }
     let Run { code, out: printed, .. } = Run::on_one_screen(&mut shell);
-    assert_eq!(code == 0, !printed.contains("\nBlocked by  "), "{script}{printed}");
+    assert_eq!(code == 0, !printed.contains("\nBlocked by "), "{script}{printed}");
     printed
 }
 
