@@ -29,6 +29,7 @@ mod outputs;
 mod plain_words;
 mod planning;
 mod policies;
+mod records;
 mod refresh;
 mod refusals;
 mod replay;
