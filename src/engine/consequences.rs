@@ -160,7 +160,7 @@ pub fn deletion(change: &Change, before: &Index, after: &Index) -> Option<Deleti
     if old.spec.configs == new.spec.configs && earlier.topic_defaults == cluster.topic_defaults {
         return None;
     }
-    Deletion::of(old, &earlier.as_known_by(cluster), new, cluster)
+    Deletion::of(old, earlier, new, cluster)
 }
 
 pub fn describe_deletion(deletion: Deletion) -> String {

@@ -10,6 +10,7 @@ mod cluster;
 mod config_value;
 mod coverage;
 mod data;
+mod default_configs;
 mod directory;
 mod drift;
 mod esm;
@@ -35,6 +36,7 @@ mod spec;
 mod text;
 mod topic;
 mod topic_configs;
+mod topic_role;
 mod traffic;
 mod usage;
 mod workload;
@@ -46,6 +48,9 @@ pub use cluster::{BalanceBy, ClusterKind, ClusterSpec, External, Google, Host, M
 pub use config_value::is_same_config_value;
 pub use coverage::{Coverage, Measure, Period, Shortfall};
 pub use data::{Data, is_default};
+pub use default_configs::{
+    MAX_MESSAGE_BYTES, MIN_ISR, UNCLEAN_ELECTION, of_kafka as kafkas_default, of_service as default_config,
+};
 pub use directory::Directory;
 pub use drift::{Difference, Drift};
 pub use esm::{
@@ -72,7 +77,8 @@ pub use settings::{AttributeChange, ProviderAttribute, Settings};
 pub use spec::Spec;
 pub use text::{Text, TextMap, Withheld};
 pub use topic::{Shape, TopicSpec};
-pub use topic_configs::{ConfigValue, EffectiveConfigs, MIN_ISR};
+pub use topic_configs::{EffectiveConfig, EffectiveConfigs, SetBy};
+pub use topic_role::TopicRole;
 pub use traffic::{Traffic, TrafficSource};
 pub use usage::{
     CloudName, ClusterName, MeasuredFunction, MeasuredTraffic, PeakAndMean, RegionalName, TopicName, Usage, find_named,

@@ -13,6 +13,7 @@ use super::layout::Replicas;
 use super::lifecycle::Lifecycle;
 use super::spec::Spec;
 use super::text::{Text, TextMap};
+use super::topic_role::TopicRole;
 use super::traffic::Traffic;
 use crate::vocabulary::address::Address;
 
@@ -35,6 +36,8 @@ pub struct TopicSpec {
     pub traffic: Option<Traffic>,
     #[serde(skip_serializing_if = "is_default")]
     pub owner: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub role: Option<TopicRole>,
 }
 
 attributes!(TopicSpec {
@@ -46,6 +49,7 @@ attributes!(TopicSpec {
     assignment.local(),
     traffic.local().block(Traffic::attributes),
     owner.local(),
+    role.local(),
 });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,7 +78,13 @@ impl TopicSpec {
             assignment: BTreeMap::new(),
             traffic: None,
             owner: None,
+            role: None,
         }
+    }
+
+    /// The declared one, or else the one that its name suggests.
+    pub fn likely_role(&self) -> TopicRole {
+        self.role.unwrap_or_else(|| self.name.known().map_or(TopicRole::None, TopicRole::suggested_by))
     }
 
     pub fn shape(&self) -> Option<Shape> {

@@ -72,7 +72,7 @@ fn it_has_every_attribute_of_every_resource() {
 
 #[test]
 fn its_plan() {
-    assert_snapshot("every-kind.txt", &repo().ok("plan").text());
+    assert_snapshot("every-kind.txt", &repo().fails("plan").text());
 }
 
 #[test]

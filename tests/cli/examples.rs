@@ -30,6 +30,11 @@ fn refused() {
 }
 
 #[test]
+fn consent() {
+    transcript("consent", &["plan"]);
+}
+
+#[test]
 fn review() {
     transcript("review", &["plan"]);
 }

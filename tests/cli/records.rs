@@ -57,8 +57,10 @@ prop_compose! {
 impl Configs {
     fn hcl(self) -> String {
         let millis = self.days.map(|days| if days < 0 { days } else { days * DAY });
-        let numbers = [("retention.ms", millis), ("retention.bytes", self.kept_bytes), ("max.message.bytes", self.largest)];
-        let mut entries: Vec<String> = numbers.iter().filter_map(|(key, value)| Some(format!("\"{key}\" = {}", (*value)?))).collect();
+        let numbers =
+            [("retention.ms", millis), ("retention.bytes", self.kept_bytes), ("max.message.bytes", self.largest)];
+        let mut entries: Vec<String> =
+            numbers.iter().filter_map(|(key, value)| Some(format!("\"{key}\" = {}", (*value)?))).collect();
         entries.extend(self.cleanup.map(|policy| format!("\"cleanup.policy\" = \"{policy}\"")));
         format!("{{ {} }}", entries.join(", "))
     }
@@ -137,7 +139,9 @@ fn log() -> impl Iterator<Item = Stored> {
 }
 
 fn has_new(plan: &Value, code: &str, address: &str) -> bool {
-    items(&plan["diagnostics"]).iter().any(|it| it["code"] == code && it["address"] == address && it["existing"] == false)
+    items(&plan["diagnostics"])
+        .iter()
+        .any(|it| it["code"] == code && it["address"] == address && it["existing"] == false)
 }
 
 proptest! {
@@ -162,7 +166,10 @@ proptest! {
 }
 
 fn changed(old: &str, new: &str) -> Vec<String> {
-    let estate = |configs| self_managed(r#"brokers = { 1 = "a", 2 = "b", 3 = "c" }"#) + &topic("t", 6, &format!("configs = {{ {configs} }}"));
+    let estate = |configs| {
+        self_managed(r#"brokers = { 1 = "a", 2 = "b", 3 = "c" }"#)
+            + &topic("t", 6, &format!("configs = {{ {configs} }}"))
+    };
     findings(&Repo::applied(&estate(old)).plan(&estate(new)))
 }
 
@@ -217,7 +224,8 @@ fn a_role_is_an_error_only_where_it_is_declared() {
 #[test]
 fn streams_purges_its_repartition_topics() {
     let estate = |name| {
-        let unlimited = format!(r#"name = "{name}"; configs = {{ "retention.ms" = -1 }}; traffic {{ produce = "5MB/s" }}"#);
+        let unlimited =
+            format!(r#"name = "{name}"; configs = {{ "retention.ms" = -1 }}; traffic {{ produce = "5MB/s" }}"#);
         msk(3, r#"disk_per_broker = "100GiB""#) + &topic("t", 3, &unlimited)
     };
     assert_eq!(findings(&Repo::empty().plan(&estate("app-by-account"))), ["error disk-full"]);
@@ -236,7 +244,10 @@ fn a_segment_outlives_retention() {
 fn each_filter_is_judged_against_its_sources_event() {
     let on_kafka = |filters: &str| msk(3, "") + &topic("t", 3, "") + &esm("e", &format!("filters = [{filters}]"));
     let on_sqs = |filters: &str| {
-        block(r#"esm "e""#, &format!(r#"function = "f"; queue = "arn:aws:sqs:us-east-1:123456789012:q"; filters = [{filters}]"#))
+        block(
+            r#"esm "e""#,
+            &format!(r#"function = "f"; queue = "arn:aws:sqs:us-east-1:123456789012:q"; filters = [{filters}]"#),
+        )
     };
     for (estate, found) in [
         (on_kafka(r#"{ value = { kind = ["a"] } }, { partition = [1] }"#), vec![]),
@@ -254,7 +265,12 @@ fn each_filter_is_judged_against_its_sources_event() {
 
 #[test]
 fn a_queue_that_keeps_less_loses_what_is_waiting() {
-    let reader = |kept| block(r#"esm "e""#, &format!(r#"function = "f"; queue = "arn:aws:sqs:us-east-1:123456789012:q"; message_retention = "{kept}""#));
+    let reader = |kept| {
+        block(
+            r#"esm "e""#,
+            &format!(r#"function = "f"; queue = "arn:aws:sqs:us-east-1:123456789012:q"; message_retention = "{kept}""#),
+        )
+    };
     let repo = Repo::applied(&reader("4d"));
     assert_eq!(findings(&repo.plan(&reader("1h"))), ["error data-loss"]);
     assert_eq!(findings(&repo.plan(&reader("14d"))), [""; 0]);
@@ -265,7 +281,11 @@ fn show_says_who_sets_each_config() {
     let cluster = google(3, r#"topic_defaults = { "retention.ms" = 1000, "cleanup.policy" = "compact" }"#);
     let repo = Repo::applied(&(cluster + &topic("t", 1, r#"configs = { "cleanup.policy" = "delete" }"#)));
     let configs = &repo.json("show topic.t")["effective_configs"]["topic.t"];
-    for (key, value, origin) in [("cleanup.policy", "delete", "topic"), ("retention.ms", "1000", "cluster"), ("max.message.bytes", "10485760", "service")] {
+    for (key, value, origin) in [
+        ("cleanup.policy", "delete", "topic"),
+        ("retention.ms", "1000", "cluster"),
+        ("max.message.bytes", "10485760", "service"),
+    ] {
         assert_eq!((text(&configs[key]["value"]), text(&configs[key]["origin"])), (value, origin));
     }
     repo.ok("show topic.t").says("retention.ms 1000 cluster");

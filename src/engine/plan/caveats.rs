@@ -56,7 +56,7 @@ const CLUSTER_ASSUMPTIONS: [Assumption; 10] = [
         bears_on: Figures::Any,
     },
     Assumption {
-        text: "Disks settle at the traffic times the retention, or else at the imported size scaled by the retention",
+        text: "Disks settle at the traffic times the retention plus a segment for each replica, or else at the imported size scaled by the retention",
         applies_to: shows_settled_disks,
         bears_on: Figures::Any,
     },

@@ -2,6 +2,18 @@
 
 use crate::model::{Changes, Cluster, EffectiveConfigs, Kind, Retention, Table, Topic};
 
+/// Defaults that are known on only one side are knowledge, and no change. So they held on both.
+pub fn learn_defaults(changes: &mut Changes) {
+    let Changes { before, after, list, .. } = changes;
+    for (from, to) in list.iter().filter_map(|change| change.continues().zip(change.to.as_ref())) {
+        if let Some((old, new)) = before.clusters.get_mut(from).zip(after.clusters.get(to))
+            && old.spec.topic_defaults.is_some() != new.spec.topic_defaults.is_some()
+        {
+            old.spec.topic_defaults.clone_from(&new.spec.topic_defaults);
+        }
+    }
+}
+
 pub fn carry_over(changes: &mut Changes) {
     let Changes { before, after, list, .. } = changes;
     for change in list.iter() {

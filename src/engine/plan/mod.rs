@@ -62,6 +62,7 @@ pub fn plan(
 ) -> Result<Planned, Diagnostic> {
     let prices = Prices(prices);
     past::recall(&mut changes, recorded);
+    imported::learn_defaults(&mut changes);
     if !changes.already_recorded {
         imported::carry_over(&mut changes);
     }

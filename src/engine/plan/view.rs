@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::cluster_snapshot::ClusterSnapshot;
 use super::snapshot::{EsmSnapshot, TopicSnapshot};
 use crate::knowledge::capacity::figures;
-use crate::model::{Data, Estate, Index, Resource};
+use crate::model::{Data, EffectiveConfigs, Estate, Index, Resource, SetBy};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::Diagnostic;
 use crate::vocabulary::order::IntoMap;
@@ -25,9 +25,18 @@ pub struct StateView {
     /// Every setting of each resource, named as in the configuration. Only when `show` is given an address.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub settings: Option<BTreeMap<Address, Data>>,
+    /// The configs that apply to each topic, and who sets them. Only when `show` is given an address.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub effective_configs: BTreeMap<Address, BTreeMap<String, ConfigInForce>>,
     /// Only if the command failed. The rest is then empty.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ConfigInForce {
+    pub value: String,
+    pub origin: SetBy,
 }
 
 impl StateView {
@@ -45,6 +54,7 @@ impl StateView {
             esms: snapshots(&index, estate.esms.keys(), EsmSnapshot::of),
             outputs: estate.outputs.clone(),
             settings: None,
+            effective_configs: BTreeMap::new(),
             diagnostics: Vec::new(),
         }
     }
@@ -56,6 +66,13 @@ impl StateView {
         view.topics.retain(|address, _| addresses.contains(address));
         view.esms.retain(|address, _| addresses.contains(address));
         view.outputs.clear();
+        for (address, topic) in estate.topics.iter().filter(|(address, _)| addresses.contains(address)) {
+            let Some(cluster) = estate.clusters.get(&topic.spec.cluster) else { continue };
+            let configs = EffectiveConfigs { topic: &topic.spec, cluster: &cluster.spec }.all().into_iter();
+            let owned = configs
+                .map(|(key, it)| (key.to_owned(), ConfigInForce { value: it.value.to_owned(), origin: it.origin }));
+            view.effective_configs.insert(address.clone(), owned.into_map());
+        }
         let settings = |&address: &&Address| {
             let settings = (estate.clusters.get(address).map(Resource::settings))
                 .or_else(|| estate.topics.get(address).map(Resource::settings))

@@ -12,7 +12,7 @@ use crate::knowledge::capacity::figures::ClusterFigures;
 use crate::knowledge::capacity::restart::Restart;
 use crate::knowledge::capacity::services::confluent::Constraints;
 use crate::knowledge::capacity::services::kafka;
-use crate::model::{ClusterSpec, ConfigValue, EffectiveConfigs, Host, MIN_ISR, Topic, TopicSpec};
+use crate::model::{ClusterSpec, EffectiveConfigs, Host, MIN_ISR, SetBy, Topic, TopicSpec};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Suggestion};
 use crate::vocabulary::message::{Message, assignment, attribute, message};
@@ -131,14 +131,15 @@ fn report_single_replica(review: &mut Review, subject: Subject) {
 }
 
 fn report_min_isr(review: &mut Review, subject: Subject, factor: u32, min_isr: u32) {
-    let (setting, source) = match (subject.configs().get(MIN_ISR), subject.cluster.spec.service.host()) {
-        (ConfigValue::Own(_) | ConfigValue::Withheld, _) => ("configs", "".into()),
-        (ConfigValue::ClusterDefault(_), _) => {
-            ("replication_factor", message!(" by the cluster's {}", attribute("topic_defaults")))
-        }
-        (ConfigValue::Unset, Host::Google) => ("replication_factor", " by Google's default".into()),
-        (ConfigValue::Unset, Host::Msk | Host::Elsewhere) => ("replication_factor", " by MSK's default".into()),
-    };
+    let (setting, source) =
+        match (subject.configs().get(MIN_ISR).map(|it| it.origin), subject.cluster.spec.service.host()) {
+            (Some(SetBy::Topic) | None, _) => ("configs", "".into()),
+            (Some(SetBy::Cluster), _) => {
+                ("replication_factor", message!(" by the cluster's {}", attribute("topic_defaults")))
+            }
+            (Some(SetBy::Service), Host::Google) => ("replication_factor", " by Google's default".into()),
+            (Some(SetBy::Service), Host::Msk | Host::Elsewhere) => ("replication_factor", " by MSK's default".into()),
+        };
     let version = subject.cluster.spec.service.kafka_version();
     let since = joined(kafka::CAPS_MIN_ISR_SINCE, ".");
     let when_down = "writes with acks=all fail whenever a replica is down";

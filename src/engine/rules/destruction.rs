@@ -1,40 +1,59 @@
-//! Destroying or replacing a resource, and deleting the records of one that stays.
+//! Destroying or replacing a resource.
 //!
 //! Whatever deletes records is harm. A resource with `prevent_destroy` can't be destroyed even with consent.
+
+use std::collections::HashSet;
 
 use super::edits;
 use super::finding::Finding;
 use super::resource::Location;
 use super::review::{Baseline, Review};
-use crate::engine::consequences;
-use crate::knowledge::capacity::retention::RetentionPolicy;
 use crate::model::{Change, Changes, Kind, Origin, attributes_of};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::dialect::Dialect;
 use crate::vocabulary::message::{Message, assignment, attribute, message};
-use crate::vocabulary::phrases::{counted, grouped, joined};
-use crate::vocabulary::units::Duration;
+use crate::vocabulary::phrases::{counted, grouped};
 
 pub fn check(review: &mut Review) {
     let Some(baseline) = review.baseline else { return };
     let changes = baseline.changes;
     let no_block = Origin::default();
     for change in &changes.list {
-        if change.from.is_none() {
+        if !change.destroys() || change.from.is_none() {
             continue;
         }
         let origin = change.to.as_ref().and_then(|to| changes.after.origin(to)).unwrap_or(&no_block);
         let resource = Location { address: &change.address, origin };
-        if !change.destroys() {
-            check_deleted_records(review, resource, change, baseline);
-            continue;
-        }
+
         check_prevent_destroy(review, resource, change);
         check_topic_data_loss(review, resource, change, baseline);
         check_cluster_data_loss(review, resource, change, baseline);
         check_stale_id(review, resource, change, changes);
     }
+    check_queue_data_loss(review, changes);
     check_state_is_the_right_one(review, changes);
+}
+
+/// A queue has no change of its own in a plan, so the first of its mappings gets the finding.
+fn check_queue_data_loss(review: &mut Review, changes: &Changes) {
+    let no_block = Origin::default();
+    let mut reported = HashSet::new();
+    for change in &changes.list {
+        let earlier = change.from.as_ref().and_then(|from| changes.before.esms.get(from));
+        let queue = earlier.and_then(|esm| esm.origin.provider.deleted_queue.as_ref());
+        let Some(queue) = queue.filter(|&queue| reported.insert(queue)) else { continue };
+        let origin = change.to.as_ref().and_then(|to| changes.after.origin(to)).unwrap_or(&no_block);
+        let message = message!("its queue, {queue}, will be deleted, and the messages that wait in it will be lost");
+        review
+            .harm(
+                Location { address: &change.address, origin },
+                "queue",
+                Code::DataLoss,
+                message,
+                format!("delete {queue}"),
+            )
+            .help("make a second queue beside this one, and delete the first once it has run empty");
+    }
 }
 
 fn check_prevent_destroy(review: &mut Review, resource: Location, change: &Change) {
@@ -96,38 +115,6 @@ fn how_to_keep(change: &Change) -> Message {
         }
         _ => message!("undo that change, or make a second {noun} beside this one and move the clients to it"),
     }
-}
-
-fn check_deleted_records(review: &mut Review, resource: Location, change: &Change, baseline: &Baseline) {
-    if change.kind != Kind::Topic {
-        return;
-    }
-    let Some(deletion) = consequences::deletion(change, baseline.index, review.index) else { return };
-    let edit = joined(retention_edits(deletion.old, deletion.new), ", ");
-    let message = message!("the topic will keep less ({edit}), so {}", consequences::describe_deletion(deletion));
-    let setting = if change.attributes.iter().any(|attribute| attribute.name == "configs") { "configs" } else { "" };
-    review
-        .harm(resource, setting, Code::DataLoss, message, edit)
-        .help(message!("keep the earlier values in the topic's {}", attribute("configs")));
-}
-
-/// `retention.ms 7d -> 1d`, for each setting that differs.
-fn retention_edits(old: RetentionPolicy, new: RetentionPolicy) -> Vec<String> {
-    let settings = |policy: RetentionPolicy| {
-        let unlimited = || "unlimited".to_owned();
-        [
-            ("cleanup.policy", policy.cleanup.to_string()),
-            ("retention.ms", policy.total.millis.map_or_else(unlimited, exact_millis)),
-            ("retention.bytes", policy.total.bytes.map_or_else(unlimited, |bytes| bytes.to_string())),
-            ("remote.storage.enable", policy.local.is_some().to_string()),
-        ]
-    };
-    let pairs = settings(old).into_iter().zip(settings(new)).filter(|(old, new)| old != new);
-    pairs.map(|((key, old), (_, new))| format!("{key} {old} -> {new}")).collect()
-}
-
-fn exact_millis(millis: u64) -> String {
-    Duration::from_micros(millis.saturating_mul(1_000)).to_string()
 }
 
 fn check_state_is_the_right_one(review: &mut Review, changes: &Changes) {

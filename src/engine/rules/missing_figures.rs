@@ -209,7 +209,7 @@ impl Need {
                 .as_ref()
                 .zip(earlier.spec.traffic.as_ref())
                 .is_some_and(|(new, old)| new.produce > old.produce || new.consume > old.consume);
-        let old = RetentionPolicy::of(&earlier.spec, &review.earlier_settings_of(cluster));
+        let old = review.earlier_configs(address).and_then(RetentionPolicy::under);
         let keeps_more = match (old, RetentionPolicy::of(topic.spec, &cluster.spec)) {
             (Some(old), Some(new)) => {
                 new.may_keep_more_than(old)

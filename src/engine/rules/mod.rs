@@ -50,6 +50,7 @@ mod msk_updates;
 mod offsets;
 mod pollers;
 mod racks;
+mod records;
 mod remote_storage;
 mod serverless;
 mod successors;
@@ -72,6 +73,7 @@ use crate::vocabulary::diagnostic::{Caveats, Diagnostic};
 const FAMILIES: &[fn(&mut Review)] = &[
     contradictions::check,
     destruction::check,
+    records::check,
     offsets::check,
     consumers::check,
     google_size::check,

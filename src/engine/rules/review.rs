@@ -24,7 +24,6 @@
 //! a report can carry. A rule never deals with `--allow` or with findings that existed before: `severity.rs` does.
 //! Where a rule lacks the input to decide, it says so with [`Review::not_checked`].
 
-use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
@@ -36,7 +35,7 @@ use crate::engine::sizing::Rehearsal;
 use crate::knowledge::capacity::copying::Schedule;
 use crate::knowledge::capacity::figures::{ClusterFigures, EstateFigures, Survey};
 use crate::knowledge::capacity::pollers::EsmCapacity;
-use crate::model::{BrokerId, Change, Changes, Cluster, ClusterSpec, Esm, Estate, History, Index, Topic, Traffic};
+use crate::model::{BrokerId, Change, Changes, Cluster, EffectiveConfigs, Esm, Estate, History, Index, Topic, Traffic};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Caveats, Code, Diagnostic, Figure};
 use crate::vocabulary::dialect::Dialect;
@@ -157,15 +156,10 @@ impl<'a> Review<'a> {
         baseline.changes.before.clusters.get(baseline.earlier_address(address)?)
     }
 
-    /// The settings that the cluster's topics had their defaults from. For a new cluster, they are its present ones.
-    pub fn earlier_settings_of<'c>(&self, cluster: ClusterRef<'c>) -> Cow<'c, ClusterSpec>
-    where
-        'a: 'c,
-    {
-        match self.earlier_cluster(cluster.address) {
-            Some(earlier) => earlier.spec.as_known_by(&cluster.spec),
-            None => Cow::Borrowed(&cluster.resource.spec),
-        }
+    /// The configs that applied to a topic before the change. `None` if it is new or replaced.
+    pub fn earlier_configs(&self, address: &Address) -> Option<EffectiveConfigs<'a>> {
+        let topic = &self.earlier_topic(address)?.spec;
+        Some(EffectiveConfigs { topic, cluster: &self.baseline?.changes.before.clusters.get(&topic.cluster)?.spec })
     }
 
     /// The topic before the change. `None` if it is new or replaced.

@@ -8,10 +8,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::built_in_configs::{is_built_in, may_be_set_unseen};
 use super::listings::{BrokerDefault, Configs, ListedTopic, Tool};
 use super::merge::{Merge, TopicKey};
-use crate::model::{Basis, ClusterSpec, Index, Topic, is_same_config_value};
+use crate::model::{Basis, ClusterSpec, Index, Service, Topic, default_config, is_same_config_value};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::phrases::examples;
@@ -294,4 +293,14 @@ fn keep_spelling(configs: &mut Configs, written: &Configs) {
             configs.insert(key.clone(), value.clone());
         }
     }
+}
+
+/// Whether a topic has this value on a cluster of `service` that nobody has configured.
+fn is_built_in(service: &Service, key: &str, value: &str) -> bool {
+    is_same_config_value(default_config(service, key).unwrap_or_default(), value)
+}
+
+/// Brokers may set these under another name, such as `log.retention.hours`, and then Kafka reports them as built in.
+fn may_be_set_unseen(key: &str) -> bool {
+    matches!(key, "retention.ms" | "segment.ms" | "segment.jitter.ms" | "flush.ms")
 }

@@ -7,7 +7,7 @@
 mod absence;
 mod account_region;
 mod brokers;
-mod built_in_configs;
+
 mod clusters;
 mod configs;
 mod coverage;

@@ -7,7 +7,7 @@ use super::placed::PlacedTopic;
 use super::retention::{Cleanup, Limit, RetentionPolicy, millis_of};
 use super::services::{google, kafka, msk};
 use super::traffic::mean_produce;
-use crate::model::{Basis, ClusterSpec, Fleet, Host, Service};
+use crate::model::{Basis, ClusterSpec, Fleet, Host, Service, TopicRole};
 use crate::vocabulary::units::{Bytes, Rate};
 
 /// A disk that fills later than this, for want of any retention, leaves time to act.
@@ -143,6 +143,8 @@ struct Keeping {
     kept_by_service: Option<u64>,
     /// As in [`PlacedTopic::growth`].
     growth: f64,
+    /// Its reader deletes the records once it has read them.
+    is_purged: bool,
 }
 
 impl Keeping {
@@ -156,7 +158,8 @@ impl Keeping {
             (Host::Google, Cleanup::Delete) => Some(google::LOCAL_BYTES_PER_REPLICA),
             _ => None,
         };
-        Some(Self { policy, millis_when_sized, kept_by_service, growth: topic.growth })
+        let is_purged = topic.spec.likely_role() == TopicRole::StreamsRepartition;
+        Some(Self { policy, millis_when_sized, kept_by_service, growth: topic.growth, is_purged })
     }
 
     fn outlook(self, imported: Option<u64>, bytes_per_second: Option<f64>) -> Outlook {
@@ -164,6 +167,7 @@ impl Keeping {
             (Cleanup::Compact | Cleanup::CompactAndDelete, Some(bytes), _) => {
                 Outlook::Settles { bytes, bytes_per_second: 0.0 }
             }
+            (_, Some(bytes), None) if self.is_purged => Outlook::Settles { bytes, bytes_per_second: 0.0 },
             // Its size depends on the number of keys, which traffic doesn't tell.
             (Cleanup::Compact, None, _) => Outlook::Unknown,
             (_, _, Some(bytes_per_second)) => {
@@ -186,8 +190,11 @@ impl Keeping {
     }
 
     fn outlook_from_traffic(self, bytes_per_second: f64) -> Outlook {
-        let limit = self.on_disk().tighter(Limit { millis: None, bytes: self.kept_by_service });
-        match limit.settled_size(bytes_per_second) {
+        let retained = if self.is_purged { Some(0) } else { self.on_disk().settled_size(bytes_per_second) };
+        // Kafka deletes only whole, closed segments, so a replica holds up to one more than its retention asks for.
+        let segment = self.policy.segment.settled_size(bytes_per_second).unwrap_or(0);
+        let held = retained.map(|bytes| bytes.saturating_add(segment));
+        match held.into_iter().chain(self.kept_by_service).min() {
             Some(bytes) => Outlook::Settles { bytes, bytes_per_second },
             None if self.policy.cleanup == Cleanup::Delete => Outlook::GrowsForever { bytes_per_second },
             None => Outlook::Unknown,

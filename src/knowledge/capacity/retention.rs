@@ -1,15 +1,11 @@
 //! What a topic keeps, and where.
 
 use super::services::msk;
-use crate::model::{ClusterSpec, ConfigValue, EffectiveConfigs, Retention, Service, TopicSpec};
+use crate::model::{ClusterSpec, EffectiveConfigs, Retention, Service, TopicSpec};
 use crate::vocabulary::keyword::keywords;
 
 /// A retention of over a century counts as unlimited.
 const LONGEST_RETENTION_MS: u64 = 100 * 365 * 86_400_000;
-/// As a local retention, it means the same as the total.
-const SAME_AS_TOTAL: i64 = -2;
-const NO_LIMIT: i64 = -1;
-
 keywords! {
     pub enum Cleanup {
         Delete = "delete",
@@ -63,22 +59,24 @@ pub struct RetentionPolicy {
     pub total: Limit,
     /// What stays on the brokers, if the rest goes to remote storage.
     pub local: Option<Limit>,
+    /// When the segment that is being written is closed.
+    pub segment: Limit,
 }
 
 impl RetentionPolicy {
-    /// `None` if a config that it rests on is withheld or malformed.
     pub fn of(topic: &TopicSpec, cluster: &ClusterSpec) -> Option<Self> {
-        let configs = EffectiveConfigs { topic, cluster };
-        let total = Limit {
-            millis: millis_of(configs.retention()?),
-            bytes: u64::try_from(integer(configs, "retention.bytes", NO_LIMIT)?).ok(),
-        };
-        let mut policy = Self { cleanup: cleanup(configs)?, total, local: None };
+        Self::under(EffectiveConfigs { topic, cluster })
+    }
+
+    /// `None` if a config that it rests on is withheld or malformed.
+    pub fn under(configs: EffectiveConfigs) -> Option<Self> {
+        // A negative number sets no limit.
+        let limit = |key| configs.integer(key).map(|value| u64::try_from(value).ok());
+        let total = Limit { millis: millis_of(configs.retention()?), bytes: limit("retention.bytes")? };
+        let segment = Limit { millis: limit("segment.ms").flatten(), bytes: limit("segment.bytes").flatten() };
+        let mut policy = Self { cleanup: cleanup(configs)?, total, local: None, segment };
         if uses_remote_storage(configs) {
-            let local = Limit {
-                millis: u64::try_from(integer(configs, "local.retention.ms", SAME_AS_TOTAL)?).ok(),
-                bytes: u64::try_from(integer(configs, "local.retention.bytes", SAME_AS_TOTAL)?).ok(),
-            };
+            let local = Limit { millis: limit("local.retention.ms")?, bytes: limit("local.retention.bytes")? };
             policy.local = Some(local.tighter(total));
         }
         Some(policy)
@@ -100,26 +98,8 @@ impl RetentionPolicy {
     }
 }
 
-/// `None` if the config is withheld.
-fn text<'a>(configs: EffectiveConfigs<'a>, key: &str, default: &'a str) -> Option<&'a str> {
-    match configs.get(key) {
-        ConfigValue::Own(value) | ConfigValue::ClusterDefault(value) => Some(value),
-        ConfigValue::Unset => Some(default),
-        ConfigValue::Withheld => None,
-    }
-}
-
-/// `None` if the config is withheld or malformed.
-fn integer(configs: EffectiveConfigs, key: &str, default: i64) -> Option<i64> {
-    match configs.get(key) {
-        ConfigValue::Own(value) | ConfigValue::ClusterDefault(value) => value.parse().ok(),
-        ConfigValue::Unset => Some(default),
-        ConfigValue::Withheld => None,
-    }
-}
-
 fn cleanup(configs: EffectiveConfigs) -> Option<Cleanup> {
-    let policies = text(configs, "cleanup.policy", "delete")?;
+    let policies = configs.get("cleanup.policy")?.value;
     let has = |policy: &str| policies.split(',').any(|listed| listed.trim() == policy);
     match (has("compact"), has("delete")) {
         (true, true) => Some(Cleanup::CompactAndDelete),
@@ -137,7 +117,5 @@ pub fn gives_up_remote_data(topic: &TopicSpec) -> bool {
 
 fn uses_remote_storage(configs: EffectiveConfigs) -> bool {
     let is_off_for_cluster = matches!(&configs.cluster.service, Service::Msk(msk) if msk.tiered_storage == Some(false));
-    let is_on_for_topic =
-        text(configs, "remote.storage.enable", "false").is_some_and(|it| it.eq_ignore_ascii_case("true"));
-    is_on_for_topic && !is_off_for_cluster
+    configs.is_on("remote.storage.enable") == Some(true) && !is_off_for_cluster
 }

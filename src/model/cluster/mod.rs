@@ -5,7 +5,6 @@ mod msk;
 mod service;
 mod unmanaged;
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use rust_decimal::Decimal;
@@ -70,14 +69,6 @@ attributes!(ClusterSpec besides service {
 });
 
 impl ClusterSpec {
-    /// These settings, to compare with `later` ones. Defaults that are known on only one side are knowledge, and no change.
-    pub fn as_known_by(&self, later: &Self) -> Cow<'_, Self> {
-        if self.topic_defaults.is_some() == later.topic_defaults.is_some() {
-            return Cow::Borrowed(self);
-        }
-        Cow::Owned(Self { topic_defaults: later.topic_defaults.clone(), ..self.clone() })
-    }
-
     pub const DEFAULT_REBALANCE_TOLERANCE: Decimal = Decimal::TEN;
     const DEFAULT_THROTTLE: Rate = Rate::mb(50);
 

@@ -243,16 +243,6 @@ impl Service {
         }
     }
 
-    /// The brokers' `min.insync.replicas`, unless someone has changed it. On MSK it depends on the number of zones.
-    pub fn default_min_isr(&self) -> Option<u32> {
-        match (self, self.host()) {
-            (Self::Msk(msk), _) if msk.zone_count() < 3 => Some(1),
-            (Self::Msk(_), _) | (_, Host::Google) => Some(2),
-            (_, Host::Msk) => None,
-            (_, Host::Elsewhere) => Some(1),
-        }
-    }
-
     /// How many partitions move at once. On MSK it is what AWS advises.
     pub fn default_batch_size(&self) -> usize {
         match self {

@@ -130,10 +130,13 @@ enum Stake {
 impl Stake {
     fn of(code: Code) -> Self {
         match code {
-            Code::DataLoss | Code::OffsetsLost | Code::DrainIncomplete => Self::LostData,
-            Code::DiskFull | Code::ClusterOverloaded | Code::RestartOutage | Code::BreaksConsumer | Code::FlowStops => {
-                Self::Outage
-            }
+            Code::DataLoss | Code::OffsetsLost | Code::DrainIncomplete | Code::RecordsAtRisk => Self::LostData,
+            Code::DiskFull
+            | Code::ClusterOverloaded
+            | Code::RestartOutage
+            | Code::BreaksConsumer
+            | Code::FlowStops
+            | Code::TopicRole => Self::Outage,
             Code::EsmUnderprovisioned | Code::HotPartition | Code::MoveStalls | Code::FailureLoop => Self::Lag,
             Code::MinIsr | Code::SingleReplica | Code::ZoneLoss => Self::OutageAfterAFailure,
             _ => Self::Other,

@@ -5,11 +5,24 @@ use super::entries::broker_table;
 use super::state::describe_cluster;
 use super::terminal::{self, TextStyle};
 use crate::engine::plan::{Sides, StateView};
-use crate::model::{Data, Estate, Leads, Manager, Partition, Resource, Spec, Topic};
+use crate::model::{
+    Data, Estate, Leads, MAX_MESSAGE_BYTES, MIN_ISR, Manager, Partition, Resource, SetBy, Spec, Topic, UNCLEAN_ELECTION,
+};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{counted, joined};
 use crate::vocabulary::units::Bytes;
+
+const DECISIVE: [&str; 8] = [
+    "cleanup.policy",
+    MAX_MESSAGE_BYTES,
+    MIN_ISR,
+    "retention.bytes",
+    "retention.ms",
+    "segment.bytes",
+    "segment.ms",
+    UNCLEAN_ELECTION,
+];
 
 /// Each resource that `view` has. Among several, a topic's partitions are listed only with `--verbose`.
 pub fn text(view: &StateView, estate: &Estate, style: TextStyle) -> String {
@@ -26,6 +39,15 @@ pub fn text(view: &StateView, estate: &Estate, style: TextStyle) -> String {
         let mut details = Vec::new();
         if let Some(id) = &topic.id {
             details.push(Node::paragraph(Tone::Faint.of(format!("Kafka's id for it is {id}."))));
+        }
+        if let Some(configs) = view.effective_configs.get(address).filter(|_| in_full) {
+            // Of the defaults that nobody chose, only those that decide the fate of a record are worth a row.
+            let shown = configs
+                .iter()
+                .filter(|(key, it)| style.verbose || it.origin != SetBy::Service || DECISIVE.contains(&key.as_str()));
+            let rows = shown
+                .map(|(key, it)| vec![key.as_str().into(), it.value.as_str().into(), it.origin.to_string().into()]);
+            details.extend([Node::Gap, Node::Table(Table::new(["config in force", "value", "set by"], rows))]);
         }
         if in_full && !topic.layout.is_empty() {
             details.extend([Node::Gap, Node::Table(partition_table(topic))]);

@@ -10,6 +10,10 @@ const LAMBDA_SQS: &str = "docs.aws.amazon.com/lambda/latest/dg (services-sqs-con
 const LAMBDA: &str = "docs.aws.amazon.com/lambda/latest/dg (kafka-scaling-modes, invocation-eventsourcemapping, kafka-consumer-group-id)";
 const KAFKA: &str = "kafka.apache.org/documentation";
 const KAFKA_AND_MSK: &str = "kafka.apache.org/documentation, the answers of a Kafka 3.9 broker, and the MSK manual";
+const KAFKA_AND_LAMBDA: &str =
+    "kafka.apache.org/documentation, and the AWS Lambda guide (invocation-eventfiltering, kafka-retry-configurations)";
+const OWNERS_OF_TOPICS: &str =
+    "the source of Kafka (TopicAdmin, InternalTopicManager) and of Schema Registry (KafkaStore)";
 const SERVICES: &str = "the manuals of Google Managed Service for Apache Kafka, Amazon MSK and AWS Lambda";
 const APIS: &str =
     "the manuals and API references of Google Managed Service for Apache Kafka, Amazon MSK and AWS Lambda";
@@ -121,7 +125,8 @@ impl Code {
             Self::DataLoss => rule(&[Error], Always, Documented, KAFKA,
                 "Records that exist are deleted. A topic is destroyed or replaced, by itself or with its cluster, or \
                  it keeps less: by a shorter retention, a lower retention.bytes, or a change between compact and \
-                 delete. A cluster with no recorded topics gets the finding itself."),
+                 delete, whether the topic sets that or inherits it. A cluster with no recorded topics gets the \
+                 finding itself. So does a mapping whose queue is destroyed, replaced or made to keep less."),
             Self::WrongState => rule(&[Warning], Always, Own, OWN,
                 "The plan destroys or replaces more than half of the recorded resources, and at least 8. The usual \
                  cause is the state or the variables of another environment."),
@@ -307,7 +312,16 @@ impl Code {
                 "An on-demand Kafka mapping needs PrivateLink endpoints for Lambda and STS, or a NAT gateway. A \
                  provisioned one doesn't."),
             Self::FlowStops => rule(&[Error], Always, Documented, SERVICES,
-                "The change is sure to stop or discard every record of a flow."),
+                "The change is sure to stop or discard every record of a flow: a size limit under the declared or \
+                 measured size of a record, a record too large for Lambda, a reserved concurrency of 0, or filters of \
+                 which none can match."),
+            Self::RecordsAtRisk => rule(&[Warning], Always, Documented, KAFKA_AND_LAMBDA,
+                "The change makes it possible that records are refused, lost, misplaced or never processed. A service's \
+                 own default never gets this finding."),
+            Self::TopicRole => rule(&[Error, Warning], Always, Documented, OWNERS_OF_TOPICS,
+                "A topic of Kafka Connect, Schema Registry or Kafka Streams lacks the cleanup policy or the partitions \
+                 that its owner needs. It is harm if the topic declares its role, and a warning if only its name \
+                 suggests one."),
             Self::VisibilityTimeout => rule(&[Error], Always, Documented, LAMBDA_SQS,
                 "Lambda refuses to create or update a mapping whose queue has a visibility timeout under the \
                  function's timeout, since a message would be delivered again while it is still being processed. \

@@ -77,6 +77,8 @@ StaleId = "stale-id",
         RestartOutage = "restart-outage",
         MoveStalls = "move-stalls",
         FlowStops = "flow-stops",
+RecordsAtRisk = "records-at-risk",
+TopicRole = "topic-role",
 VisibilityTimeout = "visibility-timeout",
         ReservedConcurrency = "reserved-concurrency",
     }

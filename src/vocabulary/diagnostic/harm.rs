@@ -18,7 +18,7 @@ pub struct Harm {
 
 impl Harm {
     /// The codes of the findings that can be harm.
-    pub const CODES: [Code; 7] = [
+    pub const CODES: [Code; 8] = [
         Code::DataLoss,
         Code::OffsetsLost,
         Code::BreaksConsumer,
@@ -26,6 +26,7 @@ impl Harm {
         Code::MoveStalls,
         Code::DiskFull,
         Code::FlowStops,
+        Code::TopicRole,
     ];
 
     /// This harm, and then its repetitions. Each has words of its own, so that no consent serves twice.

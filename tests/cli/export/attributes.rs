@@ -287,6 +287,7 @@ fn of_a_topic() {
         ("replication_factor", "3", "2", Script("move_batch")),
         ("configs", "{}", r#"{ "compression.type" = "lz4" }"#, Script("compression.type=lz4")),
         ("assignment", "{ 0 = [1, 2, 3] }", "{ 0 = [3, 2, 1] }", Script("move_batch")),
+        ("role", r#""none""#, r#""streams_repartition""#, Local),
     ];
     let on_google = Subject { neighbours: google(3, ""), ..subject };
     let of_google = [

@@ -75,10 +75,10 @@ fn a_deletion_policy_decides_what_a_delete_does() {
     let forgets = "forget google_managed_kafka_topic.orders".to_owned();
     let abandoned = with_deleted_topic("ABANDON");
     assert!(actions(&abandoned).contains(&forgets));
-    assert!(!findings(&abandoned).contains(&"warning data-loss".to_owned()));
+    assert!(!findings(&abandoned).contains(&"error data-loss".to_owned()));
 
     assert!(findings(&with_deleted_topic("DELETE")).contains(&"error data-loss".to_owned()));
-    assert_eq!(errors(&with_deleted_topic("PREVENT")), ["error prevent-destroy"]);
+    assert_eq!(errors(&with_deleted_topic("PREVENT")), ["error prevent-destroy", "error data-loss", "error breaks-consumer"]);
 }
 
 #[test]

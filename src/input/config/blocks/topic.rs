@@ -18,6 +18,7 @@ pub fn topic(fields: &mut Fields, header: Header) -> Option<TopicSpec> {
     let traffic = fields.block("traffic", traffic);
     Some(TopicSpec {
         owner: fields.optional("owner"),
+        role: fields.optional("role"),
         name: name?.into(),
         cluster: cluster?.0,
         partitions: Some(partitions?),

@@ -1,9 +1,8 @@
 //! `kafka-configs.sh --describe --entity-type topics`, with or without `--all`.
 
 use super::{Read, describe};
-use crate::input::import::built_in_configs::kafkas_default;
 use crate::input::import::listings::{BrokerDefault, Configs, ListedTopic, Listings, Tool};
-use crate::model::is_same_config_value;
+use crate::model::{is_same_config_value, kafkas_default};
 use crate::vocabulary::phrases::quoted;
 
 const FROM_TOPIC: &str = "DYNAMIC_TOPIC";

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::common::{Lifecycle, Ownership, Partition, Traffic};
 use super::text::{Text, TextMap};
-use crate::model::{self, Origin, Replicas, Retention, TopicName, is_default};
+use crate::model::{self, Origin, Replicas, Retention, TopicName, TopicRole, is_default};
 use crate::store::names::ClusterKey;
 use crate::vocabulary::address::Address;
 
@@ -94,12 +94,23 @@ struct TopicSettings {
     traffic: Option<Traffic>,
     #[serde(skip_serializing_if = "is_default")]
     owner: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    role: Option<TopicRole>,
 }
 
 impl From<model::TopicSpec> for TopicSettings {
     fn from(value: model::TopicSpec) -> Self {
-        let model::TopicSpec { name, cluster, partitions, replication_factor, configs, assignment, traffic, owner } =
-            value;
+        let model::TopicSpec {
+            name,
+            cluster,
+            partitions,
+            replication_factor,
+            configs,
+            assignment,
+            traffic,
+            owner,
+            role,
+        } = value;
         Self {
             name: name.into(),
             cluster,
@@ -109,6 +120,7 @@ impl From<model::TopicSpec> for TopicSettings {
             assignment,
             traffic: traffic.map(Into::into),
             owner,
+            role,
         }
     }
 }
@@ -124,6 +136,7 @@ impl From<TopicSettings> for model::TopicSpec {
             assignment: record.assignment,
             traffic: record.traffic.map(Into::into),
             owner: record.owner,
+            role: record.role,
         }
     }
 }

@@ -182,6 +182,7 @@ fn topic(record: Topic, author: Author) -> model::Topic {
         assignment: settings.assignment,
         traffic: settings.traffic.map(traffic),
         owner: None,
+        role: None,
     };
     let layout = record.layout.into_iter().map(partition).collect();
     model::Topic {
