@@ -167,7 +167,7 @@ proptest! {
 
 fn changed(old: &str, new: &str) -> Vec<String> {
     let estate = |configs| {
-        self_managed(r#"brokers = { 1 = "a", 2 = "b", 3 = "c" }"#)
+        self_managed(r#"bootstrap_servers = ["a:9092"]; brokers = { 1 = "a", 2 = "b", 3 = "c" }"#)
             + &topic("t", 6, &format!("configs = {{ {configs} }}"))
     };
     findings(&Repo::applied(&estate(old)).plan(&estate(new)))

@@ -77,7 +77,7 @@ fn a_disk_that_cannot_shrink_may_also_be_too_full() {
     assert!(help(&repo.plan(&estate(600, 1)), "disk-shrinks").starts_with("`disk_per_broker = \"1000GiB\"` works; or"));
     let plan = repo.plan(&estate(600, 2));
     assert_eq!(findings(&plan), ["error disk-shrinks", "error disk-full"]);
-    assert!(help(&plan, "disk-shrinks").starts_with("`disk_per_broker = \"1410GiB\"` works"), "{plan:#}");
+    assert!(help(&plan, "disk-shrinks").starts_with("`disk_per_broker = \"1460GiB\"` works"), "{plan:#}");
 }
 
 #[test]

@@ -55,13 +55,15 @@ fn a_change_to_unlimited_retention_without_traffic_is_not_checked() {
 #[test]
 fn traffic_settles_at_the_retention_that_is_on_the_disk() {
     let one_day = 1e6 * 86_400.0 / GIB as f64;
+    // Each of the four replicas also holds a segment: 1 GiB, or 128 MiB on a tiered cluster.
     let tiered = r#""remote.storage.enable" = true, "local.retention.ms" = 86400000"#;
     for (cluster, configs, expected) in [
-        (msk(3, ""), "", 7.0 * one_day),
-        (msk(3, r#"topic_defaults = { "retention.ms" = 172800000 }"#), "", 2.0 * one_day),
-        (msk(3, ""), r#""retention.bytes" = 1073741824"#, 4.0),
-        (msk(3, "tiered_storage = true"), tiered, one_day),
-        (msk(3, "tiered_storage = true"), r#""local.retention.ms" = 86400000"#, 7.0 * one_day),
+        (msk(3, ""), "", 7.0 * one_day + 4.0),
+        (msk(3, r#"topic_defaults = { "retention.ms" = 172800000 }"#), "", 2.0 * one_day + 4.0),
+        (msk(3, ""), r#""retention.bytes" = 1073741824"#, 4.0 + 4.0),
+        (msk(3, "tiered_storage = true"), tiered, one_day + 0.5),
+        (msk(3, "tiered_storage = true"), r#""local.retention.ms" = 86400000"#, 7.0 * one_day + 0.5),
+        (msk(3, ""), r#""retention.ms" = 0, "segment.bytes" = 1073741824000"#, 7.0 * one_day),
         (google(3, ""), r#""retention.ms" = -1"#, 4.0 * 450.0 / 1_024.0),
     ] {
         let settings = format!("configs = {{ {configs} }}; {}", traffic(1.0, 1.0));

@@ -78,7 +78,10 @@ fn a_deletion_policy_decides_what_a_delete_does() {
     assert!(!findings(&abandoned).contains(&"error data-loss".to_owned()));
 
     assert!(findings(&with_deleted_topic("DELETE")).contains(&"error data-loss".to_owned()));
-    assert_eq!(errors(&with_deleted_topic("PREVENT")), ["error prevent-destroy", "error data-loss", "error breaks-consumer"]);
+    assert_eq!(
+        errors(&with_deleted_topic("PREVENT")),
+        ["error prevent-destroy", "error data-loss", "error breaks-consumer"]
+    );
 }
 
 #[test]

@@ -6,6 +6,7 @@ use crate::engine::rules::review::Review;
 use crate::knowledge::capacity::disk::HORIZON_DAYS;
 use crate::knowledge::capacity::retention::{Cleanup, RetentionPolicy};
 use crate::knowledge::capacity::traffic::mean_produce;
+use crate::model::Service;
 use crate::model::{EffectiveConfig, SetBy, TopicRole, UNCLEAN_ELECTION, default_config};
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::diagnostic::estimates::rough;
@@ -76,7 +77,9 @@ fn check_compaction_delays(review: &mut Review, stream: Stream) {
 fn check_unclean_election(review: &mut Review, stream: Stream) {
     let is_turned_on =
         |config: EffectiveConfig| config.origin != SetBy::Service && config.value.eq_ignore_ascii_case("true");
-    if !stream.configs.get(UNCLEAN_ELECTION).is_some_and(is_turned_on) {
+    // Express refuses it, which is finding enough.
+    let is_refused = matches!(&stream.configs.cluster.service, Service::Msk(msk) if msk.is_express());
+    if is_refused || !stream.configs.get(UNCLEAN_ELECTION).is_some_and(is_turned_on) {
         return;
     }
     let is_the_services_way = default_config(&stream.configs.cluster.service, UNCLEAN_ELECTION) == Some("true");
