@@ -5,7 +5,7 @@ use clap::Args;
 use super::context::Context;
 use super::options::{Load, Measurements, PlainOutput};
 use super::outcome::{Exit, Outcome};
-use super::planning::{Configuration, InputFlags};
+use super::planning::{Configuration, InputFlags, OtherStates, PolicyFlags};
 use crate::ops;
 use crate::output::render;
 
@@ -24,6 +24,10 @@ pub struct Advise {
     #[command(flatten)]
     configuration: Configuration,
     #[command(flatten)]
+    policies: PolicyFlags,
+    #[command(flatten)]
+    others: OtherStates,
+    #[command(flatten)]
     measurements: Measurements,
     #[command(flatten)]
     load: Load,
@@ -34,7 +38,12 @@ pub struct Advise {
 impl Advise {
     pub fn run(&self, context: &Context) -> Outcome {
         let request = self.input.request(&self.configuration, &self.measurements);
-        let report = ops::advise::advise(&request, &context.workspace.recorded()?, self.load.factor)?;
+        let request = ops::Request {
+            policies: self.policies.policy.clone(),
+            with: self.others.beside(&context.workspace),
+            ..request
+        };
+        let report = ops::advise::advise(request, &context.workspace.recorded()?, self.load.factor)?;
         self.output.reporter(context).result(&report, |style| render::advice::text(&report, style))?;
         Ok(Exit::Success)
     }

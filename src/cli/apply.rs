@@ -42,7 +42,7 @@ pub struct Apply {
 impl Apply {
     pub fn run(&self, context: &Context) -> Outcome {
         let reporter = self.output.reporter(context);
-        let request = self.planning.request();
+        let request = self.planning.request(&context.workspace);
         let (plan, pending) =
             ops::apply::prepare(&context.workspace, self.saved.as_deref(), &request, self.locking.timeout())?;
         if self.fail_on.rejects(&plan) {

@@ -56,7 +56,7 @@ impl Export {
             product,
             out: &flags.out,
             saved: flags.plan.as_deref(),
-            request: flags.planning.request(),
+            request: flags.planning.request(&context.workspace),
             overrides: Overrides { batch_size: flags.batch_size, throttle: flags.throttle },
         };
         let Exported { left_to_do, removed, warnings } = export::export(&context.workspace, &options)?;

@@ -78,7 +78,7 @@ impl PlanCommand {
 
     /// With the state that it was made from.
     fn plan(&self, context: &Context) -> Result<(Planned, Estate), ops::Failure> {
-        let request = self.planning.request();
+        let request = self.planning.request(&context.workspace);
         let what_if = WhatIf { load: self.load.factor, throttle: self.throttle };
         if let Some(base) = &self.base {
             return ops::branch::plan(&context.workspace, &request, base, what_if);
@@ -115,7 +115,7 @@ impl PlanCommand {
             plan,
             self.out.as_deref(),
             &context.workspace.state,
-            matches!(self.planning.request().input, ops::Input::Terraform { .. }),
+            matches!(self.planning.request(&context.workspace).input, ops::Input::Terraform { .. }),
         )
     }
 }

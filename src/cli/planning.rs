@@ -8,7 +8,7 @@ use super::options::{self, Measurements, VariableFlags};
 use crate::engine::rules::{Allow, ReviewOptions};
 use crate::input::terraform::Root;
 use crate::model::RootName;
-use crate::ops::{Input, Request};
+use crate::ops::{Input, Request, With, Workspace};
 use crate::vocabulary::address::Address;
 
 /// Which input to read. Without any of these, it is the HCL.
@@ -35,7 +35,7 @@ impl InputFlags {
             None => Input::Configuration { assignments: configuration.variables.0.clone(), destroy: false },
         };
         let options = ReviewOptions { allow: configuration.allow.clone(), ..ReviewOptions::default() };
-        Request { input, policies: Vec::new(), usage: measurements.usage.clone(), options }
+        Request { input, policies: Vec::new(), usage: measurements.usage.clone(), with: With::default(), options }
     }
 }
 
@@ -52,19 +52,21 @@ pub struct Planning {
     #[command(flatten)]
     policies: PolicyFlags,
     #[command(flatten)]
+    others: OtherStates,
+    #[command(flatten)]
     measurements: Measurements,
 }
 
 impl Planning {
     /// The flags that mean nothing beside a saved plan.
-    pub const IDS: [&str; 8] = ["terraform", "root", "forget", "destroy", "var", "var-file", "allow", "policy"];
+    pub const IDS: [&str; 9] = ["terraform", "root", "forget", "destroy", "var", "var-file", "allow", "policy", "with"];
 
-    pub fn request(&self) -> Request {
+    pub fn request(&self, workspace: &Workspace) -> Request {
         let mut request = self.input.request(&self.configuration, &self.measurements);
         if let Input::Configuration { destroy, .. } = &mut request.input {
             *destroy = self.destroy;
         }
-        Request { policies: self.policies.policy.clone(), ..request }
+        Request { policies: self.policies.policy.clone(), with: self.others.beside(workspace), ..request }
     }
 }
 
@@ -73,6 +75,19 @@ pub struct PolicyFlags {
     /// Also check the policies in this file or folder; only --allow makes an exception to them
     #[arg(long, value_name = "PATH")]
     pub policy: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct OtherStates {
+    /// Count in another repository's state, or every state under a folder; it is never written
+    #[arg(long, value_name = "STATE")]
+    with: Vec<PathBuf>,
+}
+
+impl OtherStates {
+    pub fn beside(&self, workspace: &Workspace) -> With {
+        With { paths: self.with.clone(), own_state: workspace.state.clone() }
+    }
 }
 
 /// How to read the HCL.

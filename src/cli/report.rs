@@ -42,7 +42,11 @@ enum ReportFormat {
 
 impl Report {
     pub fn run(&self, context: &Context) -> Outcome {
-        let report = ops::report::report(self.planning.request(), &context.workspace.recorded()?, self.load.factor)?;
+        let report = ops::report::report(
+            self.planning.request(&context.workspace),
+            &context.workspace.recorded()?,
+            self.load.factor,
+        )?;
         let reporter = self.reporter(context);
         context.streams.out(&match self.format {
             ReportFormat::Text => render::report::text(&report, reporter.style()),

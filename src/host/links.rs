@@ -41,3 +41,11 @@ impl Identity {
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
     Identity::of(a).is_some_and(|a| Some(a) == Identity::of(b))
 }
+
+/// The absolute path, with no link in it as far as it exists.
+pub fn place(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| match path.parent().zip(path.file_name()) {
+        Some((folder, name)) => place(&Path::new(".").join(folder)).join(name),
+        None => path.to_owned(),
+    })
+}

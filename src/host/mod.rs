@@ -16,7 +16,7 @@ pub use files::{
     visible_paths, write, write_new, write_new_in, write_with,
 };
 pub use inputs::{reserve, would_overwrite};
-pub use links::{followed, is_same_file};
+pub use links::{followed, is_same_file, place};
 pub use process::{environment, now};
 pub use state_file::{Locked, StateFile};
 pub use usage_file::UsageFile;

@@ -4,5 +4,6 @@ pub mod config;
 pub mod consent;
 pub mod import;
 pub mod matching;
+pub mod sharing;
 pub mod terraform;
 pub mod usage;

@@ -31,14 +31,18 @@ impl Directory {
     pub fn of(clusters: &Table<Cluster>) -> Self {
         let mut directory = Self::default();
         for (address, cluster) in clusters {
-            directory.add(&cluster.spec.locator(), address);
-            if let Some(server) = &cluster.imported.bootstrap_address {
-                directory.add(&Locator::Servers([server.clone()].into()), address);
-            }
-            let hosts = cluster.imported.broker_hosts.iter();
-            directory.by_broker.extend(hosts.map(|host| (host.to_ascii_lowercase(), address.clone())));
+            directory.add_cluster(address, cluster);
         }
         directory
+    }
+
+    pub fn add_cluster(&mut self, address: &Address, cluster: &Cluster) {
+        self.add(&cluster.spec.locator(), address);
+        if let Some(server) = &cluster.imported.bootstrap_address {
+            self.add(&Locator::Servers([server.clone()].into()), address);
+        }
+        let hosts = cluster.imported.broker_hosts.iter();
+        self.by_broker.extend(hosts.map(|host| (host.to_ascii_lowercase(), address.clone())));
     }
 
     pub fn add(&mut self, locator: &Locator, address: &Address) {

@@ -1,8 +1,10 @@
 //! Where a resource's settings came from.
 
 use std::borrow::Cow;
+use std::rc::Rc;
 
 use super::lifecycle::Ignored;
+use super::owners::Elsewhere;
 use super::provider_facts::ProviderFacts;
 use super::text::Withheld;
 use crate::vocabulary::diagnostic::{DataSources, Diagnostic, Span};
@@ -11,6 +13,10 @@ use crate::vocabulary::diagnostic::{DataSources, Diagnostic, Span};
 #[derive(Clone, Debug, Default)]
 pub struct Origin {
     pub block: Option<Span>,
+    /// The other state that it was read from.
+    pub elsewhere: Option<Rc<Elsewhere>>,
+    /// The team that an `owners` block gives it.
+    pub owner: Option<Rc<str>>,
     written: Vec<Written>,
     /// The settings whose values came from YAML, JSON, CSV or other files, even if they are null.
     from_data_files: Vec<(&'static str, DataSources)>,

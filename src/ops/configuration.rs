@@ -18,9 +18,9 @@ pub fn variables(assignments: &[Assignment]) -> Variables {
 }
 
 pub(super) fn load(files: &dyn Files, assignments: &[Assignment]) -> Loaded {
-    let Loaded { desired, policies, diagnostics } = config::load(files, &variables(assignments));
-    let contradictions = rules::check_configuration(&desired.estate);
-    Loaded { desired, policies, diagnostics: rules::with_independent_findings(diagnostics, contradictions) }
+    let loaded = config::load(files, &variables(assignments));
+    let contradictions = rules::check_configuration(&loaded.desired.estate);
+    Loaded { diagnostics: rules::with_independent_findings(loaded.diagnostics, contradictions), ..loaded }
 }
 
 /// For commands that go on whatever the services would say.

@@ -12,6 +12,7 @@ mod generation;
 pub mod import;
 pub mod init;
 mod intake;
+mod others;
 pub mod plan;
 mod proposal;
 pub mod refresh;
@@ -22,5 +23,6 @@ mod workspace;
 
 pub use failure::Failure;
 pub use intake::{Access, Intake};
+pub use others::With;
 pub use proposal::{Input, Request};
 pub use workspace::Workspace;

@@ -9,7 +9,7 @@ use crate::engine::plan::{self, Plan, Planned, SavedPlan, WhatIf};
 use crate::engine::policy::Review;
 use crate::engine::{rules, steps};
 use crate::host::{self, Disk};
-use crate::model::Estate;
+use crate::model::{Changes, Estate, Usage};
 use crate::vocabulary::diagnostic::{Code, Diagnostic, Harm};
 use crate::vocabulary::limits;
 
@@ -18,9 +18,20 @@ pub fn make(request: &Request, recorded: &Estate, what_if: WhatIf) -> Outcome<Pl
 }
 
 pub(super) fn make_from(request: &Request, sources: Sources, recorded: &Estate, what_if: WhatIf) -> Outcome<Planned> {
-    let (mut planned, review) = work_out(request, sources, recorded, what_if)?;
-    planned.set_steps(steps::report(&planned));
-    review.judge(&planned, &request.options, sources.files()).add_to(&mut planned.plan);
+    let mut proposal = Proposal::read(request, sources, recorded)?;
+    let joint = proposal.joint.take();
+    let alone = (std::mem::take(&mut proposal.changes), std::mem::take(&mut proposal.usage));
+    let judged = |(changes, usage): (Changes, Usage)| {
+        let review = Review::new(&proposal.policies, &changes);
+        let mut planned = work_out(changes, &usage, &proposal, recorded, what_if)?;
+        planned.set_steps(steps::report(&planned));
+        review.judge(&planned, &request.options, sources.files()).add_to(&mut planned.plan);
+        Ok::<_, Failure>(planned)
+    };
+    let alone = judged(alone)?;
+    let Some(joint) = joint else { return Ok(alone) };
+    let mut planned = judged(joint)?;
+    planned.take_in(alone, recorded);
     Ok(planned)
 }
 
@@ -29,23 +40,32 @@ pub fn validate(mut request: Request) -> Outcome<(Plan, Estate)> {
     request.options.is_stateless = true;
     // Without the state, old harm can't be told from new.
     request.options.hypothetical = Harm::CODES.into();
-    let (planned, review) = work_out(&request, Sources::Checkout, &Estate::default(), WhatIf::default())?;
+    let nothing = Estate::default();
+    let mut proposal = Proposal::read(&request, Sources::Checkout, &nothing)?;
+    let changes = std::mem::take(&mut proposal.changes);
+    let review = Review::new(&proposal.policies, &changes);
+    let planned = work_out(changes, &proposal.usage, &proposal, &nothing, WhatIf::default())?;
     let verdict = review.judge(&planned, &request.options, &Disk);
     let mut findings = Plan::of_diagnostics(planned.plan.diagnostics);
     verdict.add_to(&mut findings);
     Ok((findings, planned.after))
 }
 
-/// The plan, and the policies that are yet to judge it.
-fn work_out(request: &Request, sources: Sources, recorded: &Estate, what_if: WhatIf) -> Outcome<(Planned, Review)> {
-    let Proposal { changes, prices, policies, usage, mut options, mut diagnostics } =
-        Proposal::read(request, sources, recorded)?;
+/// The plan, which policies are yet to judge.
+fn work_out(
+    changes: Changes,
+    usage: &Usage,
+    proposal: &Proposal,
+    recorded: &Estate,
+    what_if: WhatIf,
+) -> Outcome<Planned> {
+    let mut options = proposal.options.clone();
+    let mut diagnostics = proposal.diagnostics.clone();
     if what_if.load.is_some() {
         options.hypothetical.extend([Code::DiskFull, Code::MoveStalls]);
     }
-    let review = Review::new(policies, &changes);
     // What could be read is planned even after an error, so that one run shows every mistake.
-    let mut planned = match plan::plan(changes, recorded, &prices, &usage, &options, what_if) {
+    let mut planned = match plan::plan(changes, recorded, &proposal.prices, usage, &options, what_if) {
         Ok(planned) => planned,
         Err(error) => {
             diagnostics.push(error);
@@ -56,7 +76,7 @@ fn work_out(request: &Request, sources: Sources, recorded: &Estate, what_if: Wha
         return Err(Failure(rules::with_independent_findings(diagnostics, planned.plan.diagnostics)));
     }
     planned.plan.add_diagnostics(diagnostics);
-    Ok((planned, review))
+    Ok(planned)
 }
 
 pub fn save(workspace: &Workspace, path: &Path, planned: &Planned, recorded: &Estate) -> Result<(), Diagnostic> {

@@ -7,14 +7,22 @@ use crate::engine::plan::WhatIf;
 use crate::engine::report::{self, Report};
 use crate::knowledge::capacity::traffic::LoadFactor;
 use crate::model::Estate;
-use crate::vocabulary::diagnostic::{Diagnostic, Harm};
+use crate::vocabulary::diagnostic::{Code, Diagnostic, Harm};
 
-pub fn report(mut request: Request, recorded: &Estate, load: Option<LoadFactor>) -> Outcome<Report> {
+pub fn report(request: Request, recorded: &Estate, load: Option<LoadFactor>) -> Outcome<Report> {
+    let mut request = request.or_states_alone(recorded);
     // A report describes an estate, however harmful the way there.
     request.options.hypothetical = Harm::CODES.into();
     let planned = plan::make(&request, recorded, WhatIf { load, ..WhatIf::default() })?;
     let mut report = report::report(&planned);
     // Warnings are for `plan` to show. An error means that the estate described here can't be had.
-    report.diagnostics = planned.plan.diagnostics.into_iter().filter(Diagnostic::is_error).collect();
+    // Two states that claim one thing are seen nowhere so well as here.
+    let is_shown = |finding: &Diagnostic| {
+        finding.is_error() || [Code::Duplicate, Code::DuplicateConsumerGroup].contains(&finding.code)
+    };
+    report.diagnostics = planned.plan.diagnostics.into_iter().filter(is_shown).collect();
+    for finding in &mut report.diagnostics {
+        finding.existing = false;
+    }
     Ok(report)
 }

@@ -36,6 +36,7 @@ mod replay;
 mod review;
 mod schemas;
 mod secrets;
+mod sharing;
 mod support;
 mod survival;
 mod terraform;

@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::report::{Advice, Edit, Reach};
-use crate::model::{Estate, Manager, Origin};
+use crate::model::{Estate, Origin};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::Suggestion;
 use crate::vocabulary::dialect::{Argument, Dialect};
@@ -48,12 +48,15 @@ pub fn add_to(advice: &mut [Advice], estate: &Estate) {
     for piece in advice {
         for address in &piece.addresses {
             let Some(origin) = origins.get(address) else { continue };
-            if estate.manager(address).is_some_and(Manager::is_terraform) && !has_own_block(origin) {
-                piece.edits.push(edit_unseen(address, origin, &arguments(address, &piece.suggestion)));
-                continue;
-            }
-            let Some(block) = block_id(origin).and_then(|id| blocks.get(&id)) else { continue };
-            piece.edits.push(block.edit(address, origin, &piece.suggestion));
+            let is_another_tools = estate.manager(address).is_some_and(|manager| manager.root().is_some());
+            let edit = match block_id(origin).and_then(|id| blocks.get(&id)) {
+                Some(block) if !is_another_tools || has_own_block(origin) => {
+                    block.edit(address, origin, &piece.suggestion)
+                }
+                _ => edit_unseen(address, origin, &arguments(address, &piece.suggestion)),
+            };
+            let owner = estate.owner(address).map(str::to_owned);
+            piece.edits.push(Edit { owner, state: origin.elsewhere.as_ref().map(|state| state.path.clone()), ..edit });
         }
     }
 }
@@ -76,7 +79,16 @@ fn edit_unseen(address: &Address, origin: &Origin, arguments: &[Argument]) -> Ed
         after += &format!("{name} = {value}\n");
         after.extend(together_with.map(|assignment| format!("{assignment}\n")));
     }
-    Edit { address: address.clone(), place, instances: 1, reach: Reach::All, before: String::new(), after }
+    Edit {
+        address: address.clone(),
+        owner: None,
+        state: None,
+        place,
+        instances: 1,
+        reach: Reach::All,
+        before: String::new(),
+        after,
+    }
 }
 
 fn origins(estate: &Estate) -> BTreeMap<&Address, &Origin> {
@@ -112,6 +124,8 @@ impl<'a> Block<'a> {
         let written = arguments.iter().find_map(|argument| origin.expression(argument.setting));
         let place = written.or_else(|| origin.span(arguments.first()?.setting));
         let mut edit = Edit {
+            owner: None,
+            state: None,
             address: address.clone(),
             place: place.map(ToString::to_string),
             instances: self.instances,

@@ -55,7 +55,9 @@ pub fn advise(
     let at_peak = load.map(|load| load.apply(&estate, usual));
     let workload = at_peak.as_ref().unwrap_or(usual);
     let mut advice = Vec::new();
-    let observed = changes.observed();
+    // What another state manages gets advice too, under its owner's name.
+    let mut observed = changes.observed();
+    observed.retain(|address| !changes.after.elsewhere(address).is_some_and(|state| state.is_claimed));
     let is_ours_to_follow = |piece: &Advice| !piece.addresses.iter().any(|address| observed.contains(address));
     for adviser in [batches::advise, partitions::advise, pollers::advise, groups::advise] {
         let pieces = adviser(&Index::new(&estate).under(workload), prices, &mut caveats);

@@ -78,6 +78,10 @@ pub struct Advice {
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Edit {
     pub address: Address,
+    /// Whose resource it is.
+    pub owner: Option<String>,
+    /// Under `--with`, the other state that has the resource. The edit is then for that repository.
+    pub state: Option<String>,
     /// `FILE:LINE`
     pub place: Option<String>,
     /// How many resources the block makes, this one included.

@@ -6,6 +6,7 @@ mod cost;
 mod describe;
 mod estimate;
 mod imported;
+mod joint;
 
 mod layout;
 mod moves;

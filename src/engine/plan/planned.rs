@@ -8,15 +8,22 @@ use crate::vocabulary::diagnostic::{Code, Diagnostic, Severity};
 pub struct Planned {
     pub plan: Plan,
     pub before: Estate,
-    /// What `apply` records. Like `before`, it has the plan's addresses.
+    /// Like `before`, it has the plan's addresses.
     pub after: Estate,
+    /// Under `--with`, where `after` has other states' resources too, what is this state's.
+    pub own_after: Option<Estate>,
     /// What the plan's figures after the change are for.
     pub workload: Workload,
 }
 
 impl Planned {
     pub fn new(plan: Plan, before: Estate, after: Estate) -> Self {
-        Self { plan, before, after, workload: Workload::default() }
+        Self { plan, before, after, own_after: None, workload: Workload::default() }
+    }
+
+    /// What `apply` records.
+    pub fn next_state(&self) -> &Estate {
+        self.own_after.as_ref().unwrap_or(&self.after)
     }
 
     pub fn set_steps(&mut self, steps: Vec<StepReport>) {
@@ -29,7 +36,8 @@ impl Planned {
 
     /// The plan as `apply` judges it, and the next state.
     pub fn for_recording(self) -> (Plan, Estate) {
-        let Self { mut plan, mut after, .. } = self;
+        let Self { mut plan, after, own_after, .. } = self;
+        let mut after = own_after.unwrap_or(after);
         // It harms only the state, so it keeps no plan from passing review.
         let conflicts: Vec<_> = plan.diagnostics.extract_if(.., |it| it.code == Code::RootConflict).collect();
         if !conflicts.is_empty() {

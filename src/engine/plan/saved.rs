@@ -27,6 +27,9 @@ pub struct SavedPlanFile<'a> {
     plan: Cow<'a, Plan>,
     before: State,
     after: State,
+    /// Under `--with`, where `after` has other states' resources too, the next state.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    own_after: Option<State>,
 }
 
 /// As release 0.1.0 wrote it. Never change it. `plan` is the plan's public JSON, which only gains fields.
@@ -86,8 +89,9 @@ impl SavedPlan {
             plan: Cow::Borrowed(&planned.plan),
             before: State::of(&planned.before),
             after: State::of(&planned.after),
+            own_after: planned.own_after.as_ref().map(State::of),
         };
-        check_size(json::Size::of(&file), || json::Size::of(&file.after))?;
+        check_size(json::Size::of(&file), || json::Size::of(file.own_after.as_ref().unwrap_or(&file.after)))?;
         Ok(file)
     }
 
@@ -118,12 +122,13 @@ impl SavedPlan {
         seal_secrets(&mut saved.planned);
         // This gives the plan of an earlier release the verdict that its findings call for.
         saved.planned.plan.add_diagnostics([]);
-        state::check(&saved.planned.after).map_err(inconsistent)?;
+        state::check(saved.planned.next_state()).map_err(inconsistent)?;
         Ok(saved)
     }
 
     fn from_later_format(file: SavedPlanFile) -> Result<Self, String> {
-        let planned = Planned::new(file.plan.into_owned(), file.before.into_estate()?, file.after.into_estate()?);
+        let mut planned = Planned::new(file.plan.into_owned(), file.before.into_estate()?, file.after.into_estate()?);
+        planned.own_after = file.own_after.map(State::into_estate).transpose()?;
         let made_from = match file.format_version {
             2 => MadeFrom::Format2Digest(file.state_digest),
             _ => MadeFrom::Digest(file.state_digest),
@@ -154,7 +159,7 @@ impl SavedPlan {
     }
 
     pub fn is_applied_in(&self, recorded: &Recorded) -> bool {
-        self.planned.after.is_recorded_as(&recorded.estate)
+        self.planned.next_state().is_recorded_as(&recorded.estate)
     }
 }
 

@@ -23,8 +23,8 @@ use crate::vocabulary::address::{Address, Role};
 use crate::vocabulary::diagnostic::Diagnostic;
 
 /// Policies, and the resources that they are to judge.
-pub struct Review {
-    policies: Vec<Policy>,
+pub struct Review<'a> {
+    policies: &'a [Policy],
     front_end: FrontEnd,
     resources: Vec<Reviewed>,
 }
@@ -43,8 +43,8 @@ pub struct Verdict {
     pub not_checked: Vec<String>,
 }
 
-impl Review {
-    pub fn new(policies: Vec<Policy>, changes: &Changes) -> Self {
+impl<'a> Review<'a> {
+    pub fn new(policies: &'a [Policy], changes: &Changes) -> Self {
         let has_policy = |kind| policies.iter().any(|policy| policy.applies_to.kind() == Some(kind));
         let managed = changes.list.iter().filter(|change| !change.observed && has_policy(change.kind));
         let resources = managed.filter_map(|change| {
@@ -58,7 +58,7 @@ impl Review {
     pub fn judge(&self, planned: &Planned, options: &ReviewOptions, files: &dyn Files) -> Verdict {
         let mut verdict = Verdict::default();
         let mut trials = Vec::new();
-        for policy in &self.policies {
+        for policy in self.policies {
             let trial = Trial::new(policy, options, files);
             if options.is_stateless && trial.is_about_the_change() {
                 verdict.not_checked.push(wording::needs_state(policy));

@@ -213,7 +213,9 @@ fn check_restart(review: &mut Review, cluster: ClusterRef) {
         let recorded = if address == cluster.address { Some(topic) } else { review.earlier_topic(address) };
         let Some(recorded) = recorded else { continue };
         if cannot_lose_a_broker(&recorded.spec, &cluster.spec) || cannot_lose_a_broker(&topic.spec, &cluster.spec) {
-            names.push(&topic.spec.name);
+            let other_team = topic.origin.elsewhere.as_ref().and_then(|_| review.estate.owner(address));
+            let name = &topic.spec.name;
+            names.push(other_team.map_or_else(|| name.to_string(), |team| format!("{name} ({team})")));
         }
     }
     if names.is_empty() {

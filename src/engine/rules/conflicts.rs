@@ -163,12 +163,18 @@ fn report_conflict<'r, 'l>(
     setting: &str,
     mut diagnostic: Diagnostic,
 ) -> &'r mut Finding {
-    let resource: Location = resource.into();
-    let other: Location = other.into();
+    let mut resource: Location = resource.into();
+    let mut other: Location = other.into();
+    // The finding belongs where the user can mend it.
+    if resource.origin.elsewhere.is_some() && other.origin.elsewhere.is_none() {
+        std::mem::swap(&mut resource, &mut other);
+    }
     let other_span = other.origin.span(setting);
     diagnostic.message.push(message!(" {}", other.address));
     if let Some(span) = other_span {
         diagnostic.message.push(message!(" ({span})"));
+    } else if let Some(state) = &other.origin.elsewhere {
+        diagnostic.message.push(message!(" ({})", &state.path));
     }
     let diagnostic = diagnostic.at(resource.origin.span(setting)).also(other_span, "the other");
     review.report(resource, setting, diagnostic)

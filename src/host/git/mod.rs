@@ -6,7 +6,7 @@ mod scratch;
 
 pub use branch::Branch;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use crate::language;
@@ -49,8 +49,12 @@ fn line(bytes: &[u8]) -> String {
 /// The way from the repository's root to the working directory; empty outside a repository.
 pub fn folder() -> String {
     let Ok(here) = std::env::current_dir() else { return String::new() };
-    let root = here.ancestors().find(|folder| folder.join(".git").exists());
-    root.and_then(|root| here.strip_prefix(root).ok()).map(slashed).unwrap_or_default()
+    root_of(&here).and_then(|root| here.strip_prefix(root).ok()).map(slashed).unwrap_or_default()
+}
+
+/// Of the repository that the absolute `path` is in.
+pub fn root_of(path: &Path) -> Option<PathBuf> {
+    path.ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned)
 }
 
 fn slashed(path: &Path) -> String {

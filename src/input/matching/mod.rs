@@ -8,17 +8,29 @@ mod remit;
 mod renames;
 mod twins;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use self::alignment::{Alignment, align};
 use self::comparison::Comparison;
 use self::remit::Remit;
-use crate::model::{Changes, Desired, Estate, Manager, Pairs};
+use crate::model::{Change, Changes, Desired, Estate, Manager, Pairs, Resource, Table};
 use crate::vocabulary::address::Address;
 
 pub fn compare(recorded: Estate, mut desired: Desired) -> Changes {
     desired.estate.seal_secrets();
     compare_within(recorded, desired.estate, &Remit { covers_terraform: false, removed: &desired.removed })
+}
+
+/// For a question about what is recorded, with no input that asks for anything else.
+pub fn unchanged(recorded: &Estate) -> Changes {
+    fn each<R: Resource>(table: &Table<R>) -> impl Iterator<Item = Change> {
+        table.iter().filter_map(|it| {
+            let change = Change::between(Some(it), Some(it), &BTreeMap::new())?;
+            Some(Change { observed: *it.1.manager() == Manager::Nobody, ..change })
+        })
+    }
+    let list = each(&recorded.clusters).chain(each(&recorded.topics)).chain(each(&recorded.esms)).collect();
+    Changes { before: recorded.clone(), after: recorded.clone(), list, already_recorded: true, ..Changes::default() }
 }
 
 /// Destroys everything but what is someone else's, and what `removed` forgets. A block protects its resource even

@@ -132,14 +132,15 @@ fn title(kind: AdviceKind, edits: &[&Edit]) -> String {
 /// Shows the first of the edits, and names the others.
 fn edit_nodes(similar: &[&Edit], advice: &Advice) -> Vec<Node<'static>> {
     let Some((edit, others)) = similar.split_first() else { return Vec::new() };
-    let place = edit.place.as_ref().map(|place| format!("{place}, ")).unwrap_or_default();
+    let place = edit.place.as_ref().or(edit.state.as_ref()).map(|place| format!("{place}, ")).unwrap_or_default();
     let instances = grouped(edit.instances);
     let sharing = match edit.reach {
         Reach::All if edit.instances > 1 => format!(" (for all {instances} instances of the block)"),
         Reach::All => String::new(),
         Reach::ByKey | Reach::ByHand => format!(" (one of the block's {instances} instances)"),
     };
-    let whereabouts = Tone::Faint.of(format!("{place}in {}{sharing}", edit.address));
+    let whose = edit.owner.as_ref().map(|owner| format!(", which belongs to {owner}")).unwrap_or_default();
+    let whereabouts = Tone::Faint.of(format!("{place}in {}{sharing}{whose}", edit.address));
     let mut nodes = vec![Node::Gap, Node::paragraph(whereabouts)];
     if edit.reach == Reach::ByHand {
         let values = advice
@@ -153,7 +154,11 @@ fn edit_nodes(similar: &[&Edit], advice: &Advice) -> Vec<Node<'static>> {
     }
     nodes.push(Node::Preformatted(diff_lines(&edit.before, &edit.after, true)));
     if !others.is_empty() {
-        let others = examples(others.iter().map(|edit| &edit.address), MAX_ADDRESSES_LISTED);
+        let named = |other: &&Edit| match &other.owner {
+            Some(owner) if other.owner != edit.owner => format!("{} ({owner})", other.address),
+            _ => other.address.to_string(),
+        };
+        let others = examples(others.iter().map(named), MAX_ADDRESSES_LISTED);
         nodes.push(Node::paragraph(Tone::Faint.of(format!("and likewise in {others}"))));
     }
     nodes

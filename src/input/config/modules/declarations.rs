@@ -12,8 +12,8 @@ use crate::vocabulary::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::vocabulary::keyword::Keyword;
 use crate::vocabulary::phrases::{clipped, joined, quoted};
 
-const BLOCKS: [&str; 10] =
-    ["cluster", "topic", "esm", "variable", "locals", "output", "module", "removed", "pricing", "policy"];
+const BLOCKS: [&str; 11] =
+    ["cluster", "topic", "esm", "variable", "locals", "output", "module", "removed", "pricing", "policy", "owners"];
 
 impl Loader<'_> {
     pub(super) fn declare_all(&self, module: &mut Module, body: Body) {
@@ -68,6 +68,13 @@ impl Loader<'_> {
                 Ok(())
             }
             "policy" => self.declare_policy(module, block),
+            "owners" => {
+                self.check_names(&block, &Fields::describe(|fields| blocks::owners(fields, "")), None);
+                // Nothing refers to it, so a team may have any name.
+                count_labels(&block, &["TEAM"])?;
+                module.owners.push(block);
+                Ok(())
+            }
             _ => Err(unknown_block(&block).into()),
         }
     }
@@ -161,13 +168,18 @@ fn block_name(block: &Block) -> Rc<str> {
     block.labels.last().map_or("", String::as_str).into()
 }
 
-/// Checks that there is a label for each of `wanted`, and that the last is a name that a reference can use.
-fn check_labels(block: &Block, wanted: &[&str]) -> EvalResult<()> {
+fn count_labels(block: &Block, wanted: &[&str]) -> EvalResult<()> {
     if block.labels.len() != wanted.len() {
         let labels: String = wanted.iter().map(|label| format!(" \"{label}\"")).collect();
         let message = format!("this block is written `{}{labels} {{ … }}`", block.kind);
         return Err(Diagnostic::error(Code::Syntax, message).at(&block.header).into());
     }
+    Ok(())
+}
+
+/// Checks that there is a label for each of `wanted`, and that the last is a name that a reference can use.
+fn check_labels(block: &Block, wanted: &[&str]) -> EvalResult<()> {
+    count_labels(block, wanted)?;
     if let Some(name) = block.labels.last()
         && hcl::Identifier::new(name.as_str()).is_err()
     {

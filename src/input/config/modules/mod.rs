@@ -33,7 +33,7 @@ use self::loader::Loader;
 use self::module::Namespace;
 use crate::input::config::Policy;
 use crate::language::{EvalResult, Files};
-use crate::model::Desired;
+use crate::model::{Desired, OwnerRule};
 use crate::vocabulary::diagnostic::Diagnostic;
 
 /// The cost of keeping an output in the estate, for each element of its value.
@@ -43,6 +43,7 @@ pub struct Loaded {
     /// If there are errors, this lacks the resources that they affect.
     pub desired: Desired,
     pub policies: Vec<Policy>,
+    pub owners: Vec<OwnerRule>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -54,15 +55,17 @@ pub fn load(files: &dyn Files, variables: &Variables) -> Loaded {
     }
     // Evaluating an instance adds the instances of the modules that it calls.
     let mut policies = Vec::new();
+    let mut owners = Vec::new();
     let mut next = 0;
     while !loader.runtime.has_hit_limit()
         && let Some(instance) = loader.instance(next)
     {
         loader.evaluate_everything(&instance);
         policies.extend(loader.policies(&instance));
+        owners.extend(loader.owners(&instance));
         next += 1;
     }
-    Loaded { desired: loader.desired.into_inner(), policies, diagnostics: loader.diagnostics.into_inner() }
+    Loaded { desired: loader.desired.into_inner(), policies, owners, diagnostics: loader.diagnostics.into_inner() }
 }
 
 impl Loader<'_> {

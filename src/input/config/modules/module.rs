@@ -63,6 +63,7 @@ pub struct Module {
     pub removed: Vec<Block>,
     pub pricing: Vec<Block>,
     pub policies: Vec<PolicyBlock>,
+    pub owners: Vec<Block>,
 }
 
 impl Module {

@@ -1,4 +1,4 @@
-//! `policy` blocks, in the root module and in the files that `--policy` names.
+//! `policy` and `owners` blocks, in the root module and in the files that `--policy` names.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -9,25 +9,28 @@ use super::module::{Module, PolicyBlock};
 use crate::input::config::blocks::{self, Fields, Policy};
 use crate::input::config::file_names::is_configuration;
 use crate::language::{Block, Body, Captured, EvalError, EvalResult, Files, Scope, join_path, parse_body};
+use crate::model::OwnerRule;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::phrases::{clipped, quoted};
 
-const BLOCKS_OF_A_POLICY_FILE: [&str; 2] = ["policy", "locals"];
+const BLOCKS_OF_A_POLICY_FILE: [&str; 3] = ["policy", "owners", "locals"];
 
 /// Reads each file or folder by itself, so that the configuration under review can't change what a policy means.
-pub fn load_policies(files: &dyn Files, paths: &[String]) -> Result<Vec<Policy>, Vec<Diagnostic>> {
+pub fn load_policies(files: &dyn Files, paths: &[String]) -> Result<(Vec<Policy>, Vec<OwnerRule>), Vec<Diagnostic>> {
     let loader = Loader::new(files);
     let mut policies = Vec::new();
+    let mut owners = Vec::new();
     for path in paths {
         let Some(module) = loader.ok_or_report(loader.read_policy_module(path)) else { continue };
         let number = loader.add_instance(None, Rc::new(module), ModuleArguments::Root(BTreeMap::new()));
         if let Some(instance) = loader.instance(number) {
             loader.evaluate_everything(&instance);
+            owners.extend(loader.owners(&instance));
             policies.extend(loader.policies(&instance).into_iter().map(|policy| Policy { is_imposed: true, ..policy }));
         }
     }
     let errors = loader.diagnostics.into_inner();
-    if errors.is_empty() { Ok(policies) } else { Err(errors) }
+    if errors.is_empty() { Ok((policies, owners)) } else { Err(errors) }
 }
 
 impl Loader<'_> {
@@ -39,13 +42,34 @@ impl Loader<'_> {
                 .filter_map(|block| self.in_scope(instance, |scope| self.policy(block, scope)))
                 .collect();
         }
-        for PolicyBlock { block, .. } in blocks {
-            let error = Diagnostic::error(Code::UnknownBlock, "`policy` belongs in the root module");
-            self.report(
-                error.help("to share policies, put them in a folder and name it with --policy").at(&block.header),
-            );
-        }
+        self.refuse_outside_root(blocks.iter().map(|policy| &policy.block));
         Vec::new()
+    }
+
+    pub(super) fn owners(&self, instance: &Rc<ModuleInstance>) -> Vec<OwnerRule> {
+        if !instance.is_root() {
+            self.refuse_outside_root(&instance.module.owners);
+            return Vec::new();
+        }
+        let mut rules = Vec::new();
+        for block in &instance.module.owners {
+            let team = block.labels.last().map_or("", String::as_str);
+            let (read, report) = self.in_scope(instance, |scope| {
+                Fields::read(block, scope, &|_| None, |fields| blocks::owners(fields, team))
+            });
+            for error in report.errors {
+                self.report(error);
+            }
+            rules.extend(read);
+        }
+        rules
+    }
+
+    fn refuse_outside_root<'a>(&self, blocks: impl IntoIterator<Item = &'a Block>) {
+        for block in blocks {
+            let error = Diagnostic::error(Code::UnknownBlock, format!("`{}` belongs in the root module", block.kind));
+            self.report(error.help("to share it, put it in a folder and name that with --policy").at(&block.header));
+        }
     }
 
     fn policy(&self, PolicyBlock { block, condition, error_message }: &PolicyBlock, scope: Scope) -> Option<Policy> {
@@ -93,7 +117,7 @@ impl Loader<'_> {
             return Err(EvalError::AlreadyReported);
         }
         // A wrong path must not pass for a plan that breaks no policy.
-        if module.policies.is_empty() {
+        if module.policies.is_empty() && module.owners.is_empty() {
             let error = Diagnostic::error(Code::InvalidInput, format!("{} has no `policy` block", quoted(path)));
             return Err(error.help("--policy reads one file, or the *.hcl files directly in a folder").into());
         }
@@ -105,7 +129,7 @@ impl Loader<'_> {
             blocks.into_iter().partition(|block| BLOCKS_OF_A_POLICY_FILE.contains(&&*block.kind));
         for block in foreign {
             let message = format!("a file for --policy can't have a `{}` block", clipped(&block.kind, 80));
-            let help = "it holds only `policy` and `locals` blocks";
+            let help = "it holds only `policy`, `owners` and `locals` blocks";
             self.report(Diagnostic::error(Code::UnknownBlock, message).help(help).at(&block.header));
         }
         Body { attributes, blocks }
