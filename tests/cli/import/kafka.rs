@@ -81,6 +81,9 @@ fn a_description_is_whole_only_with_the_consumer_offsets() {
 
     let repo = Repo::applied(&msk(3, ""));
     import_topics(&repo, &["__consumer_offsets"]).says("it has only one");
+    assert!(!is_whole(&repo));
+
+    let repo = Repo::applied(&msk(3, ""));
     import_topics(&repo, &["t", "u"]).says("it lacks __consumer_offsets");
     assert!(!is_whole(&repo));
     repo.ok("import --complete topics.txt");
