@@ -27,6 +27,7 @@ mod mappings;
 mod neighbours;
 mod networks;
 mod reader;
+mod recorded_users;
 mod topics;
 mod translation;
 
@@ -85,6 +86,7 @@ pub fn read(
     };
     history::add_history(&mut changes, &recorded)?;
     changes.tidy();
+    recorded_users::follow_neighbours(&document.instances, &mut changes);
     changes.caveats.not_checked = caveats::not_checked(&document, &changes, &notes.followed);
     Ok(changes)
 }

@@ -260,6 +260,7 @@ fn of_an_external_cluster() {
         ("name", r#""one""#, r#""two""#, Manual),
         ("bootstrap_servers", r#"["one:9092"]"#, r#"["two:9092"]"#, Manual),
         ("vpc", r#""vpc-1""#, r#""vpc-2""#, Manual),
+        ("serverless", "false", "true", Manual),
         TOPIC_DEFAULTS,
     ];
     assert_all(&[

@@ -91,3 +91,23 @@ fn a_change_to_a_queue_or_a_function_shows_on_the_mapping_that_uses_it() {
     assert_eq!(row(&plan, "reserved_concurrency"), Some([Value::Null, json!(20)]));
     assert_eq!(actions(&judge(&neighbours())), [""; 0]);
 }
+
+#[test]
+fn another_roots_mapping_is_judged_with_the_queue_that_this_root_changes() {
+    let repo = Repo::empty();
+    let function = json!({ "function_name": "worker", "timeout": 60 });
+    let created = [
+        change("aws_lambda_function.f", Value::Null, function),
+        change(MAPPING, Value::Null, queue_mapping(json!({}))),
+    ];
+    write_plan(&repo, &created, Value::Null);
+    repo.ok("apply --terraform plan.json --auto-approve --root workers");
+
+    let errors_of = |arn: &str, seconds: u32| {
+        let queue = |seconds: u32| json!({ "arn": arn, "name": "jobs", "visibility_timeout_seconds": seconds });
+        errors(&judge_in(&repo, &[change("aws_sqs_queue.q", queue(360), queue(seconds))], Value::Null))
+    };
+    assert_eq!(errors_of(QUEUE_ARN, 30), ["error visibility-timeout"]);
+    assert_eq!(errors_of(QUEUE_ARN, 60), [""; 0]);
+    assert_eq!(errors_of(&QUEUE_ARN.replace("eu-west-1", "us-east-1"), 30), [""; 0]);
+}
