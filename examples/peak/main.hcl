@@ -1,4 +1,4 @@
-# A shop that runs comfortably today, and expects four times the traffic for a sale.
+# A shop that runs comfortably today, and expects four times the orders for a sale.
 
 cluster "msk" "shop" {
   region          = "us-east-1"

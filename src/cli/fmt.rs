@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use clap::{ArgAction, Args};
 use similar::DiffableStr;
-use similar::udiff::UnifiedHunkHeader;
 
 use super::context::Context;
 use super::outcome::{Exit, Outcome};
@@ -13,8 +12,6 @@ use crate::ops::fmt::{self, Formatting};
 use crate::output::render;
 use crate::vocabulary::diagnostic::Diagnostic;
 use crate::vocabulary::text;
-
-const CONTEXT_LINES: usize = 3;
 
 const AFTER_HELP: &str = "\
 As in Terraform, it exits with 2 if a file can't be read or parsed. That file is left as it is.
@@ -98,13 +95,6 @@ fn diff(before: &str, after: &str, name: &str) -> String {
     }
     let name = render::plain(name);
     let (old, new) = (before.tokenize_lines(), after.tokenize_lines());
-    let mut unified = format!("--- old/{name}\n+++ new/{name}\n");
-    for hunk in text::hunks(&old, &new, CONTEXT_LINES) {
-        unified += &format!("{}\n", UnifiedHunkHeader::new(&hunk));
-        for change in hunk.iter().flat_map(|operation| operation.iter_changes(&old, &new)) {
-            let ending = if change.value().ends_with_newline() { "" } else { "\n\\ No newline at end of file\n" };
-            unified += &format!("{}{}{ending}", change.tag(), change.value());
-        }
-    }
+    let unified = format!("--- old/{name}\n+++ new/{name}\n{}", text::unified_hunks(&old, &new));
     render::verbatim(&unified)
 }

@@ -27,6 +27,7 @@ mod show;
 mod simulate;
 mod spelling;
 mod streams;
+mod supposing;
 mod validate;
 
 use std::ffi::OsString;

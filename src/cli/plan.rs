@@ -1,25 +1,27 @@
 //! `brokerplan plan`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::context::Context;
 use super::next_steps;
-use super::options::{FailOn, Load, Locking, ReviewOutput};
+use super::options::{FailOn, Locking, ReviewOutput};
 use super::outcome::{Exit, Outcome};
 use super::planning::Planning;
+use super::supposing::Supposing;
 use crate::engine::plan::{Plan, Planned, WhatIf};
 use crate::model::Estate;
 use crate::ops;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::phrases::joined;
 use crate::vocabulary::units::Rate;
 
 const EXAMPLES: &str = "\
 Examples:
   brokerplan plan --out saved.plan
   brokerplan plan --format markdown --base origin/main > comment.md
-  brokerplan plan --load 4
+  brokerplan plan --load orders=4 --for 6h
   terraform show -json tfplan | brokerplan plan --terraform -";
 
 /// Show what would change, and whether the services would take it
@@ -29,7 +31,7 @@ pub struct PlanCommand {
     #[command(flatten)]
     planning: Planning,
     #[command(flatten)]
-    load: Load,
+    supposing: Supposing,
     /// Time the moves at this rate, in place of each cluster's `throttle`
     #[arg(long, value_name = "RATE", value_parser = throttle)]
     throttle: Option<Rate>,
@@ -56,7 +58,7 @@ pub struct PlanCommand {
 
 impl PlanCommand {
     pub fn run(&self, context: &Context) -> Outcome {
-        if self.load.factor.is_some() && self.out.is_some() {
+        if !self.supposing.supposition().is_empty() && self.out.is_some() {
             let message = "a plan with --load is about traffic that isn't declared, so it can't be saved";
             return Err(Diagnostic::error(Code::InvalidInput, message).help("leave out --out or --load").into());
         }
@@ -79,7 +81,7 @@ impl PlanCommand {
     /// With the state that it was made from.
     fn plan(&self, context: &Context) -> Result<(Planned, Estate), ops::Failure> {
         let request = self.planning.request(&context.workspace);
-        let what_if = WhatIf { load: self.load.factor, throttle: self.throttle };
+        let what_if = WhatIf { traffic: self.supposing.supposition(), throttle: self.throttle };
         if let Some(base) = &self.base {
             return ops::branch::plan(&context.workspace, &request, base, what_if);
         }
@@ -101,10 +103,14 @@ impl PlanCommand {
     }
 
     fn after_success(&self, context: &Context, plan: &Plan) -> Vec<String> {
-        if let Some(factor) = self.load.factor {
+        if let Some(supposed) = &plan.supposed {
+            let arguments = joined(supposed.arguments().iter().map(|it| next_steps::for_shell(Path::new(it))), " ");
             return vec![
-                format!("This plan supposes {factor} times the known traffic, so it can't be saved or applied."),
-                format!("For what to change, run `brokerplan advise --load {factor}`."),
+                format!(
+                    "This plan supposes {}, so it can't be saved or applied.",
+                    supposed.describe("the known traffic")
+                ),
+                format!("For what to change, run `brokerplan advise {arguments}`."),
             ];
         }
         if self.base.is_some() && self.out.is_none() {

@@ -1,5 +1,6 @@
 //! The working directory: every read, write, lock and call of another program.
 
+mod edits;
 mod exports;
 mod files;
 pub mod git;
@@ -10,6 +11,7 @@ mod state_file;
 pub mod tools;
 mod usage_file;
 
+pub use edits::{EditedFile, is_within_folder, rewrite_all};
 pub use exports::replace_export;
 pub use files::{
     Disk, Found, STANDARD_INPUT, append, at, enter, read_folder, read_input, read_input_up_to, relative_name, rewrite,

@@ -6,6 +6,7 @@
 //!    [`Names`] or by binding one name with [`Scope::with_binding`].
 
 mod decoding;
+mod edit;
 mod error;
 mod eval;
 mod files;
@@ -22,6 +23,7 @@ mod value;
 mod yaml;
 
 pub use decoding::{Document, decode_json};
+pub use edit::{Amendment, amend};
 pub use error::{EvalError, EvalResult};
 pub use eval::Captured;
 pub use files::{Entry, Files, join_path, read_file};

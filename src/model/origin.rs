@@ -109,6 +109,19 @@ impl Origin {
         }
     }
 
+    /// The variable, local or `for_each` that the value of `setting` came through.
+    pub fn source(&self, setting: &str) -> Option<&Span> {
+        match self.place(setting) {
+            Some(place) => place.from.as_ref(),
+            None => self.find(setting)?.from.as_ref(),
+        }
+    }
+
+    /// Those of all its settings.
+    pub fn sources(&self) -> impl Iterator<Item = &Span> {
+        self.written.iter().filter_map(|written| written.from.as_ref())
+    }
+
     /// The expression of `setting`, or else the block's first line.
     pub fn span(&self, setting: &str) -> Option<&Span> {
         let located = self.place(setting).map(|place| &place.at);

@@ -23,7 +23,7 @@ pub fn plan(workspace: &Workspace, request: &Request, base: &str, what_if: WhatI
     let branch = Branch::against(base)?;
     let state = host::relative_name(&workspace.state);
     let (recorded, note) = recorded_at_tip(&branch, &state, base)?;
-    let planned = plan::make_from(request, Sources::Merge(&branch), &recorded, what_if);
+    let planned = plan::make_from(request, Sources::Merge(&branch), &recorded, what_if.clone());
     // Whatever came of a file with conflicts in it means nothing.
     let conflicts = branch.merged.conflicts_met();
     if !conflicts.is_empty() {
@@ -32,7 +32,8 @@ pub fn plan(workspace: &Workspace, request: &Request, base: &str, what_if: WhatI
 
     let mut planned = planned?;
     planned.plan.add_diagnostics(note);
-    let tip = plan_of_tip(request, &branch, &recorded, &state, WhatIf { load: None, ..what_if });
+    let tip =
+        plan_of_tip(request, &branch, &recorded, &state, WhatIf { throttle: what_if.throttle, ..WhatIf::default() });
     if let Err(why) = &tip {
         planned.plan.caveats.assumed.add_sentence(format!("Every change is this branch's, because {why}."));
     }

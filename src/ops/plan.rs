@@ -21,16 +21,18 @@ pub(super) fn make_from(request: &Request, sources: Sources, recorded: &Estate, 
     let mut proposal = Proposal::read(request, sources, recorded)?;
     let joint = proposal.joint.take();
     let alone = (std::mem::take(&mut proposal.changes), std::mem::take(&mut proposal.usage));
-    let judged = |(changes, usage): (Changes, Usage)| {
+    let judged = |(changes, usage): (Changes, Usage), what_if: WhatIf| {
         let review = Review::new(&proposal.policies, &changes);
         let mut planned = work_out(changes, &usage, &proposal, recorded, what_if)?;
         planned.set_steps(steps::report(&planned));
         review.judge(&planned, &request.options, sources.files()).add_to(&mut planned.plan);
         Ok::<_, Failure>(planned)
     };
-    let alone = judged(alone)?;
+    let mut what_if_alone = what_if.clone();
+    what_if_alone.traffic.is_for_part = joint.is_some();
+    let alone = judged(alone, what_if_alone)?;
     let Some(joint) = joint else { return Ok(alone) };
-    let mut planned = judged(joint)?;
+    let mut planned = judged(joint, what_if)?;
     planned.take_in(alone, recorded);
     Ok(planned)
 }
@@ -61,7 +63,7 @@ fn work_out(
 ) -> Outcome<Planned> {
     let mut options = proposal.options.clone();
     let mut diagnostics = proposal.diagnostics.clone();
-    if what_if.load.is_some() {
+    if !what_if.traffic.is_empty() {
         options.hypothetical.extend([Code::DiskFull, Code::MoveStalls]);
     }
     // What could be read is planned even after an error, so that one run shows every mistake.

@@ -43,6 +43,8 @@ pub(super) enum Sources<'a> {
     Merge(&'a Branch),
     /// Under `--base`, the base's own.
     Tip(&'a Branch),
+    /// The checkout, with edits that are only being tried.
+    Edited(&'a dyn Files),
 }
 
 impl<'a> Sources<'a> {
@@ -51,13 +53,14 @@ impl<'a> Sources<'a> {
             Self::Checkout => &Disk,
             Self::Merge(branch) => &branch.merged,
             Self::Tip(branch) => &branch.tip,
+            Self::Edited(files) => files,
         }
     }
 
     /// Other states are no part of the branch's change, so both of its plans have the same.
     fn for_other_states(self) -> &'a dyn Files {
         match self {
-            Self::Checkout => &Disk,
+            Self::Checkout | Self::Edited(_) => &Disk,
             Self::Merge(branch) | Self::Tip(branch) => &branch.merged,
         }
     }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use similar::algorithms::{Capture, Compact, Replace, myers};
+use similar::udiff::UnifiedHunkHeader;
 use similar::{DiffOp, group_diff_ops};
 
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
@@ -37,4 +38,18 @@ pub fn hunks(old: &[&str], new: &[&str], context: usize) -> Vec<Vec<DiffOp>> {
     let mut found = Compact::new(Replace::new(Capture::new()), old, new);
     let Ok(()) = myers::diff(&mut found, old, 0..old.len(), new, 0..new.len());
     group_diff_ops(found.into_inner().into_inner().into_ops(), context)
+}
+
+/// The body of a unified diff. Each line comes with its ending.
+pub fn unified_hunks(old: &[&str], new: &[&str]) -> String {
+    const CONTEXT_LINES: usize = 3;
+    let mut unified = String::new();
+    for hunk in hunks(old, new, CONTEXT_LINES) {
+        unified += &format!("{}\n", UnifiedHunkHeader::new(&hunk));
+        for change in hunk.iter().flat_map(|operation| operation.iter_changes(old, new)) {
+            let ending = if change.value().ends_with('\n') { "" } else { "\n\\ No newline at end of file\n" };
+            unified += &format!("{}{}{ending}", change.tag(), change.value());
+        }
+    }
+    unified
 }

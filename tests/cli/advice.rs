@@ -1,8 +1,11 @@
 //! `advise`
 
+mod choices;
 mod edits;
+mod peaks;
 mod placement;
 mod report;
+mod writing;
 
 use proptest::prelude::*;
 use serde_json::{Value, json};

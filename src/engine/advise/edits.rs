@@ -1,20 +1,25 @@
 //! Writes advice as edits to the configuration.
 //!
-//! With `for_each`, `count` or a module, one line sets an attribute of many resources. An edit must leave alone those
-//! that the advice is not for. So a plain value is written only if every instance gets it. Otherwise the edit picks the
-//! instances by key, and where that can't be done, there is no edit.
+//! An edit replaces a literal or adds an attribute, and never overwrites an expression. With `for_each`, `count` or a
+//! module, one line sets an attribute of many resources, and an edit must leave alone those that the advice is not for.
+//! So a plain value is written only if every instance gets it. Otherwise the edit picks the instances by key, and where
+//! that can't be done, there is no edit.
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::literals::Literals;
 use super::report::{Advice, Edit, Reach};
-use crate::model::{Estate, Origin};
+use crate::language::Amendment;
+use crate::model::{Estate, Origin, Provisioned};
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::Suggestion;
+use crate::vocabulary::diagnostic::{Span, Suggestion};
 use crate::vocabulary::dialect::{Argument, Dialect};
-use crate::vocabulary::phrases::joined;
+use crate::vocabulary::phrases::{clipped, joined};
 
 /// An expression that picks more instances than this is too long to read.
 const MOST_PICKED: usize = 6;
+const LONGEST_QUOTE: usize = 60;
+const LONGEST_LINE: usize = 200;
 
 /// A block's file, and where in it the block starts.
 type BlockId<'a> = (&'a str, usize);
@@ -45,15 +50,18 @@ pub fn add_to(advice: &mut [Advice], estate: &Estate) {
             }
         }
     }
+    let mut literals = Literals::default();
     for piece in advice {
         for address in &piece.addresses {
             let Some(origin) = origins.get(address) else { continue };
+            let arguments = arguments(address, &piece.suggestion);
             let is_another_tools = estate.manager(address).is_some_and(|manager| manager.root().is_some());
             let edit = match block_id(origin).and_then(|id| blocks.get(&id)) {
                 Some(block) if !is_another_tools || has_own_block(origin) => {
-                    block.edit(address, origin, &piece.suggestion)
+                    let pollers = estate.esms.get(address).and_then(|esm| esm.spec.provisioned.as_ref());
+                    Instance { address, origin, block, pollers }.edit(&arguments, &mut literals)
                 }
-                _ => edit_unseen(address, origin, &arguments(address, &piece.suggestion)),
+                _ => edit_unseen(address, origin, &arguments),
             };
             let owner = estate.owner(address).map(str::to_owned);
             piece.edits.push(Edit { owner, state: origin.elsewhere.as_ref().map(|state| state.path.clone()), ..edit });
@@ -73,22 +81,12 @@ fn has_own_block(origin: &Origin) -> bool {
 
 /// For a resource whose block was not read, so that there are only the values to give.
 fn edit_unseen(address: &Address, origin: &Origin, arguments: &[Argument]) -> Edit {
-    let place = arguments.first().and_then(|first| origin.span(first.setting)).map(ToString::to_string);
-    let mut after = String::new();
+    let mut edit = Edit::new(address, arguments.first().and_then(|first| origin.span(first.setting)), 1);
     for Argument { name, value, together_with, .. } in arguments {
-        after += &format!("{name} = {value}\n");
-        after.extend(together_with.map(|assignment| format!("{assignment}\n")));
+        edit.after += &format!("{name} = {value}\n");
+        edit.after.extend(together_with.map(|assignment| format!("{assignment}\n")));
     }
-    Edit {
-        address: address.clone(),
-        owner: None,
-        state: None,
-        place,
-        instances: 1,
-        reach: Reach::All,
-        before: String::new(),
-        after,
-    }
+    edit
 }
 
 fn origins(estate: &Estate) -> BTreeMap<&Address, &Origin> {
@@ -101,6 +99,126 @@ fn origins(estate: &Estate) -> BTreeMap<&Address, &Origin> {
 fn block_id(origin: &Origin) -> Option<BlockId<'_>> {
     let span = origin.block.as_ref()?;
     Some((&span.file.name, span.range().start))
+}
+
+/// One resource of a block.
+struct Instance<'a> {
+    address: &'a Address,
+    origin: &'a Origin,
+    block: &'a Block<'a>,
+    pollers: Option<&'a Provisioned>,
+}
+
+impl Instance<'_> {
+    fn edit(&self, arguments: &[Argument], literals: &mut Literals) -> Edit {
+        let written = arguments.iter().find_map(|argument| self.origin.expression(argument.setting));
+        let place = written.or_else(|| self.origin.span(arguments.first()?.setting));
+        let mut edit = Edit::new(self.address, place, self.block.instances);
+        let width = arguments.iter().map(|argument| argument.name.len()).max().unwrap_or(0);
+        for argument in arguments {
+            let made = match self.origin.expression(argument.setting) {
+                Some(expression) if self.has_already(argument) => {
+                    let line = format!("{:width$} = {}\n", argument.name, expression.text());
+                    edit.before += &line;
+                    edit.after += &line;
+                    Ok(())
+                }
+                None if self.has_already(argument) => Ok(()),
+                Some(expression) if !literals.is_literal(expression) => {
+                    self.edit_source(&mut edit, argument, expression, literals)
+                }
+                present => self.edit_block(&mut edit, argument, present, width),
+            };
+            if let Err(obstacle) = made {
+                edit.leave_alone(&obstacle);
+                break;
+            }
+        }
+        edit
+    }
+
+    /// Advice on pollers gives the whole range, of which one end may stay.
+    fn has_already(&self, argument: &Argument) -> bool {
+        self.pollers.is_some_and(|pollers| match argument.setting {
+            "min_pollers" => argument.value == pollers.min_pollers,
+            "max_pollers" => argument.value == pollers.max_pollers,
+            _ => false,
+        })
+    }
+
+    fn edit_block(
+        &self,
+        edit: &mut Edit,
+        argument: &Argument,
+        present: Option<&Span>,
+        width: usize,
+    ) -> Result<(), String> {
+        let Argument { setting, name, value, together_with, .. } = argument;
+        let mut expression = value.to_string();
+        if !self.block.all_instances_get(name, &expression) {
+            edit.reach = Reach::ByKey;
+            expression = self
+                .block
+                .expression_by_key(name, present.map(Span::text))
+                .ok_or("an edit here would change the block's other instances too")?;
+        }
+        edit.after += &format!("{name:width$} = {expression}\n");
+        let amendment = match present {
+            Some(present) => {
+                edit.before += &format!("{name:width$} = {}\n", present.text());
+                Some(Amendment { at: present.clone(), attribute: None, expression })
+            }
+            None => {
+                edit.after.extend(together_with.map(|assignment| format!("{assignment}\n")));
+                self.header_for(setting).map(|header| Amendment {
+                    at: header.clone(),
+                    attribute: Some(name),
+                    expression,
+                })
+            }
+        };
+        edit.amendments.extend(amendment);
+        Ok(())
+    }
+
+    /// Of the block that has the setting.
+    fn header_for(&self, setting: &str) -> Option<&Span> {
+        match setting {
+            "min_pollers" | "max_pollers" | "group" => self.origin.expression("provisioned"),
+            _ => self.origin.block.as_ref(),
+        }
+    }
+
+    /// For a setting that is an expression: changes the literal that it refers to.
+    fn edit_source(
+        &self,
+        edit: &mut Edit,
+        argument: &Argument,
+        expression: &Span,
+        literals: &mut Literals,
+    ) -> Result<(), String> {
+        let source = self.origin.source(argument.setting);
+        // Only our own files can be loaded again, to see what else has the value.
+        let is_ours = Dialect::of(self.address) == Dialect::Ours;
+        let Some(literal) = source.filter(|_| is_ours).and_then(|it| literals.behind(self.address, expression, it))
+        else {
+            let quote = clipped(&joined(expression.text().split_whitespace(), " "), LONGEST_QUOTE);
+            return Err(match source {
+                Some(source) => format!("`{}` is `{quote}`, whose value comes from {source}", argument.name),
+                None => format!("`{}` is computed or passed in, as `{quote}`", argument.name),
+            });
+        };
+        let value = argument.value.to_string();
+        let (_, line) = literal.file.line_at(literal.range().start);
+        let text = |range| literal.file.text.get(range).filter(|_| line.len() <= LONGEST_LINE).unwrap_or("…");
+        let (start, end) = (text(line.start..literal.range().start).trim_start(), text(literal.range().end..line.end));
+        edit.before += &format!("{start}{}{end}\n", literal.text());
+        edit.after += &format!("{start}{value}{end}\n");
+        edit.place = Some(literal.to_string());
+        edit.is_indirect = true;
+        edit.amendments.push(Amendment { at: literal, attribute: None, expression: value });
+        Ok(())
+    }
 }
 
 impl<'a> Block<'a> {
@@ -119,52 +237,13 @@ impl<'a> Block<'a> {
         }
     }
 
-    fn edit(&self, address: &Address, origin: &Origin, suggestion: &Suggestion) -> Edit {
-        let arguments = arguments(address, suggestion);
-        let written = arguments.iter().find_map(|argument| origin.expression(argument.setting));
-        let place = written.or_else(|| origin.span(arguments.first()?.setting));
-        let mut edit = Edit {
-            owner: None,
-            state: None,
-            address: address.clone(),
-            place: place.map(ToString::to_string),
-            instances: self.instances,
-            reach: Reach::All,
-            before: String::new(),
-            after: String::new(),
-        };
-        let width = arguments.iter().map(|argument| argument.name.len()).max().unwrap_or(0);
-        for Argument { setting, name, value, together_with, .. } in arguments {
-            let value = value.to_string();
-            let present = origin.expression(setting).map(|span| span.text());
-            let expression = if self.all_instances_get(name, &value) {
-                value
-            } else if let Some(by_key) = self.expression_by_key(name, present) {
-                edit.reach = Reach::ByKey;
-                by_key
-            } else {
-                return Edit { reach: Reach::ByHand, before: String::new(), after: String::new(), ..edit };
-            };
-            if let Some(present) = present {
-                edit.before += &format!("{name:width$} = {present}\n");
-            }
-            edit.after += &format!("{name:width$} = {expression}\n");
-            if let Some(assignment) = together_with
-                && present.is_none()
-            {
-                edit.after += &format!("{assignment}\n");
-            }
-        }
-        edit
-    }
-
     fn all_instances_get(&self, name: &str, value: &str) -> bool {
         let advised = self.advised.get(name).and_then(|by_value| by_value.get(value));
         advised.is_some_and(|instances| instances.len() == self.instances)
     }
 
-    /// Gives each advised instance its value, and the others what they have. It covers all the advice for the
-    /// attribute, so that no edit undoes another.
+    /// Gives each advised instance its value, and the others the literal that they have. It covers all the advice for
+    /// the attribute, so that no edit undoes another.
     fn expression_by_key(&self, name: &str, present: Option<&str>) -> Option<String> {
         let by_value = self.advised.get(name)?;
         let has_too_many = by_value.len() > MOST_PICKED || by_value.values().map(Vec::len).sum::<usize>() > MOST_PICKED;

@@ -5,19 +5,27 @@
 //! partitions, which can't be removed, are advised only where a larger batch is not enough.
 
 mod batches;
+mod broker_family;
 mod edits;
 mod google;
 mod groups;
+mod literals;
 mod msk;
+mod on_demand;
 mod partitions;
 mod peak;
 mod poller_costs;
 mod pollers;
 mod report;
+mod selection;
+mod unused;
+
+use std::cmp::Reverse;
 
 use rust_decimal::Decimal;
 
-pub use report::{Advice, AdviceKind, Edit, Peak, Reach, Report};
+pub use report::{Advice, AdviceKind, Choice, ChoiceKind, Edit, Peak, Reach, Report};
+pub use selection::{Objection, Subject, Trial, select};
 
 use crate::engine::plan::side_effects::{self, SideEffects};
 use crate::engine::rules::ReviewOptions;
@@ -25,20 +33,22 @@ use crate::engine::sizing::follow;
 use crate::knowledge::capacity::fleet;
 use crate::knowledge::capacity::measured::Workloads;
 use crate::knowledge::capacity::services::price_assumption;
-use crate::knowledge::capacity::traffic::LoadFactor;
+use crate::knowledge::capacity::supposition::Supposition;
 use crate::knowledge::placement;
 use crate::knowledge::pricing::Prices;
-use crate::model::{Changes, Fleet, Index, PriceOverrides, Usage};
-use crate::vocabulary::diagnostic::Diagnostic;
+use crate::model::{Changes, Estate, Fleet, History, Index, PriceOverrides, Usage, Workload};
+use crate::vocabulary::diagnostic::{Caveats, Diagnostic};
 use crate::vocabulary::dialect::Dialect;
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::capitalized;
 
-/// With `load`, the advice is for that multiple of the declared traffic.
+/// Later advice assumes only those pieces for which `will_be_followed` holds.
 pub fn advise(
     changes: &Changes,
     usage: &Usage,
     prices: &PriceOverrides,
-    load: Option<LoadFactor>,
+    supposed: &Supposition,
+    will_be_followed: impl Fn(&Advice) -> bool,
 ) -> Result<Report, Diagnostic> {
     let prices = Prices(prices);
     let history = changes.history();
@@ -52,8 +62,7 @@ pub fn advise(
     let mut caveats = changes.caveats.clone();
     let workloads = Workloads::of(changes, usage, &mut caveats);
     let usual = &workloads.after;
-    let at_peak = load.map(|load| load.apply(&estate, usual));
-    let workload = at_peak.as_ref().unwrap_or(usual);
+    let workload = &supposed.apply(&estate, usual, &mut caveats)?;
     let mut advice = Vec::new();
     // What another state manages gets advice too, under its owner's name.
     let mut observed = changes.observed();
@@ -62,7 +71,7 @@ pub fn advise(
     for adviser in [batches::advise, partitions::advise, pollers::advise, groups::advise] {
         let pieces = adviser(&Index::new(&estate).under(workload), prices, &mut caveats);
         for piece in pieces.into_iter().filter(is_ours_to_follow) {
-            for address in &piece.addresses {
+            for address in piece.addresses.iter().filter(|_| will_be_followed(&piece)) {
                 follow(&mut estate, address, &piece.suggestion);
             }
             advice.push(piece);
@@ -77,17 +86,64 @@ pub fn advise(
     edits::add_to(&mut advice, &changes.after);
 
     let monthly_saving = advice.iter().map(|piece| piece.monthly_saving).sum::<Decimal>().normalize();
-    let peak = load.map(|load| peak::daily_costs(load, &changes.after, usual, &history, monthly_saving, prices));
-    if load.is_some() {
+    let mut peak = None;
+    if !supposed.loads.is_empty() {
+        let written = with_brokers(changes.after.clone(), &history);
+        peak = Some(peak::costs(supposed, &written, usual, workload, monthly_saving, prices));
         peak::add_daily_savings(&mut advice, prices);
-        caveats.assumed.add_sentence("The peak lasts as long as the retention, so disks and storage are sized for it.");
+        caveats.assumed.add_sentence(match supposed.duration {
+            Some(_) => {
+                "The peak comes once, in the busiest hours of a day. Its price is for that time, at its own rates."
+            }
+            None => {
+                "The peak lasts as long as the retention, so disks are sized for it; `--for` says that it is shorter."
+            }
+        });
     } else if !advice.is_empty() {
         caveats.assumed.add_sentence("The declared or measured traffic is the peak to size for.");
     }
-    if load.is_some() || !advice.is_empty() {
+
+    // These are for months, which a peak that passes says nothing of.
+    let mut choices = Vec::new();
+    if supposed.duration.is_none() {
+        for piece in advice.iter().filter(|piece| piece.kind == AdviceKind::ClusterSize) {
+            piece.addresses.iter().for_each(|address| follow(&mut estate, address, &piece.suggestion));
+        }
+        choices = choices_in(&with_brokers(estate, &history), workload, &history, usage, prices, &mut caveats);
+        choices.retain(|choice| !choice.addresses.iter().any(|address| observed.contains(address)));
+    }
+    if peak.is_some() || !advice.is_empty() || !choices.is_empty() {
         caveats.assumed.add_sentence(price_assumption());
     }
-    Ok(Report { format_version: 1, advice, monthly_saving, peak, caveats, diagnostics: Vec::new() })
+    let supposed = supposed.shown();
+    Ok(Report { format_version: 1, advice, monthly_saving, choices, supposed, peak, caveats, diagnostics: Vec::new() })
+}
+
+/// By kind, and then with the largest saving first.
+fn choices_in<'a>(
+    estate: &'a Estate,
+    workload: &'a Workload,
+    history: &History<'a>,
+    usage: &Usage,
+    prices: Prices,
+    caveats: &mut Caveats,
+) -> Vec<Choice> {
+    let index = Index::new(estate).under(workload);
+    let mut choices = unused::choices(&index, usage, prices, caveats);
+    choices.extend(on_demand::choices(&index, prices));
+    choices.extend(broker_family::choices(&index, history, prices, caveats));
+    choices.order_by_key(|choice| (choice.kind, Reverse(choice.monthly_saving)));
+    choices
+}
+
+/// With the brokers that a plan would give each cluster, which its price depends on.
+fn with_brokers(mut estate: Estate, history: &History) -> Estate {
+    let no_brokers = Fleet::default();
+    for (address, cluster) in &mut estate.clusters {
+        let earlier_fleet = history.cluster(address).map_or(&no_brokers, |earlier| &earlier.fleet);
+        cluster.fleet = fleet::after_change(&cluster.spec, earlier_fleet);
+    }
+    estate
 }
 
 /// Says what error the next plan would have because of a size. Other advice changes nothing that brokers hold.

@@ -11,6 +11,7 @@ use super::poller_costs::PollerCosts;
 use super::report::{Advice, AdviceKind, as_sentences};
 use crate::engine::consequences;
 use crate::engine::sizing::mapping::partitions_for;
+use crate::knowledge::capacity::backlog::Peak;
 use crate::knowledge::capacity::pollers::EsmCapacity;
 use crate::knowledge::capacity::services::{google, lambda};
 use crate::knowledge::pricing::Prices;
@@ -28,7 +29,7 @@ pub fn advise(index: &Index, prices: Prices, caveats: &mut Caveats) -> Vec<Advic
     for (address, readers) in readers_by_topic(index) {
         let topic = &index.estate.topics[address];
         let Some(shape) = topic.spec.shape() else { continue };
-        let needs = readers.iter().filter_map(|&(esm, reader)| Some((partitions_needed(reader)?, esm)));
+        let needs = readers.iter().filter_map(|&(esm, reader)| Some((partitions_needed(index, esm, reader)?, esm)));
         let Some((partitions, neediest)) = needs.max() else { continue };
         if partitions <= shape.partitions {
             continue;
@@ -48,8 +49,9 @@ pub fn advise(index: &Index, prices: Prices, caveats: &mut Caveats) -> Vec<Advic
         for &(esm, reader) in &readers {
             saving += costs.record_change(esm, EsmCapacity { partitions: Some(partitions), ..reader });
         }
+        let goal = if index.growth(neediest).surge.is_some() { "catch up in time" } else { "keep up" };
         let reason = format!(
-            "{neediest} needs ~{} to keep up, since each has one poller and one invocation at a time.",
+            "{neediest} needs ~{} to {goal}, since each has one poller and one invocation at a time.",
             counted(partitions, "partition")
         );
         let suggestion = Suggestion { partitions: Some(partitions), ..Suggestion::default() };
@@ -78,12 +80,15 @@ fn readers_by_topic<'a>(index: &Index<'a>) -> BTreeMap<&'a Address, Vec<(&'a Add
     readers
 }
 
-/// `None` if the mapping is disabled, or its traffic is unknown.
-fn partitions_needed(reader: EsmCapacity) -> Option<u32> {
+/// `None` if the mapping is disabled, or its traffic is unknown. Partitions stay, so a peak that passes gets only those
+/// that keep its backlog bearable.
+fn partitions_needed(index: &Index, address: &Address, reader: EsmCapacity) -> Option<u32> {
     if !reader.spec.enabled {
         return None;
     }
-    Some(partitions_for(reader, reader.attainable()?))
+    let to_keep_up = reader.attainable()?;
+    let rate = Peak::of(index, address, reader).map_or(to_keep_up, |peak| peak.least_capacity().min(to_keep_up));
+    Some(partitions_for(reader, rate))
 }
 
 fn replicas_on(index: &Index, cluster: &Address) -> u64 {

@@ -1,36 +1,35 @@
-//! What a day costs at a multiple of the declared traffic.
+//! What a peak costs.
 
 use rust_decimal::Decimal;
 
 use super::report::{Advice, Peak};
-use crate::knowledge::capacity::fleet;
-use crate::knowledge::capacity::traffic::LoadFactor;
+use crate::knowledge::capacity::supposition::Supposition;
 use crate::knowledge::pricing::{Bill, ClusterCost, Prices};
-use crate::model::{Estate, Fleet, History, Index, Price, Workload};
+use crate::model::{Estate, Index, Price, Workload};
+use crate::vocabulary::units::figure;
 
 const HOURS_PER_DAY: u32 = 24;
+const SECONDS_PER_DAY: f64 = 86_400.0;
 
 /// `monthly_saving` is that of all the advice at the peak.
-pub fn daily_costs(
-    load: LoadFactor,
-    declared: &Estate,
+pub fn costs(
+    supposed: &Supposition,
+    estate: &Estate,
     usual: &Workload,
-    history: &History,
+    at_peak: &Workload,
     monthly_saving: Decimal,
     prices: Prices,
 ) -> Peak {
-    let mut estate = declared.clone();
-    let no_brokers = Fleet::default();
-    for (address, cluster) in &mut estate.clusters {
-        let earlier_fleet = history.cluster(address).map_or(&no_brokers, |earlier| &earlier.fleet);
-        cluster.fleet = fleet::after_change(&cluster.spec, earlier_fleet);
-    }
-    let at_peak = load.apply(&estate, usual);
+    let daily_cost = for_one_day(monthly_cost(estate, at_peak, prices) - monthly_saving, prices);
+    let usual_daily_cost = for_one_day(monthly_cost(estate, usual, prices), prices);
+    let days = supposed.duration.map(|duration| duration.in_seconds() / SECONDS_PER_DAY);
     Peak {
-        load: load.get(),
-        daily_cost: for_one_day(monthly_cost(&estate, &at_peak, prices) - monthly_saving, prices),
+        load: supposed.general_load().unwrap_or(Decimal::ONE),
+        daily_cost,
         daily_cost_of_advice: for_one_day(-monthly_saving, prices),
-        usual_daily_cost: for_one_day(monthly_cost(&estate, usual, prices), prices),
+        usual_daily_cost,
+        extra_cost: days
+            .map(|days| (daily_cost - usual_daily_cost).saturating_mul(figure(days)).round_dp(2).normalize()),
     }
 }
 

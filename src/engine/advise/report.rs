@@ -5,8 +5,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::engine::consequences::Consequence;
+use crate::knowledge::capacity::supposition::Supposition;
+use crate::language::Amendment;
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::{Caveats, Diagnostic, Suggestion};
+use crate::vocabulary::diagnostic::{Caveats, Diagnostic, Span, Suggestion};
 use crate::vocabulary::dialect::Dialect;
 use crate::vocabulary::keyword::keywords;
 use crate::vocabulary::phrases::capitalized;
@@ -30,6 +32,10 @@ pub struct Report {
     pub advice: Vec<Advice>,
     /// In US dollars, from following all of it; negative if that costs more.
     pub monthly_saving: Decimal,
+    /// What may save more, but takes a person to decide. None of it is in `monthly_saving`, or is ever written.
+    pub choices: Vec<Choice>,
+    /// All that is supposed of the traffic; null for today's.
+    pub supposed: Option<Supposition>,
     /// Null without `--load`.
     pub peak: Option<Peak>,
     #[serde(flatten)]
@@ -48,6 +54,7 @@ impl Report {
 /// What a day at a multiple of the declared traffic costs, in US dollars.
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Peak {
+    /// The multiple for all that no pattern picks.
     pub load: Decimal,
     /// The whole estate at that load, with all of the advice followed.
     pub daily_cost: Decimal,
@@ -55,6 +62,27 @@ pub struct Peak {
     pub daily_cost_of_advice: Decimal,
     /// The whole estate as it is written, at the declared traffic.
     pub usual_daily_cost: Decimal,
+    /// What the whole peak adds to the bill, if the advice is followed for just as long; null without `--for`.
+    pub extra_cost: Option<Decimal>,
+}
+
+keywords! {
+    pub enum ChoiceKind {
+        IdleTopic = "idle-topic",
+        UnreadTopic = "unread-topic",
+        OnDemand = "on-demand",
+        ExpressBrokers = "express-brokers",
+        StandardBrokers = "standard-brokers",
+    }
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Choice {
+    pub kind: ChoiceKind,
+    pub addresses: Vec<Address>,
+    /// In US dollars, after all the advice; negative if it costs more, and null where there is no price.
+    pub monthly_saving: Option<Decimal>,
+    pub reason: String,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -72,6 +100,8 @@ pub struct Advice {
     pub irreversible: Option<String>,
     /// One for each address.
     pub edits: Vec<Edit>,
+    /// `--write` made its edits.
+    pub edited: bool,
 }
 
 /// The attributes that change, as they are written and as they would be.
@@ -90,6 +120,39 @@ pub struct Edit {
     /// This and `after` are empty if `reach` is `by-hand`.
     pub before: String,
     pub after: String,
+    /// Why it has to be made by hand; null unless `reach` says so.
+    pub obstacle: Option<String>,
+    /// It is to a variable, a local or an element of `for_each`, and not to the resource's own attribute.
+    #[serde(skip)]
+    pub is_indirect: bool,
+    #[serde(skip)]
+    pub(super) amendments: Vec<Amendment>,
+}
+
+impl Edit {
+    pub(super) fn new(address: &Address, place: Option<&Span>, instances: usize) -> Self {
+        Self {
+            address: address.clone(),
+            owner: None,
+            state: None,
+            place: place.map(ToString::to_string),
+            instances,
+            reach: Reach::All,
+            before: String::new(),
+            after: String::new(),
+            obstacle: None,
+            is_indirect: false,
+            amendments: Vec::new(),
+        }
+    }
+
+    pub(super) fn leave_alone(&mut self, obstacle: &str) {
+        self.reach = Reach::ByHand;
+        self.obstacle = Some(obstacle.to_owned());
+        self.before.clear();
+        self.after.clear();
+        self.amendments.clear();
+    }
 }
 
 keywords! {
@@ -99,7 +162,7 @@ keywords! {
         All = "all",
         /// Only those that get advice, which it picks by their keys.
         ByKey = "by-key",
-        /// Any edit here would change others too, so the value has to be set where this instance's inputs are.
+        /// None, since no edit is safe. `obstacle` says why.
         ByHand = "by-hand",
     }
 }
@@ -107,6 +170,22 @@ keywords! {
 impl Advice {
     pub fn spelled_suggestion(&self) -> String {
         self.suggestion.as_message().spelled(Dialect::shared_by(&self.addresses))
+    }
+
+    pub fn obstacle(&self) -> Option<&str> {
+        self.edits.iter().find_map(|edit| edit.obstacle.as_deref())
+    }
+
+    pub(super) fn can_be_written(&self) -> bool {
+        self.edits.len() == self.addresses.len() && self.edits.iter().all(|edit| !edit.amendments.is_empty())
+    }
+
+    pub(super) fn amendments(&self) -> impl Iterator<Item = &Amendment> {
+        self.edits.iter().flat_map(|edit| &edit.amendments)
+    }
+
+    pub(super) fn leave_alone(&mut self, obstacle: &str) {
+        self.edits.iter_mut().for_each(|edit| edit.leave_alone(obstacle));
     }
 
     /// Its edits are added last, because they depend on the advice for the other instances of each block.
@@ -127,6 +206,7 @@ impl Advice {
             reason,
             irreversible: None,
             edits: Vec::new(),
+            edited: false,
         }
     }
 }

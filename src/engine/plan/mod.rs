@@ -46,11 +46,10 @@ use crate::engine::consequences;
 use crate::knowledge::capacity::figures::Survey;
 use crate::knowledge::capacity::measured::Workloads;
 use crate::knowledge::capacity::succession;
-use crate::knowledge::capacity::traffic::LoadFactor;
 use crate::knowledge::pricing::Prices;
 use crate::model::{Action, Changes, Estate, Index, PriceOverrides, Usage};
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::Diagnostic;
+use crate::vocabulary::diagnostic::{Caveats, Diagnostic};
 
 /// `recorded` is the state, which under Terraform may differ from `changes.before`.
 pub fn plan(
@@ -75,8 +74,14 @@ pub fn plan(
         causes = layout::place_brokers_and_replicas(&mut changes, &workloads.after)?;
     }
     let as_priced = estimate::with_learned_traffic(&changes, &workloads);
-    if let Some(load) = what_if.load {
-        workloads.after = load.apply(&changes.after, &workloads.after);
+    // A peak that passes is no part of a month's bill.
+    let mut as_billed = None;
+    if what_if.traffic.duration.is_some() {
+        as_billed = Some(what_if.traffic.lasting().apply(&changes.after, &workloads.after, &mut Caveats::default())?);
+        caveats.assumed.add_sentence("The bill is for the traffic outside the peak. `advise` prices the peak.");
+    }
+    if !what_if.traffic.is_empty() {
+        workloads.after = what_if.traffic.apply(&changes.after, &workloads.after, &mut caveats)?;
     }
     let moves = reassignment::by_cluster(&changes, &workloads.after, &causes, what_if.throttle, prices);
     mark_rebalanced_clusters_as_updated(&mut changes, &moves.reports);
@@ -86,12 +91,15 @@ pub fn plan(
     let (mut findings, rule_caveats) = rules::review(&changes, &before, &after, &moves.copying, options);
     side_effects::announce(&mut findings, &changes, &workloads, options);
     let mut plan = describe::describe(&changes, &before, &after, moves.reports);
-    plan.load = what_if.load.map(LoadFactor::get);
+    plan.load = what_if.traffic.general_load();
+    plan.supposed = what_if.traffic.shown();
     caveats.append(rule_caveats);
     plan.missing = Missing::among(&caveats);
     plan.add_diagnostics(changes.diagnostics.iter().cloned().chain(findings));
     let index_as_priced = as_priced.as_ref().map(|workload| Index::new(&changes.before).under(workload));
-    estimate::add_cost(&mut plan, &changes, index_as_priced.as_ref().unwrap_or(&before.index), &after.index, prices);
+    let index_as_billed = as_billed.as_ref().map(|workload| Index::new(&changes.after).under(workload));
+    let priced_before = index_as_priced.as_ref().unwrap_or(&before.index);
+    estimate::add_cost(&mut plan, &changes, priced_before, index_as_billed.as_ref().unwrap_or(&after.index), prices);
     plan.irreversible = consequences::of_changes(&changes, &before.index, &after.index, &plan.diagnostics);
     plan.caveats.assumed = caveats::assumptions(&plan);
     plan.caveats.append(caveats);

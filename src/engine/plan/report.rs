@@ -14,6 +14,7 @@ use super::snapshot::{EsmSnapshot, TopicSnapshot};
 use super::step::StepReport;
 use super::verdict::{Missing, Verdict};
 use crate::engine::consequences::Irreversible;
+use crate::knowledge::capacity::supposition::Supposition;
 use crate::model::{Action, AttributeChange, Data, Kind, Ownership};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{self, Caveats, Diagnostic, Severity, consent_text};
@@ -35,9 +36,12 @@ pub struct Plan {
     pub refused: bool,
     /// Applying it would change the state file.
     pub changes_state: bool,
-    /// `--load`: the multiple of the declared traffic that the figures after the change are for.
+    /// `--load`: the multiple of the traffic that is supposed for all that no pattern picks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub load: Option<Decimal>,
+    /// All that is supposed of the traffic after the change.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub supposed: Option<Supposition>,
     /// `--base`: the branch that this one is to be merged into.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub base: Option<String>,

@@ -123,6 +123,12 @@ fn describe_filling(
     limit: DiskLimit,
 ) -> Message {
     let threshold = describe_threshold(cluster, limit);
+    if disk.settled > disk.now.max(limit.threshold())
+        && replicas_on(review, cluster, broker).iter().any(|replica| replica.surge > 0)
+    {
+        let fill = describe_fill(disk.settled, limit);
+        return message!("broker {broker} will hold {fill}, at the end of the peak. {threshold}");
+    }
     if disk.now > limit.threshold() {
         let mut message = message!("broker {broker} holds {}", describe_fill(disk.now, limit));
         if !disk.settles() {

@@ -178,16 +178,7 @@ fn check_needs_provisioned_mode(review: &mut Review, esm: EsmRef) {
     if spec.provisioned.is_some() {
         return;
     }
-    let has_default_retries = spec.consumption_mode == ConsumptionMode::Queue && spec.retries() == Some(0);
-    let provisioned_only = [
-        ("max_retries", spec.max_retries.is_some() && !has_default_retries),
-        ("max_record_age", spec.max_record_age.is_some()),
-        ("bisect_on_error", spec.bisect_on_error),
-        ("report_batch_item_failures", spec.report_batch_item_failures),
-        ("on_failure", spec.failure_topic().is_some()),
-        ("schema_registry", spec.schema_registry.is_some()),
-    ];
-    let in_use: Vec<&str> = provisioned_only.iter().filter(|(_, is_set)| *is_set).map(|(name, _)| *name).collect();
+    let in_use = spec.provisioned_only_settings();
     let Some(first) = in_use.first() else { return };
     let describe = |&setting: &&str| match setting {
         "on_failure" => message!("a kafka:// topic in {}", attribute(setting)),

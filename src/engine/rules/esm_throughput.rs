@@ -6,13 +6,12 @@
 use super::resource::EsmRef;
 use super::review::Review;
 use crate::engine::sizing::mapping::{Needs, larger_batch};
+use crate::knowledge::capacity::backlog::{Allowance, Expiry, Peak};
 use crate::knowledge::capacity::pollers::{Bottleneck, ConcurrencyCap, EsmCapacity};
-use crate::knowledge::capacity::retention::{Limit, RetentionPolicy};
-use crate::knowledge::capacity::services::lambda;
 use crate::knowledge::capacity::traffic::mean_produce;
-use crate::model::Index;
-use crate::vocabulary::diagnostic::Code;
-use crate::vocabulary::diagnostic::estimates::about_time;
+use crate::model::Traffic;
+use crate::vocabulary::diagnostic::estimates::{about_size, about_time};
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::message::{Message, Phrase, attribute, message};
 use crate::vocabulary::phrases::{counted, grouped};
 use crate::vocabulary::units::Rate;
@@ -30,28 +29,87 @@ fn check_keeps_up(review: &mut Review, esm: EsmRef, reader: EsmCapacity) {
     if capacity >= produced {
         return;
     }
-    let (setting, cause) = describe_bottleneck(reader);
-    let mut message = message!(
-        "it will fall behind: {}, so it can read only ~{} of the {} produced",
-        cause,
-        capacity.rounded(),
-        produced.rounded()
-    );
+    if let Some(peak) = Peak::of(review.index, esm.address, reader)
+        && peak.is_only_strain_on(capacity)
+    {
+        return check_catches_up(review, esm, reader, peak);
+    }
+    let (setting, mut message) = describe_shortfall(reader, produced);
     // A backlog that lasts for days builds up at the mean rate.
-    let backlog = Backlog { produced: mean_produce(traffic), capacity };
-    if backlog.produced <= capacity {
-        message.push(message!(" at the peak. It catches up afterwards, as the mean is {}", backlog.produced.rounded()));
-    } else if let Some(loss) = backlog.first_loss(review.index, reader) {
-        message.push(message!(". After {}, {}", about_time(loss.seconds), loss.what_happens));
+    let mean = mean_produce(traffic);
+    if mean <= capacity {
+        message.push(message!(" at the peak. It catches up afterwards, as the mean is {}", mean.rounded()));
+    } else if let Some((seconds, expiry)) = Allowance::of(review.index, reader).first_loss(mean, capacity) {
+        message.push(message!(". After {}, {}", about_time(seconds), describe_loss(expiry)));
     }
     let finding = review.warning(esm, setting, Code::EsmUnderprovisioned, message);
     finding.same_for_any_setting().magnitude((produced.get() - capacity.get()) as f64);
+    for remedy in remedies(reader) {
+        finding.help(remedy);
+    }
+}
+
+/// For a mapping that keeps up on ordinary days. Falling behind for a while is no fault, if it loses nothing.
+fn check_catches_up(review: &mut Review, esm: EsmRef, reader: EsmCapacity, peak: Peak) {
+    let Some(backlog) = peak.backlog(reader.throughput(reader.most_pollers())) else { return };
+    let (setting, mut message) = describe_shortfall(reader, peak.during);
+    message.push(message!(
+        ". The peak leaves {} unread, and its last record waits {}. Catching up takes {} more",
+        about_size(backlog.bytes),
+        about_time(backlog.longest_wait_seconds),
+        about_time(backlog.catch_up_seconds)
+    ));
+    match (backlog.loss, peak.allowance.age) {
+        (Some(expiry), _) => message.push(message!(". Before that, {}", describe_loss(expiry))),
+        (None, Some((age, _))) if backlog.is_bearable => {
+            message.push(message!(", within the {} that records are kept", about_time(age)));
+        }
+        (None, Some((age, _))) => message.push(message!(
+            ". No record is lost yet, but it stays behind for longer than the {} that they are kept",
+            about_time(age)
+        )),
+        (None, None) => {}
+    }
+    if backlog.is_bearable {
+        review.report(esm, setting, Diagnostic::note(Code::EsmUnderprovisioned, message));
+        return;
+    }
+    let finding = review.warning(esm, setting, Code::EsmUnderprovisioned, message);
+    finding.same_for_any_setting().magnitude(backlog.bytes as f64 / peak.seconds);
+    let enough = reader.traffic.map(|traffic| Traffic { produce: peak.least_capacity(), ..traffic.clone() });
+    for remedy in remedies(EsmCapacity { traffic: enough.as_ref(), ..reader }) {
+        finding.help(remedy);
+    }
+}
+
+/// With the setting to underline.
+fn describe_shortfall(reader: EsmCapacity, produced: Rate) -> (&'static str, Message) {
+    let (setting, cause) = describe_bottleneck(reader);
+    let message = message!(
+        "it will fall behind: {}, so it can read only ~{} of the {} produced",
+        cause,
+        reader.throughput(reader.most_pollers()).rounded(),
+        produced.rounded()
+    );
+    (setting, message)
+}
+
+fn describe_loss(expiry: Expiry) -> Message {
+    match expiry {
+        Expiry::Retention => "retention starts to delete records that it hasn't read".into(),
+        Expiry::QueueRetention => "the queue starts to drop its messages".into(),
+        Expiry::MaxRecordAge => message!("{} starts to discard records unread", attribute("max_record_age")),
+    }
+}
+
+fn remedies(reader: EsmCapacity) -> Vec<Message> {
     let best = Needs::of(reader, larger_batch(reader));
-    finding.help(describe_needs(reader, best));
+    let mut remedies = vec![describe_needs(reader, best)];
     let with_same_batches = Needs::of(reader, None);
     if with_same_batches != best && with_same_batches.partitions.is_none() {
-        finding.help(describe_needs(reader, with_same_batches));
+        remedies.push(describe_needs(reader, with_same_batches));
     }
+    remedies
 }
 
 /// The setting to underline, and what it holds back.
@@ -109,62 +167,4 @@ fn describe_needs(reader: EsmCapacity, needs: Needs) -> Message {
         steps.push(message!("give the topic ~{}, which can't be undone", counted(partitions, "partition")));
     }
     Message::list(steps, ", ", ", and ")
-}
-
-/// The records that pile up unread, starting from none.
-struct Backlog {
-    produced: Rate,
-    capacity: Rate,
-}
-
-struct Loss {
-    seconds: f64,
-    what_happens: Message,
-}
-
-impl Backlog {
-    /// `None` if nothing deletes unread records, or if the retention isn't known.
-    fn first_loss(&self, index: &Index, reader: EsmCapacity) -> Option<Loss> {
-        let mut losses = Vec::new();
-        if reader.spec.kafka().is_none() {
-            let seconds = self.seconds_until_age(lambda::SQS_DEFAULT_RETENTION.in_seconds());
-            losses.push(Loss {
-                seconds,
-                what_happens: "a queue with the default retention starts to drop its messages".into(),
-            });
-        }
-        if let Some(age) = reader.spec.max_record_age {
-            let seconds = self.seconds_until_age(age.in_seconds());
-            losses.push(Loss {
-                seconds,
-                what_happens: message!("{} starts to discard records unread", attribute("max_record_age")),
-            });
-        }
-        if let Some((_, topic)) = index.topic_of(reader.spec)
-            && let Some(cluster) = index.cluster_of(reader.spec)
-            && let Some(policy) = RetentionPolicy::of(&topic.spec, &cluster.spec)
-            && let Some(seconds) = self.seconds_until_beyond(policy.deletes_beyond(), topic.spec.partitions)
-        {
-            losses
-                .push(Loss { seconds, what_happens: "retention starts to delete records that it hasn't read".into() });
-        }
-        losses.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds))
-    }
-
-    /// `limit` is that of each partition.
-    fn seconds_until_beyond(&self, limit: Limit, partitions: Option<u32>) -> Option<f64> {
-        let by_age = limit.millis.map(|millis| self.seconds_until_age(millis as f64 / 1_000.0));
-        let by_size = limit.bytes.zip(partitions).map(|(bytes, count)| bytes as f64 * f64::from(count) / self.growth());
-        by_age.into_iter().chain(by_size).reduce(f64::min)
-    }
-
-    /// The oldest unread record is this old once the backlog holds that many seconds of traffic.
-    fn seconds_until_age(&self, age_seconds: f64) -> f64 {
-        age_seconds * self.produced.get() as f64 / self.growth()
-    }
-
-    /// In bytes a second.
-    fn growth(&self) -> f64 {
-        (self.produced.get() - self.capacity.get()) as f64
-    }
 }

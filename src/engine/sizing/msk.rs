@@ -16,6 +16,7 @@ use crate::knowledge::capacity::services::msk::{self, InstanceType};
 use crate::knowledge::capacity::throughput::{
     BrokerCapacity, Flow, OVERLOADED_PERCENT, PartitionTraffic, TARGET_PERCENT, is_over,
 };
+use crate::knowledge::capacity::traffic::share_of;
 use crate::knowledge::placement::TopicToPlace;
 use crate::knowledge::pricing::{Prices, cluster_cost};
 use crate::model::{Cluster, ClusterSpec, Msk, Service};
@@ -25,6 +26,8 @@ use crate::vocabulary::units::{Bytes, Rate};
 
 /// The quota of brokers in one cluster that every account has.
 const MOST_BROKERS: u32 = 30;
+/// Trying a number of brokers means placing every replica, so above that quota each number is a fifth more than the last.
+const STEP_DIVISOR: u32 = 5;
 /// The first version that runs on m7g brokers, besides 2.8.2.
 const M7G_SINCE: [u32; 3] = [3, 3, 2];
 
@@ -45,9 +48,10 @@ impl Search<'_> {
     /// Of sizes that cost the same, it takes the one with the present brokers, or else with the fewest.
     pub fn cheapest(&self) -> Option<Candidate> {
         let mut best: Option<Candidate> = None;
+        let demand = Demand::of(&self.rehearsal.topics);
         for brokers in self.broker_counts() {
             let budget = best.as_ref().map(|best| best.monthly_cost);
-            if let Some(cheaper) = self.cheapest_with(brokers, budget) {
+            if let Some(cheaper) = self.cheapest_with(brokers, budget, demand) {
                 best = Some(cheaper);
             }
         }
@@ -65,20 +69,25 @@ impl Search<'_> {
         {
             fewest = fewest.max(earlier.brokers);
         }
-        let in_equal_zones =
-            (fewest..=MOST_BROKERS.max(self.asked.brokers)).filter(|count| count.is_multiple_of(zones));
-        let mut counts: Vec<u32> = in_equal_zones.collect();
+        let next = |&count: &u32| Some(if count < MOST_BROKERS { count + 1 } else { count + count / STEP_DIVISOR });
+        let most = MOST_BROKERS.max(self.asked.brokers);
+        let ladder = std::iter::successors(Some(fewest), next).take_while(|&count| count <= most);
+        let mut counts: Vec<u32> = ladder.map(|count| count.next_multiple_of(zones.max(1))).collect();
+        counts.push(self.asked.brokers);
+        counts.retain(|count| (fewest..=most).contains(count) && count.is_multiple_of(zones));
+        counts.sort_unstable();
+        counts.dedup();
         counts.order_by_key(|&count| count != self.asked.brokers);
         counts
     }
 
     /// `None` if no size with this many brokers is enough for less than `budget`.
-    fn cheapest_with(&self, brokers: u32, budget: Option<Decimal>) -> Option<Candidate> {
+    fn cheapest_with(&self, brokers: u32, budget: Option<Decimal>, demand: Demand) -> Option<Candidate> {
         let is_affordable = |settings: &Msk| budget.is_none_or(|budget| self.monthly_cost(settings) < budget);
         let mut options: Vec<Msk> = msk::INSTANCE_TYPES
             .iter()
             .map(|instance| self.settings_with(instance, brokers))
-            .filter(|settings| self.is_accepted(settings) && is_affordable(settings) && self.might_be_enough(settings))
+            .filter(|settings| self.is_accepted(settings) && is_affordable(settings) && demand.might_fit(settings))
             .collect();
         options.order_by_key(|it| (self.monthly_cost(it), it.instance_type != self.asked.instance_type));
 
@@ -89,8 +98,15 @@ impl Search<'_> {
             return None;
         }
         let placed = self.rehearsal.place(&spec, &fleet);
+        let mut flows: Vec<Flow> = Vec::new();
         for mut settings in options {
+            // Nor does it change their flows, which rule out most types at once.
+            let capacity = BrokerCapacity::of_msk(&settings)?;
+            if flows.iter().any(|&flow| is_over(capacity.utilization(flow), OVERLOADED_PERCENT)) {
+                continue;
+            }
             let figures = self.rehearsal.figures(&self.spec_with(&settings), &fleet, &placed);
+            flows = figures.brokers.iter().map(|broker| broker.flow).collect();
             if !is_enough(&settings, &figures) {
                 continue;
             }
@@ -132,24 +148,6 @@ impl Search<'_> {
         !settings.is_t3() && settings.is_express() == self.asked.is_express() && !is_too_old && keeps_throughput
     }
 
-    /// Placing replicas is slow, so this rules out what even a perfect layout couldn't make enough.
-    fn might_be_enough(&self, settings: &Msk) -> bool {
-        let Some(instance) = msk::instance_type_of(settings) else { return false };
-        let Some(capacity) = BrokerCapacity::of_msk(settings) else { return false };
-        let mut replicas = 0;
-        let mut total = Flow::default();
-        for &TopicToPlace { spec, traffic, .. } in &self.rehearsal.topics {
-            let Some(shape) = spec.shape() else { continue };
-            replicas += shape.replicas();
-            let Some(traffic) = traffic else { continue };
-            total.written = total.written + traffic.produce.times(shape.factor.into());
-            let whole_topic = PartitionTraffic { produce: traffic.produce, consume: traffic.consume };
-            total.lead(whole_topic, shape.factor.saturating_sub(1) as usize);
-        }
-        replicas <= u64::from(instance.recommended_replicas) * u64::from(settings.brokers)
-            && !is_over(capacity.utilization(total) / f64::from(settings.brokers), OVERLOADED_PERCENT)
-    }
-
     /// A disk is never made smaller, since it may hold data that isn't known. `None` if MSK has none that large.
     fn disk_to_hold(&self, bytes: u64, settings: &Msk) -> Option<Bytes> {
         let present = self.asked.disk_per_broker.unwrap_or_default();
@@ -167,6 +165,47 @@ impl Search<'_> {
     pub fn monthly_cost(&self, settings: &Msk) -> Decimal {
         let cost = cluster_cost(&self.spec_with(settings), settings.brokers, std::iter::empty(), self.prices);
         cost.unwrap_or_default().monthly()
+    }
+}
+
+/// What any layout has to hold and carry. Placing replicas is slow, so this rules out what even a perfect one couldn't
+/// make enough.
+#[derive(Clone, Copy, Default)]
+struct Demand {
+    replicas: u64,
+    total: Flow,
+    /// On the leader of the partition that is written most.
+    busiest_partition: Flow,
+}
+
+impl Demand {
+    fn of(topics: &[TopicToPlace]) -> Self {
+        let mut demand = Self::default();
+        for &TopicToPlace { spec, traffic, .. } in topics {
+            let Some(shape) = spec.shape() else { continue };
+            demand.replicas += shape.replicas();
+            let Some(traffic) = traffic else { continue };
+            let followers = shape.factor.saturating_sub(1) as usize;
+            demand.total.written = demand.total.written + traffic.produce.times(shape.factor.into());
+            demand.total.lead(PartitionTraffic { produce: traffic.produce, consume: traffic.consume }, followers);
+
+            let share = traffic.busiest(shape.partitions).map_or(0.0, |(_, share)| share);
+            let [produce, consume] = [traffic.produce, traffic.consume].map(|rate| share_of(rate, share));
+            if produce > demand.busiest_partition.written {
+                demand.busiest_partition = Flow::default();
+                demand.busiest_partition.hold(PartitionTraffic { produce, consume });
+                demand.busiest_partition.lead(PartitionTraffic { produce, consume }, followers);
+            }
+        }
+        demand
+    }
+
+    fn might_fit(self, settings: &Msk) -> bool {
+        let Some(instance) = msk::instance_type_of(settings) else { return false };
+        let Some(capacity) = BrokerCapacity::of_msk(settings) else { return false };
+        self.replicas <= u64::from(instance.recommended_replicas) * u64::from(settings.brokers)
+            && !is_over(capacity.utilization(self.total) / f64::from(settings.brokers), OVERLOADED_PERCENT)
+            && !is_over(capacity.utilization(self.busiest_partition), OVERLOADED_PERCENT)
     }
 }
 

@@ -6,8 +6,9 @@
 use super::placed::PlacedTopic;
 use super::retention::{Cleanup, Limit, RetentionPolicy, millis_of};
 use super::services::{google, kafka, msk};
-use super::traffic::mean_produce;
+use super::traffic::{mean_produce, rate_throughout};
 use crate::model::{Basis, ClusterSpec, Fleet, Host, Service, TopicRole};
+use crate::vocabulary::growth::Surge;
 use crate::vocabulary::units::{Bytes, Rate};
 
 /// A disk that fills later than this, for want of any retention, leaves time to act.
@@ -71,7 +72,10 @@ pub struct ReplicaSize {
     pub imported: Option<u64>,
     /// What is left of the imported data, if retention has been shortened since.
     pub still_kept: u64,
+    /// Outside any surge.
     pub outlook: Outlook,
+    /// What a surge has added to that when it ends.
+    pub surge: u64,
 }
 
 impl ReplicaSize {
@@ -119,17 +123,21 @@ pub fn replica_sizes<'a>(topic: PlacedTopic<'a>, cluster: &ClusterSpec) -> impl 
     let keeping = Keeping::of(topic, cluster);
     let partitions = topic.layout.len() as u32;
     let traffic = topic.traffic.map(|it| (mean_produce(it).get() as f64, it.shares(partitions)));
+    // A surge is taken to come in the busiest hours of the day.
+    let above_mean = topic.traffic.zip(topic.surge).map_or(1.0, |(traffic, surge)| {
+        (rate_throughout(traffic, surge.seconds).get() as f64 / mean_produce(traffic).get().max(1) as f64).max(1.0)
+    });
     (0..).zip(topic.layout).map(move |(number, partition)| {
         let imported = partition.bytes;
         let Some(keeping) = keeping else {
-            return ReplicaSize { imported, still_kept: imported.unwrap_or(0), outlook: Outlook::Unknown };
+            return ReplicaSize { imported, still_kept: imported.unwrap_or(0), outlook: Outlook::Unknown, surge: 0 };
         };
         let bytes_per_second = traffic.as_ref().map(|(produce, share)| produce * share(number));
-        ReplicaSize {
-            imported,
-            still_kept: keeping.still_kept(imported.unwrap_or(0)),
-            outlook: keeping.outlook(imported, bytes_per_second),
-        }
+        let (outlook, surge) = match topic.surge {
+            Some(surge) => keeping.outlook_around(surge, above_mean, imported, bytes_per_second),
+            None => (keeping.outlook(imported, bytes_per_second), 0),
+        };
+        ReplicaSize { imported, still_kept: keeping.still_kept(imported.unwrap_or(0)), outlook, surge }
     })
 }
 
@@ -176,6 +184,28 @@ impl Keeping {
             (_, Some(bytes), None) => self.outlook_from_size((bytes as f64 * self.growth) as u64),
             (_, None, None) => Outlook::Unknown,
         }
+    }
+
+    /// The outlook at the usual traffic, and the bytes that a surge adds: never more than if it lasted for ever.
+    /// `bytes_per_second` is the mean during it.
+    fn outlook_around(
+        self,
+        surge: Surge,
+        above_mean: f64,
+        imported: Option<u64>,
+        bytes_per_second: Option<f64>,
+    ) -> (Outlook, u64) {
+        let outside = Self { growth: self.growth / surge.times, ..self };
+        let usual = outside.outlook(imported, bytes_per_second.map(|rate| rate / surge.times));
+        let extra = |usual_rate: f64| (usual_rate * above_mean * (surge.times - 1.0) * surge.seconds) as u64;
+        let added = match (usual, self.outlook(imported, bytes_per_second)) {
+            (Outlook::Settles { bytes, bytes_per_second }, Outlook::Settles { bytes: if_endless, .. }) => {
+                extra(bytes_per_second).min(if_endless.saturating_sub(bytes))
+            }
+            (Outlook::GrowsForever { bytes_per_second }, _) => extra(bytes_per_second),
+            (Outlook::Settles { .. } | Outlook::Unknown, _) => 0,
+        };
+        (usual, added)
     }
 
     /// What must have been written each second to leave this much, whatever the traffic is said to be.
@@ -239,7 +269,7 @@ pub struct DiskUse {
     pub now: u64,
     /// The part of `now` that rests on no estimate of the layout, and that retention still keeps.
     pub certain: u64,
-    /// Once retention is reached. A replica that never settles counts as it is now.
+    /// Once retention is reached, and at the end of any surge. A replica that never settles counts as it is now.
     pub settled: u64,
     /// What is written to replicas that never settle.
     pub endless_growth: Rate,
@@ -256,7 +286,7 @@ impl DiskUse {
             Outlook::Settles { bytes, .. } => bytes,
             Outlook::GrowsForever { .. } | Outlook::Unknown => now,
         };
-        self.settled = self.settled.saturating_add(settled);
+        self.settled = self.settled.saturating_add(settled).saturating_add(size.surge);
         if let Outlook::GrowsForever { bytes_per_second } = size.outlook {
             self.endless_growth = self.endless_growth + Rate::per_second(bytes_per_second.round() as u64);
         }

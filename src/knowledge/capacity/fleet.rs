@@ -66,11 +66,13 @@ fn resized(earlier: &Fleet, count: u32, mut zones: Vec<String>, first_id: u32) -
         }
     }
 
+    let mut sizes = zone_sizes(&brokers, &zones);
     while brokers.len() < count as usize
-        && let Some(zone) = zones.iter().min_by_key(|zone| count_in_zone(&brokers, zone))
+        && let Some((zone, size)) = sizes.iter_mut().min_by_key(|(_, size)| *size)
     {
+        *size += 1;
         let id = BrokerId(brokers.last().map_or(first_id, |last| last.id.0 + 1));
-        brokers.push(Broker { id, zone: zone.clone(), estimated: true });
+        brokers.push(Broker { id, zone: (*zone).to_owned(), estimated: true });
     }
     remove_brokers(&mut brokers, count, &zones, &BTreeSet::new());
     brokers
@@ -85,15 +87,17 @@ pub fn shrunk(fleet: &Fleet, count: u32, occupied: &BTreeSet<BrokerId>) -> Fleet
 }
 
 fn remove_brokers(brokers: &mut Vec<Broker>, count: u32, zones: &[String], occupied: &BTreeSet<BrokerId>) {
+    let mut sizes = zone_sizes(brokers, zones);
     while brokers.len() > count as usize
-        && let Some(zone) = zones.iter().max_by_key(|zone| count_in_zone(brokers, zone))
+        && let Some((zone, size)) = sizes.iter_mut().max_by_key(|(_, size)| *size)
         && let Some(highest) = brokers.iter().rposition(|broker| broker.zone == *zone)
     {
         let highest_empty = brokers.iter().rposition(|broker| broker.zone == *zone && !occupied.contains(&broker.id));
         brokers.remove(highest_empty.unwrap_or(highest));
+        *size -= 1;
     }
 }
 
-fn count_in_zone(brokers: &[Broker], zone: &str) -> usize {
-    brokers.iter().filter(|broker| broker.zone == zone).count()
+fn zone_sizes<'a>(brokers: &[Broker], zones: &'a [String]) -> Vec<(&'a str, usize)> {
+    zones.iter().map(|zone| (zone.as_str(), brokers.iter().filter(|broker| broker.zone == *zone).count())).collect()
 }

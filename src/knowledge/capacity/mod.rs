@@ -1,5 +1,6 @@
 //! How many brokers there are, what they hold and carry, and what pollers can read. Arithmetic only.
 
+pub mod backlog;
 pub mod copying;
 pub mod deletion;
 mod demand;

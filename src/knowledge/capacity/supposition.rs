@@ -30,6 +30,9 @@ pub struct Supposition {
     pub loads: Vec<Load>,
     /// `--for`: how long the loads last; null for ever.
     pub duration: Option<Duration>,
+    /// It is applied to only a part of the estate, so a pattern may be meant for the rest.
+    #[serde(skip)]
+    pub is_for_part: bool,
 }
 
 /// A multiple of the declared or measured traffic.
@@ -75,7 +78,10 @@ impl Supposition {
         let mut multiples = foldhash::HashMap::default();
         for load in &self.loads {
             let Some(pattern) = &load.pattern else { continue };
-            let picked = pick(pattern, &streams)?;
+            let picked = match pick(pattern, &streams) {
+                Err(_) if self.is_for_part => continue,
+                picked => picked?,
+            };
             multiples.extend(picked.iter().map(|stream| (stream.address, load.times)));
             caveats.assumed.add(format!("The traffic that `--load {load}` multiplies"), addresses(&picked, true));
             let what = message!("The effect of `--load {load}`, without {}", declared_or_measured("traffic"));

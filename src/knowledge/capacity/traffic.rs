@@ -4,16 +4,14 @@ use std::fmt;
 use std::str::FromStr;
 
 use rust_decimal::Decimal;
-use rust_decimal::prelude::ToPrimitive;
 
-use super::supposition::grow;
-use crate::model::{Estate, Traffic, TrafficSource, Workload};
-use crate::vocabulary::growth::Growth;
+use crate::model::{Traffic, TrafficSource};
 use crate::vocabulary::phrases::grouped;
 use crate::vocabulary::units::Rate;
 
 /// The most that a configuration can declare, so no later sum can overflow.
 const MAX_RATE: Rate = Rate::mb(1_000_000);
+const SECONDS_PER_DAY: f64 = 86_400.0;
 
 /// The rate that fills disks and bills. Brokers and pollers must carry the peak instead, which is `produce`.
 pub fn mean_produce(traffic: &Traffic) -> Rate {
@@ -21,6 +19,12 @@ pub fn mean_produce(traffic: &Traffic) -> Rate {
         TrafficSource::Declared => traffic.produce,
         TrafficSource::Measured { mean, .. } => mean,
     }
+}
+
+/// The most that is written each second, on average, over a stretch of this length: the peak, unless that would come to
+/// more than a whole day's bytes.
+pub fn rate_throughout(traffic: &Traffic, seconds: f64) -> Rate {
+    share_of(mean_produce(traffic), (SECONDS_PER_DAY / seconds).max(1.0)).min(traffic.produce)
 }
 
 /// To the nearest byte a second. Whole numbers add up to the same total in any order.
@@ -49,13 +53,6 @@ impl LoadFactor {
 
     pub fn get(self) -> Decimal {
         self.0
-    }
-
-    /// Multiplies the traffic of every topic and mapping.
-    pub fn apply(self, estate: &Estate, workload: &Workload) -> Workload {
-        let mut supposed = workload.clone();
-        grow(&mut supposed, estate, |_| Some(Growth { times: self.0.to_f64()?, surge: None }));
-        supposed
     }
 }
 

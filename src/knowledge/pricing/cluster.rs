@@ -55,7 +55,7 @@ pub fn move_cost(spec: &ClusterSpec, bytes: u64, prices: Prices) -> Option<Decim
 }
 
 /// Rounded to cents.
-fn cost_of_bytes(bytes: f64, price_per_gib: Decimal) -> Decimal {
+pub(super) fn cost_of_bytes(bytes: f64, price_per_gib: Decimal) -> Decimal {
     (figure(bytes / GIB) * price_per_gib).round_dp(2)
 }
 

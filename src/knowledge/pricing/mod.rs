@@ -1,6 +1,7 @@
 //! What an estate costs each month, in exact decimals of US dollars.
 
 mod cluster;
+mod footprint;
 mod pollers;
 mod prices;
 mod volume;
@@ -8,6 +9,7 @@ mod volume;
 use std::collections::BTreeMap;
 
 pub use cluster::{ClusterCost, cluster_cost, move_cost};
+pub use footprint::Footprint;
 pub use pollers::PollerCost;
 pub use prices::Prices;
 

@@ -62,6 +62,11 @@ pub enum ExprKind {
 }
 
 impl Expr {
+    /// Replacing its text loses nothing but its value. Parentheses may hold a comment.
+    pub fn is_bare_literal(&self) -> bool {
+        matches!(self.kind, ExprKind::Literal(_)) && !self.span.text().starts_with('(')
+    }
+
     /// The text of a string that needs no evaluation.
     pub fn literal_text(&self) -> Option<&str> {
         if let ExprKind::Literal(Value::String(text)) = &self.kind { Some(text) } else { None }

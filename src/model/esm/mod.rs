@@ -221,6 +221,20 @@ impl EsmSpec {
         self.on_failure.as_ref()?.known()?.strip_prefix("kafka://")
     }
 
+    /// Those in use that Lambda accepts on Kafka only in provisioned mode.
+    pub fn provisioned_only_settings(&self) -> Vec<&'static str> {
+        let has_default_retries = self.consumption_mode == ConsumptionMode::Queue && self.retries() == Some(0);
+        let settings = [
+            ("max_retries", self.max_retries.is_some() && !has_default_retries),
+            ("max_record_age", self.max_record_age.is_some()),
+            ("bisect_on_error", self.bisect_on_error),
+            ("report_batch_item_failures", self.report_batch_item_failures),
+            ("on_failure", self.failure_topic().is_some()),
+            ("schema_registry", self.schema_registry.is_some()),
+        ];
+        settings.into_iter().filter(|(_, is_set)| *is_set).map(|(name, _)| name).collect()
+    }
+
     pub(super) fn all_attributes() -> Attributes {
         Self::attributes_with([KafkaSource::attributes(), QueueSource::attributes()].concat())
     }

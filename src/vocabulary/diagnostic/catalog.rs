@@ -305,9 +305,10 @@ impl Code {
             Self::UnknownTopic => rule(&[Warning], Always, Own, OWN,
                 "A mapping names a topic that isn't declared, though others of its cluster are. Lambda accepts the \
                  name and then reads nothing."),
-            Self::EsmUnderprovisioned => rule(&[Warning], Always, Inferred, LAMBDA,
+            Self::EsmUnderprovisioned => rule(&[Warning, Note], Always, Inferred, LAMBDA,
                 "At its usable maximum the mapping carries less than its source produces, so its lag grows without \
-                 end. The message says what it runs out of first."),
+                 end. The message says what it runs out of first. In a peak that passes, it is a note if the mapping \
+                 catches up in time."),
             Self::NetworkChange => rule(&[Note], Never, Documented, LAMBDA,
                 "An on-demand Kafka mapping needs PrivateLink endpoints for Lambda and STS, or a NAT gateway. A \
                  provisioned one doesn't."),

@@ -76,5 +76,7 @@ fn a_line_in_a_module_that_is_used_twice_gets_no_edit() {
     repo.write("team/main.hcl", format!("{variables}{topic}{}", esm("e", "")));
     let edit = &edits(&repo)[0];
     assert_eq!(json!([edit["reach"], edit["instances"], edit["after"]]), json!(["by-hand", 2, ""]));
-    repo.ok("advise").says("An edit here would change the others too. Set partitions to 4").never_says("+ partitions");
+    repo.ok("advise")
+        .says("An edit here would change the block's other instances too. Set partitions to 4")
+        .never_says("+ partitions");
 }

@@ -82,8 +82,8 @@ pub fn effects(plan: &Plan) -> Vec<String> {
         (resized.count() as u64, Kind::Esm.noun(), "resized", false),
     ];
     let mut effects = Vec::new();
-    if let Some(load) = plan.load {
-        effects.push(format!("at {load} times the traffic"));
+    if let Some(supposed) = &plan.supposed {
+        effects.push(format!("at {}", supposed.describe("the traffic")));
     }
     for (count, noun, verb, is_estimate) in counts {
         if count > 0 {

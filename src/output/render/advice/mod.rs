@@ -1,8 +1,13 @@
 //! Advice as a document. Pieces that say the same about several resources are shown once, unless `--verbose`.
 
+mod choices;
+mod patch;
+
 use std::cmp::Ordering;
 
 use rust_decimal::Decimal;
+
+pub use patch::patch;
 
 use super::document::{Card, Cell, Node, Section, Table, Tone};
 use super::entries::diff_lines;
@@ -11,7 +16,7 @@ use super::folding::gathered;
 use super::terminal::{self, TextStyle};
 use crate::engine::advise::{Advice, AdviceKind, Edit, Peak, Reach, Report};
 use crate::vocabulary::dialect::Dialect;
-use crate::vocabulary::phrases::{counted, examples, grouped, joined};
+use crate::vocabulary::phrases::{capitalized, counted, examples, grouped, joined};
 
 const MAX_ADDRESSES_LISTED: usize = 5;
 
@@ -30,9 +35,32 @@ fn document(report: &Report, verbose: bool) -> Vec<Node<'static>> {
     document.extend([
         Node::Section(irreversible(&report.advice, verbose)),
         Node::Cards(groups.iter().filter_map(|alike| card(alike, verbose)).collect()),
-        Node::caveats(&report.caveats),
     ]);
+    document.extend(choices::sections(&report.choices, verbose));
+    document.push(Node::caveats(&report.caveats));
     document
+}
+
+/// What `--write` or `--diff` made of the advice. `done` is what happened to the edits, such as `Wrote`.
+pub fn outcome(report: &Report, done: &str, files: &[&str], style: TextStyle) -> String {
+    let (edited, left): (Vec<&Advice>, Vec<&Advice>) = report.advice.iter().partition(|piece| piece.edited);
+    let most_listed = if style.verbose { usize::MAX } else { MAX_ADDRESSES_LISTED };
+    let why = |piece: &Advice| match piece.obstacle() {
+        Some(obstacle) => format!("{}.", capitalized(obstacle)),
+        None if piece.irreversible.is_some() => "It can't be undone, so it takes `--irreversible`.".to_owned(),
+        None => "No block here declares it.".to_owned(),
+    };
+    let mut rows = Vec::new();
+    for alike in gathered(left, |piece| (piece.spelled_suggestion(), why(piece))) {
+        let addresses = examples(alike.iter().flat_map(|piece| &piece.addresses), most_listed);
+        rows.push(vec![addresses.into(), format!("{}: {}", alike[0].spelled_suggestion(), why(alike[0])).into()]);
+    }
+    let summary = match edited.len() {
+        0 => "No file changes.".to_owned(),
+        count => format!("{done} {} to {}.", counted(count, "change"), examples(files, most_listed)),
+    };
+    let left_alone = Section::new(Tone::Warning.of("Left alone"), Node::Table(Table::list(rows)));
+    terminal::write(&[Node::Heading(vec![Tone::Strong.of(summary)]), Node::Section(left_alone)], style)
 }
 
 fn reason(advice: &Advice) -> String {
@@ -40,8 +68,8 @@ fn reason(advice: &Advice) -> String {
 }
 
 fn headline(report: &Report) -> Cell {
-    let at_load = match &report.peak {
-        Some(peak) => format!(" for {} times the traffic", peak.load),
+    let at_load = match &report.supposed {
+        Some(supposed) => format!(" for {}", supposed.describe("the traffic")),
         None => String::new(),
     };
     if !report.advice.is_empty() {
@@ -74,6 +102,9 @@ fn daily_cost(peak: &Peak) -> String {
     if peak.daily_cost_of_advice > Decimal::ZERO {
         sentences += &format!(" These changes are {} of it.", about_money(peak.daily_cost_of_advice));
     }
+    if let Some(extra) = peak.extra_cost.filter(|extra| *extra > Decimal::ZERO) {
+        sentences += &format!(" The peak's own hours add {} to the bill.", about_money(extra));
+    }
     sentences
 }
 
@@ -88,16 +119,18 @@ fn irreversible(advice: &[Advice], verbose: bool) -> Section<'static> {
     Section::new(Tone::Warning.of("Cannot be undone"), Node::Table(Table::list(rows)))
 }
 
-fn effect_on_cost(alike: &[&Advice]) -> Cell {
-    let monthly: Decimal = alike.iter().map(|piece| piece.monthly_saving).sum();
-    let daily: Option<Decimal> = alike.iter().map(|piece| piece.daily_saving).sum();
-    let amount = match daily {
-        Some(daily) => format!("{} a day", about_money(daily.abs())),
-        None => format!("{} a month", about_money(monthly.abs())),
-    };
-    match monthly.cmp(&Decimal::ZERO) {
-        Ordering::Greater => Tone::Good.of(format!("saves {amount}")),
-        Ordering::Less => Tone::Plain.of(format!("costs {amount}")),
+fn effect_of_all(alike: &[&Advice]) -> Cell {
+    match alike.iter().map(|piece| piece.daily_saving).sum::<Option<Decimal>>() {
+        Some(daily) => effect_on_cost(daily, "a day"),
+        None => effect_on_cost(alike.iter().map(|piece| piece.monthly_saving).sum(), "a month"),
+    }
+}
+
+fn effect_on_cost(saving: Decimal, period: &str) -> Cell {
+    let amount = about_money(saving.abs());
+    match saving.cmp(&Decimal::ZERO) {
+        Ordering::Greater => Tone::Good.of(format!("saves {amount} {period}")),
+        Ordering::Less => Tone::Plain.of(format!("costs {amount} {period}")),
         Ordering::Equal => Tone::Plain.of("costs nothing"),
     }
 }
@@ -107,12 +140,15 @@ fn card(alike: &[&Advice], verbose: bool) -> Option<Card> {
     let advice = alike.first()?;
     let edits: Vec<&Edit> = alike.iter().flat_map(|piece| &piece.edits).collect();
     let title = vec![Tone::Strong.of(title(advice.kind, &edits))];
-    // An edit that picks instances by key is no pattern for any other block.
-    let pattern = |edit: &&Edit| (edit.reach, (edit.reach == Reach::ByKey).then(|| edit.place.clone()));
+    // An edit that picks instances by key, or is to a variable, is no pattern for any other block.
+    let pattern = |edit: &&Edit| {
+        let is_particular = edit.reach == Reach::ByKey || edit.is_indirect;
+        (edit.reach, edit.obstacle.clone(), is_particular.then(|| edit.place.clone()))
+    };
     let groups = if verbose { edits.into_iter().map(|edit| vec![edit]).collect() } else { gathered(edits, pattern) };
     let edits = groups.iter().flat_map(|similar| edit_nodes(similar, advice)).collect();
     let nodes = vec![Node::paragraph(Cell::sentence(reason(advice))), Node::Indented(2, edits)];
-    Some(Card { title, aside: effect_on_cost(alike), nodes, count: alike.len(), rank: 0 })
+    Some(Card { title, aside: effect_of_all(alike), nodes, count: alike.len(), rank: 0 })
 }
 
 fn title(kind: AdviceKind, edits: &[&Edit]) -> String {
@@ -135,22 +171,22 @@ fn edit_nodes(similar: &[&Edit], advice: &Advice) -> Vec<Node<'static>> {
     let place = edit.place.as_ref().or(edit.state.as_ref()).map(|place| format!("{place}, ")).unwrap_or_default();
     let instances = grouped(edit.instances);
     let sharing = match edit.reach {
-        Reach::All if edit.instances > 1 => format!(" (for all {instances} instances of the block)"),
-        Reach::All => String::new(),
+        _ if edit.instances == 1 || edit.is_indirect => String::new(),
+        Reach::All => format!(" (for all {instances} instances of the block)"),
         Reach::ByKey | Reach::ByHand => format!(" (one of the block's {instances} instances)"),
     };
     let whose = edit.owner.as_ref().map(|owner| format!(", which belongs to {owner}")).unwrap_or_default();
-    let whereabouts = Tone::Faint.of(format!("{place}in {}{sharing}{whose}", edit.address));
+    let relation = if edit.is_indirect { "for" } else { "in" };
+    let whereabouts = Tone::Faint.of(format!("{place}{relation} {}{sharing}{whose}", edit.address));
     let mut nodes = vec![Node::Gap, Node::paragraph(whereabouts)];
-    if edit.reach == Reach::ByHand {
+    if let Some(obstacle) = &edit.obstacle {
         let values = advice
             .suggestion
             .arguments(Dialect::of(&edit.address))
             .into_iter()
             .map(|it| format!("{} to {}", it.name, it.value));
         let values = joined(values, " and ");
-        let warning = format!("An edit here would change the others too. Set {values} in this one's own inputs.");
-        nodes.push(Node::paragraph(warning));
+        nodes.push(Node::paragraph(format!("{}. Set {values} by hand.", capitalized(obstacle))));
     }
     nodes.push(Node::Preformatted(diff_lines(&edit.before, &edit.after, true)));
     if !others.is_empty() {
