@@ -28,6 +28,8 @@ use crate::vocabulary::units::{Bytes, Rate};
 const MOST_BROKERS: u32 = 30;
 /// Trying a number of brokers means placing every replica, so above that quota each number is a fifth more than the last.
 const STEP_DIVISOR: u32 = 5;
+/// In all the trials of one search. Up to that quota, no search needs as many.
+const MOST_REPLICAS_PLACED: u64 = 2_000_000;
 /// The first version that runs on m7g brokers, besides 2.8.2.
 const M7G_SINCE: [u32; 3] = [3, 3, 2];
 
@@ -48,12 +50,16 @@ impl Search<'_> {
     /// Of sizes that cost the same, it takes the one with the present brokers, or else with the fewest.
     pub fn cheapest(&self) -> Option<Candidate> {
         let mut best: Option<Candidate> = None;
-        let demand = Demand::of(&self.rehearsal.topics);
+        let mut demand = Demand::of(&self.rehearsal.topics);
+        let mut trials_left = (MOST_REPLICAS_PLACED / demand.replicas.max(1)).max(1);
         for brokers in self.broker_counts() {
             let budget = best.as_ref().map(|best| best.monthly_cost);
-            if let Some(cheaper) = self.cheapest_with(brokers, budget, demand) {
-                best = Some(cheaper);
+            let options = self.options_with(brokers, budget, demand);
+            if options.is_empty() || trials_left == 0 {
+                continue;
             }
+            trials_left -= 1;
+            best = self.first_that_is_enough(options, budget, &mut demand).or(best);
         }
         best
     }
@@ -81,16 +87,30 @@ impl Search<'_> {
         counts
     }
 
-    /// `None` if no size with this many brokers is enough for less than `budget`.
-    fn cheapest_with(&self, brokers: u32, budget: Option<Decimal>, demand: Demand) -> Option<Candidate> {
-        let is_affordable = |settings: &Msk| budget.is_none_or(|budget| self.monthly_cost(settings) < budget);
+    fn is_within(&self, budget: Option<Decimal>, settings: &Msk) -> bool {
+        budget.is_none_or(|budget| self.monthly_cost(settings) < budget)
+    }
+
+    /// The sizes with this many brokers that are worth a trial, the cheapest first.
+    fn options_with(&self, brokers: u32, budget: Option<Decimal>, demand: Demand) -> Vec<Msk> {
         let mut options: Vec<Msk> = msk::INSTANCE_TYPES
             .iter()
             .map(|instance| self.settings_with(instance, brokers))
-            .filter(|settings| self.is_accepted(settings) && is_affordable(settings) && demand.might_fit(settings))
+            .filter(|settings| {
+                self.is_accepted(settings) && self.is_within(budget, settings) && demand.might_fit(settings)
+            })
             .collect();
         options.order_by_key(|it| (self.monthly_cost(it), it.instance_type != self.asked.instance_type));
+        options
+    }
 
+    /// All of `options` have the same number of brokers. `demand` learns how much data there is.
+    fn first_that_is_enough(
+        &self,
+        options: Vec<Msk>,
+        budget: Option<Decimal>,
+        demand: &mut Demand,
+    ) -> Option<Candidate> {
         // The instance type makes no difference to where the replicas go.
         let spec = self.spec_with(options.first()?);
         let fleet = self.rehearsal.fleet(&spec);
@@ -107,13 +127,14 @@ impl Search<'_> {
             }
             let figures = self.rehearsal.figures(&self.spec_with(&settings), &fleet, &placed);
             flows = figures.brokers.iter().map(|broker| broker.flow).collect();
+            demand.bytes = figures.brokers.iter().map(|broker| broker.disk.settled).fold(0, u64::saturating_add);
             if !is_enough(&settings, &figures) {
                 continue;
             }
             if let Some((_, disk)) = figures.fullest() {
                 settings.disk_per_broker = Some(self.disk_to_hold(disk.most(), &settings)?);
             }
-            if !is_affordable(&settings) {
+            if !self.is_within(budget, &settings) {
                 return None;
             }
             return Some(Candidate { monthly_cost: self.monthly_cost(&settings), settings, figures });
@@ -173,6 +194,8 @@ impl Search<'_> {
 #[derive(Clone, Copy, Default)]
 struct Demand {
     replicas: u64,
+    /// On all disks together; 0 until some layout has been tried.
+    bytes: u64,
     total: Flow,
     /// On the leader of the partition that is written most.
     busiest_partition: Flow,
@@ -203,7 +226,10 @@ impl Demand {
     fn might_fit(self, settings: &Msk) -> bool {
         let Some(instance) = msk::instance_type_of(settings) else { return false };
         let Some(capacity) = BrokerCapacity::of_msk(settings) else { return false };
-        self.replicas <= u64::from(instance.recommended_replicas) * u64::from(settings.brokers)
+        let fits_on_disks =
+            settings.is_express() || self.bytes / u64::from(settings.brokers.max(1)) <= msk::DISK.end().get();
+        fits_on_disks
+            && self.replicas <= u64::from(instance.recommended_replicas) * u64::from(settings.brokers)
             && !is_over(capacity.utilization(self.total) / f64::from(settings.brokers), OVERLOADED_PERCENT)
             && !is_over(capacity.utilization(self.busiest_partition), OVERLOADED_PERCENT)
     }
