@@ -9,7 +9,6 @@ use super::reporter::{Format, Reporter};
 use crate::engine::plan::Plan;
 use crate::engine::rules::Allow;
 use crate::input::config::Assignment;
-use crate::knowledge::capacity::traffic::LoadFactor;
 use crate::ops::Access;
 use crate::vocabulary::diagnostic::{Code, FindingName, Severity, did_you_mean};
 use crate::vocabulary::keyword::Keyword;
@@ -58,13 +57,6 @@ impl PlainOutput {
         };
         Reporter { context, format, verbose: self.verbose }
     }
-}
-
-#[derive(Args)]
-pub struct Load {
-    /// Suppose this many times the declared or measured traffic
-    #[arg(id = "load", long = "load", value_name = "TIMES", allow_negative_numbers = true)]
-    pub factor: Option<LoadFactor>,
 }
 
 #[derive(Args)]

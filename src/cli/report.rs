@@ -3,10 +3,10 @@
 use clap::{Args, ValueEnum};
 
 use super::context::Context;
-use super::options::Load;
 use super::outcome::{Exit, Outcome};
 use super::planning::Planning;
 use super::reporter::{Format, Reporter};
+use super::supposing::Supposing;
 use crate::ops;
 use crate::output::render;
 use crate::vocabulary::json;
@@ -24,7 +24,7 @@ pub struct Report {
     #[command(flatten)]
     planning: Planning,
     #[command(flatten)]
-    load: Load,
+    supposing: Supposing,
     /// For a terminal, for programs, or for a wiki or a comment
     #[arg(long, default_value = "text", ignore_case = true)]
     format: ReportFormat,
@@ -45,7 +45,7 @@ impl Report {
         let report = ops::report::report(
             self.planning.request(&context.workspace),
             &context.workspace.recorded()?,
-            self.load.factor,
+            self.supposing.supposition(),
         )?;
         let reporter = self.reporter(context);
         context.streams.out(&match self.format {

@@ -5,17 +5,14 @@ use super::plan;
 use super::proposal::Request;
 use crate::engine::plan::WhatIf;
 use crate::engine::report::{self, Report};
-use crate::knowledge::capacity::supposition::{Load, Supposition};
-use crate::knowledge::capacity::traffic::LoadFactor;
+use crate::knowledge::capacity::supposition::Supposition;
 use crate::model::Estate;
 use crate::vocabulary::diagnostic::{Code, Diagnostic, Harm};
 
-pub fn report(request: Request, recorded: &Estate, load: Option<LoadFactor>) -> Outcome<Report> {
+pub fn report(request: Request, recorded: &Estate, traffic: Supposition) -> Outcome<Report> {
     let mut request = request.or_states_alone(recorded);
     // A report describes an estate, however harmful the way there.
     request.options.hypothetical = Harm::CODES.into();
-    let loads = load.map(|load| Load { pattern: None, times: load.get() }).into_iter().collect();
-    let traffic = Supposition { loads, ..Supposition::default() };
     let planned = plan::make(&request, recorded, WhatIf { traffic, ..WhatIf::default() })?;
     let mut report = report::report(&planned);
     // Warnings are for `plan` to show. An error means that the estate described here can't be had.

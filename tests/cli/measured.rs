@@ -238,7 +238,9 @@ fn terraform_uses_it_with_no_state() {
     repo.write("week.json", usage("projects/example/locations/us-central1/clusters/events", busy("orders")));
     let plan = repo.json("plan --terraform tfplan.json --usage week.json");
     assert_eq!(plan["topics"]["google_managed_kafka_topic.orders"]["after"]["traffic_source"], "measured");
-    repo.ok("advise --terraform tfplan.json --usage week.json").says("+ vcpu_count =");
+    repo.ok("advise --terraform tfplan.json --usage week.json")
+        .says("`memory_bytes` is computed")
+        .says("Set vcpu_count to");
     assert!(!repo.ok("advise --terraform tfplan.json").says("from imported metrics").out.contains("`traffic`"));
 }
 

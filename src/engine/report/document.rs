@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::engine::plan::OutageSnapshot;
+use crate::knowledge::capacity::supposition::Supposition;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Caveats, Diagnostic};
 use crate::vocabulary::keyword::keywords;
@@ -17,8 +18,10 @@ pub struct Report {
     pub format_version: u32,
     /// The plan has errors, so the estate that this describes would be refused.
     pub refused: bool,
-    /// The multiple of the declared traffic that every figure supposes; null without `--load`.
+    /// The multiple of the declared traffic that is supposed for all that no pattern of `--load` picks.
     pub load: Option<Decimal>,
+    /// All that is supposed of the traffic; null for today's.
+    pub supposed: Option<Supposition>,
     /// Each cluster and enabled mapping whose traffic and limits are known, with the least headroom first.
     pub headroom: Vec<Headroom>,
     /// For each cluster whose brokers are known, what the loss of each of its zones does.

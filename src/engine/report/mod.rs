@@ -38,5 +38,15 @@ pub fn report(planned: &Planned) -> Report {
     caveats.not_checked.add("Zones and headroom, where the brokers aren't known", without_brokers);
 
     let Plan { refused, load, .. } = planned.plan;
-    Report { format_version: 1, refused, load, headroom, zone_loss, cost, caveats, diagnostics: Vec::new() }
+    Report {
+        format_version: 1,
+        refused,
+        load,
+        supposed: planned.plan.supposed.clone(),
+        headroom,
+        zone_loss,
+        cost,
+        caveats,
+        diagnostics: Vec::new(),
+    }
 }

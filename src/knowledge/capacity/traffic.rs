@@ -1,12 +1,6 @@
 //! The traffic that the arithmetic starts from.
 
-use std::fmt;
-use std::str::FromStr;
-
-use rust_decimal::Decimal;
-
 use crate::model::{Traffic, TrafficSource};
-use crate::vocabulary::phrases::grouped;
 use crate::vocabulary::units::Rate;
 
 /// The most that a configuration can declare, so no later sum can overflow.
@@ -42,34 +36,4 @@ pub fn multiplied(traffic: &Traffic, times: f64) -> Traffic {
         }
     };
     Traffic { produce: multiply(traffic.produce), consume: multiply(traffic.consume), source, ..traffic.clone() }
-}
-
-/// A multiple of the declared or measured traffic.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct LoadFactor(Decimal);
-
-impl LoadFactor {
-    const MAX: u32 = 1_000;
-
-    pub fn get(self) -> Decimal {
-        self.0
-    }
-}
-
-impl FromStr for LoadFactor {
-    type Err = String;
-
-    /// Takes `4`, `2.5` or `4x`.
-    fn from_str(text: &str) -> Result<Self, String> {
-        match Decimal::from_str(text.trim().trim_end_matches(['x', 'X', '×'])) {
-            Ok(factor) if factor > Decimal::ZERO && factor <= Self::MAX.into() => Ok(Self(factor.normalize())),
-            _ => Err(format!("write a number above 0 and up to {}, such as 4 or 2.5", grouped(Self::MAX))),
-        }
-    }
-}
-
-impl fmt::Display for LoadFactor {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
 }

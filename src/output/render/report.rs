@@ -47,8 +47,8 @@ fn document(report: &Report, verbose: bool) -> Vec<Node<'static>> {
 }
 
 fn headline(report: &Report) -> String {
-    let traffic = match report.load {
-        Some(load) => format!("At {load} times today's traffic"),
+    let traffic = match &report.supposed {
+        Some(supposed) => format!("At {}", supposed.describe("today's traffic")),
         None => "At today's traffic".to_owned(),
     };
     let past_a_limit = report.headroom.iter().filter(|headroom| headroom.times < Decimal::ONE).count();
@@ -70,7 +70,7 @@ fn headroom(report: &Report, verbose: bool) -> Table {
         let times = format!("~{}", times(headroom));
         vec![Cell::name(&headroom.address), tone.of(used), tone.of(times), headroom.detail.to_string().into()]
     });
-    let times_what = if report.load.is_some() { "times this load" } else { "times today" };
+    let times_what = if report.supposed.is_some() { "times this load" } else { "times today" };
     let columns = [Column::obvious("resource"), "used".into(), Column::figures(times_what), "then".into()];
     let rest = rest.first().map(|next| format!("and {} more, from ~{} times up", grouped(rest.len()), times(next)));
     Table::new(columns, rows).with_rest(rest)

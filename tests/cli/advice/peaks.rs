@@ -47,9 +47,10 @@ fn what_is_supposed_is_said_and_a_mistake_is_refused() {
     let plan = repo.json("plan --load orders=4 --for 6h");
     assert_eq!(plan["supposed"]["loads"], json!([{ "pattern": "orders", "times": 4 }]));
     repo.ok("plan --load 'shop.*=4' --for 6h").says("4 times the known traffic of shop.* for 6h").says("--for 6h`");
-    for command in ["plan", "advise"] {
+    for command in ["plan", "advise", "report"] {
         repo.fails(&format!("{command} --load audti=2")).says("matches no topic").says("did you mean `audit`?");
     }
+    repo.ok("report --load orders=4 --for 6h").says("At 4 times today's traffic of orders for 6h");
     repo.fails("plan --load =2").says("before the =");
     repo.fails("plan --load orders=0").says("write a number above 0");
     repo.fails("plan --for 6h").says("required arguments were not provided");
