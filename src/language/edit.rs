@@ -36,7 +36,7 @@ type Splice = (Range<usize>, String);
 pub fn amend(original: &str, amendments: &[&Amendment]) -> Result<String, String> {
     let Some(file) = amendments.first().map(|first| &first.at.file) else { return Ok(original.to_owned()) };
     let name = &file.name;
-    let has_changed = || format!("{name} has changed since it was read");
+    let has_changed = || format!("the file {name} has changed since it was read");
     if text::decode_lossily(original.as_bytes()).0 != file.text {
         return Err(has_changed());
     }

@@ -5,7 +5,7 @@ use std::io;
 
 use crate::engine::advise::{Objection, Subject};
 use crate::host::{self, Disk, EditedFile};
-use crate::language::{Amendment, Entry, Files, amend};
+use crate::language::{Amendment, Entry, Files, amend, join_path};
 use crate::vocabulary::limits;
 
 /// The changed files, by the names that they are read under.
@@ -31,17 +31,16 @@ impl Edited {
 
 fn edit(name: &str, amendments: &[&Amendment]) -> Result<EditedFile, Objection> {
     let of_file = |reason| Objection { about: Subject::File(name.to_owned()), reason };
-    if !host::is_within_folder(name) {
-        return Err(of_file(format!(
-            "{name} is a link, or is outside this folder, so other configurations may use it"
-        )));
+    let path = join_path(".", name);
+    if !host::is_within_folder(&path) {
+        return Err(of_file(format!("other configurations may use {name}, which is a link or is outside this folder")));
     }
     let bytes =
         Disk.read(name, limits::CONFIG_BYTES).map_err(|error| of_file(format!("can't read {name}: {error}")))?;
     let before = String::from_utf8(bytes)
-        .map_err(|_| of_file(format!("{name} is not in UTF-8; `brokerplan fmt` converts it")))?;
+        .map_err(|_| of_file(format!("the file {name} is not in UTF-8; `brokerplan fmt` converts it")))?;
     let after = amend(&before, amendments).map_err(|reason| Objection { about: Subject::Unknown, reason })?;
-    Ok(EditedFile { name: name.to_owned(), before, after })
+    Ok(EditedFile { name: path, before, after })
 }
 
 impl Files for Edited {

@@ -102,7 +102,7 @@ fn a_value_that_only_the_advised_use_is_changed_where_it_is_written() {
         Repo::with(&estate(&format!("variable \"size\" {{ default = 10 }}\n{}", slow("e", "batch_size = var.size"))));
     repo.write("prod.tfvars", "size = 20\n");
     repo.ok("advise --write --var size=20").says("No file changes");
-    repo.ok("advise --write --var-file prod.tfvars").says("to prod.tfvars");
+    repo.ok("advise --write --var-file ./prod.tfvars").says("to prod.tfvars");
     assert_eq!(repo.read("prod.tfvars"), "size = 2000\n");
 }
 
