@@ -7,6 +7,7 @@ use super::outcome::{Exit, Outcome};
 use super::planning::Planning;
 use super::reporter::{Format, Reporter};
 use super::supposing::Supposing;
+use crate::knowledge::forecast::DaysAhead;
 use crate::ops;
 use crate::output::render;
 use crate::vocabulary::json;
@@ -14,6 +15,7 @@ use crate::vocabulary::json;
 const EXAMPLES: &str = "\
 Examples:
   brokerplan report
+  brokerplan report --fail-within 30d
   brokerplan report --load 4 --format markdown > peak.md
   terraform show -json tfplan | brokerplan report --terraform -";
 
@@ -25,6 +27,9 @@ pub struct Report {
     planning: Planning,
     #[command(flatten)]
     supposing: Supposing,
+    /// Exit with 1 if a limit is reached within this time, such as 30d, or is passed already
+    #[arg(long, value_name = "DAYS")]
+    fail_within: Option<DaysAhead>,
     /// For a terminal, for programs, or for a wiki or a comment
     #[arg(long, default_value = "text", ignore_case = true)]
     format: ReportFormat,
@@ -54,7 +59,9 @@ impl Report {
             ReportFormat::Markdown => render::report::markdown(&report, self.verbose),
         })?;
         reporter.findings(&report.diagnostics);
-        Ok(if report.refused { Exit::Failure } else { Exit::Success })
+        let alarm = self.fail_within.and_then(|days| render::forecast::alarm(&report.headroom, days));
+        reporter.say(alarm.as_slice())?;
+        Ok(if report.refused || alarm.is_some() { Exit::Failure } else { Exit::Success })
     }
 
     pub fn reporter<'a>(&self, context: &'a Context) -> Reporter<'a> {

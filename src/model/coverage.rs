@@ -3,8 +3,6 @@
 use crate::vocabulary::keyword::keywords;
 use crate::vocabulary::units::{Duration, Timestamp};
 
-/// This much of a newer time stands for any longer one: it has every day of the week twice.
-const AMPLE: Duration = Duration::seconds(14 * 86_400);
 /// Two exports of the same length differ by the samples at their ends.
 const AS_LONG: f64 = 0.9;
 
@@ -54,6 +52,9 @@ pub enum Shortfall {
 }
 
 impl Coverage {
+    /// Plans use this much of the newest time. It has every day of the week twice.
+    pub const AMPLE: Duration = Duration::seconds(14 * 86_400);
+
     pub fn of(period: Period) -> Self {
         let seconds = period.to.as_second().abs_diff(period.from.as_second());
         let length = Duration::from_micros(seconds.saturating_mul(1_000_000));
@@ -65,7 +66,7 @@ impl Coverage {
         let gained = self.until.as_second() - earlier.until.as_second();
         if gained <= 0 {
             Some(Shortfall::NotNewer)
-        } else if self.length.in_seconds() < earlier.length.min(AMPLE).in_seconds() * AS_LONG {
+        } else if self.length.in_seconds() < earlier.length.min(Self::AMPLE).in_seconds() * AS_LONG {
             Some(Shortfall::Shorter)
         } else {
             None

@@ -10,6 +10,7 @@ mod cluster;
 mod config_value;
 mod coverage;
 mod data;
+mod days;
 mod default_configs;
 mod directory;
 mod drift;
@@ -49,6 +50,7 @@ pub use cluster::{BalanceBy, ClusterKind, ClusterSpec, External, Google, Host, M
 pub use config_value::is_same_config_value;
 pub use coverage::{Coverage, Measure, Period, Shortfall};
 pub use data::{Data, is_default};
+pub use days::{Daily, Days};
 pub use default_configs::{
     MAX_MESSAGE_BYTES, MIN_ISR, UNCLEAN_ELECTION, of_kafka as kafkas_default, of_service as default_config,
 };
@@ -85,4 +87,4 @@ pub use traffic::{Traffic, TrafficSource};
 pub use usage::{
     CloudName, ClusterName, MeasuredFunction, MeasuredTraffic, PeakAndMean, RegionalName, TopicName, Usage, find_named,
 };
-pub use workload::Workload;
+pub use workload::{TrafficHistory, Workload};

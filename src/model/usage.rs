@@ -9,6 +9,7 @@ use rust_decimal::Decimal;
 use super::cloud_names::{Arn, Function, Locator, same_project};
 use super::cluster::ClusterSpec;
 use super::coverage::{Coverage, Measure, Period};
+use super::days::Days;
 use super::esm::QueueSource;
 use super::text::Text;
 use super::traffic::{Traffic, TrafficSource};
@@ -187,6 +188,8 @@ pub struct MeasuredTraffic {
     pub period: Option<Period>,
     /// Of each figure that came from series.
     pub coverage: BTreeMap<Measure, Coverage>,
+    /// Of a topic's `produce`, or a queue's `records_per_second`.
+    pub days: Days,
 }
 
 impl MeasuredTraffic {
@@ -213,4 +216,5 @@ pub struct MeasuredFunction {
     pub duration: PeakAndMean<Duration>,
     pub period: Option<Period>,
     pub coverage: Option<Coverage>,
+    pub days: Days,
 }

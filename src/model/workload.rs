@@ -5,10 +5,18 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::days::Days;
 use super::traffic::Traffic;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::growth::Growth;
-use crate::vocabulary::units::Duration;
+use crate::vocabulary::units::{Duration, Timestamp};
+
+#[derive(Clone, Debug)]
+pub struct TrafficHistory {
+    pub days: Days,
+    /// What its figures count: 1 for a topic's bytes, or the size of a queue's messages.
+    pub bytes_each: f64,
+}
 
 /// A resource that is not listed is judged on what it declares.
 #[derive(Clone, Debug, Default)]
@@ -17,6 +25,10 @@ pub struct Workload {
     pub traffic: HashMap<Address, Traffic>,
     /// Of a mapping's function.
     pub durations: HashMap<Address, Duration>,
+    /// Of a topic, or of what a mapping reads.
+    pub histories: HashMap<Address, TrafficHistory>,
+    /// The newest sample, from which forecasts count.
+    pub measured_until: Option<Timestamp>,
     /// Of Kafka's own topics, by their cluster and then by name.
     pub internal: HashMap<Address, HashMap<String, Traffic>>,
     /// The topics whose measured traffic is only a lower bound.

@@ -15,6 +15,7 @@ mod examples;
 mod export;
 mod expressions;
 mod faults;
+mod forecasts;
 mod fuzz;
 mod harm;
 mod import;

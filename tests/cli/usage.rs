@@ -2,6 +2,7 @@
 //!
 //! In every fixture, two brokers take 2, 6, 2, 2 and 2, 2, 4, 0 MB/s of the topic `t`: a peak of 8 and a mean of 5.
 
+mod history;
 mod lowering;
 mod refresh;
 

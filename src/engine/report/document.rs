@@ -11,6 +11,7 @@ use crate::knowledge::capacity::supposition::Supposition;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Caveats, Diagnostic};
 use crate::vocabulary::keyword::keywords;
+use crate::vocabulary::units::Day;
 
 /// What `report --format json` writes. Every figure in it is an estimate.
 #[derive(Debug, Default, Serialize, JsonSchema)]
@@ -49,6 +50,38 @@ pub struct Headroom {
     pub times: Decimal,
     /// What happens then, in words.
     pub detail: String,
+    /// Until it reaches a limit, from the newest sample. 0 if it is past one, and null if nothing grows towards one.
+    pub days_left: Option<u32>,
+    /// Null if it has neither `days_left` nor a trend, and with `--load`.
+    pub forecast: Option<Forecast>,
+}
+
+/// The course of a cluster or a mapping towards one limit.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Forecast {
+    /// The one that it reaches first, or else the nearest. Traffic grows unevenly, so it may not be the headroom's.
+    pub limit: Limit,
+    /// What happens then, in words.
+    pub detail: String,
+    /// The day that the days left count from; null if no measurement has a date.
+    pub from: Option<Day>,
+    /// The ends of the range around `days_left`. Each is null if the limit isn't reached at that end.
+    pub least_days_left: Option<u32>,
+    pub most_days_left: Option<u32>,
+    /// Of a cluster: each day that was measured, as today's brokers would have borne it.
+    pub history: Vec<Point>,
+    /// Of a cluster: some of the days to come, starting with that of the newest sample.
+    pub ahead: Vec<Point>,
+}
+
+/// One day of a chart. Each figure is the part of the limit that is used, so the limit is at 1.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Point {
+    pub day: Day,
+    pub value: Decimal,
+    /// The ends of the range. In the history, both are `value`.
+    pub low: Decimal,
+    pub high: Decimal,
 }
 
 keywords! {

@@ -4,14 +4,14 @@
 
 use super::document::{Headroom, Limit};
 use crate::engine::sizing::Strain;
-use crate::knowledge::capacity::disk::{DiskUse, replica_sizes};
+use crate::knowledge::capacity::disk::{DiskLimit, DiskUse, replica_sizes};
 use crate::knowledge::capacity::figures::{ClusterFigures, Survey};
 use crate::knowledge::capacity::placed::PlacedTopic;
 use crate::knowledge::capacity::pollers::{Bottleneck, EsmCapacity};
 use crate::knowledge::capacity::services::msk;
 use crate::knowledge::capacity::throughput::OVERLOADED_PERCENT;
 use crate::knowledge::capacity::traffic::{multiplied, share_of};
-use crate::model::{Cluster, Index, Service, Traffic};
+use crate::model::{Cluster, Service, Traffic};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Caveats, declared_or_measured};
 use crate::vocabulary::message::{attribute, message};
@@ -25,10 +25,10 @@ const HIGHEST_MULTIPLE: f64 = 1e6;
 const PRECISION: f64 = 1e-4;
 
 /// One limit, and the multiple of the traffic that reaches it.
-struct Reached {
-    limit: Limit,
-    times: f64,
-    detail: String,
+pub struct Reached {
+    pub limit: Limit,
+    pub times: f64,
+    pub detail: String,
 }
 
 pub fn rank(survey: &Survey, caveats: &mut Caveats) -> Vec<Headroom> {
@@ -41,8 +41,17 @@ pub fn rank(survey: &Survey, caveats: &mut Caveats) -> Vec<Headroom> {
 impl Reached {
     fn by(self, address: &Address) -> Headroom {
         let times = figure(self.times);
-        Headroom { address: address.clone(), limit: self.limit, times, detail: self.detail }
+        let days_left = (self.times < 1.0).then_some(0);
+        Headroom { address: address.clone(), limit: self.limit, times, detail: self.detail, days_left, forecast: None }
     }
+
+    pub fn disk(disk: DiskLimit, times: f64) -> Self {
+        Self { limit: Limit::Disk, times, detail: format!("a disk is {}% full", disk.threshold_percent) }
+    }
+}
+
+fn first(limits: impl IntoIterator<Item = Option<Reached>>) -> Option<Reached> {
+    limits.into_iter().flatten().min_by(|a, b| a.times.total_cmp(&b.times))
 }
 
 fn of_clusters(survey: &Survey, caveats: &mut Caveats) -> Vec<Headroom> {
@@ -82,15 +91,9 @@ fn of_clusters(survey: &Survey, caveats: &mut Caveats) -> Vec<Headroom> {
         if figures.knows_disks_later && figures.disk_limit.is_none() {
             without_disk.push(address);
         }
-        let limits = [
-            overload(cluster, figures),
-            overload_without_a_zone(figures),
-            full_disk(cluster, &topics, figures),
-            hot_partition_on_express(&survey.index, address, cluster),
-        ];
-        if let Some(first) = limits.into_iter().flatten().min_by(|a, b| a.times.total_cmp(&b.times)) {
-            headroom.push(first.by(address));
-        }
+        let addressed = survey.index.topics_on(address).iter().map(|&(address, _)| address).zip(topics.iter().copied());
+        let limits = [of_brokers(cluster, figures, addressed), full_disk(cluster, &topics, figures)];
+        headroom.extend(first(limits).map(|reached| reached.by(address)));
     }
     let not_checked = &mut caveats.not_checked;
     not_checked.add(message!("Headroom, without {} on any topic", declared_or_measured("traffic")), without_traffic);
@@ -98,6 +101,15 @@ fn of_clusters(survey: &Survey, caveats: &mut Caveats) -> Vec<Headroom> {
     not_checked.add("Throughput, without figures for the brokers", without_capacity);
     not_checked.add(message!("Disks, without {}", attribute("disk_per_broker")), without_disk);
     headroom
+}
+
+/// The first limit on what the brokers carry.
+pub fn of_brokers<'a>(
+    cluster: &Cluster,
+    figures: &ClusterFigures,
+    topics: impl Iterator<Item = (&'a Address, PlacedTopic<'a>)>,
+) -> Option<Reached> {
+    first([overload(cluster, figures), overload_without_a_zone(figures), hot_partition_on_express(cluster, topics)])
 }
 
 fn overload(cluster: &Cluster, figures: &ClusterFigures) -> Option<Reached> {
@@ -121,13 +133,15 @@ fn overload_without_a_zone(figures: &ClusterFigures) -> Option<Reached> {
     Some(Reached { limit: Limit::ZoneLoss, times: Strain::of(figures).without_a_zone.recip(), detail })
 }
 
-fn hot_partition_on_express(index: &Index, address: &Address, cluster: &Cluster) -> Option<Reached> {
+fn hot_partition_on_express<'a>(
+    cluster: &Cluster,
+    topics: impl Iterator<Item = (&'a Address, PlacedTopic<'a>)>,
+) -> Option<Reached> {
     if !matches!(&cluster.spec.service, Service::Msk(service) if service.is_express()) {
         return None;
     }
-    let rates = index.topics_on(address).iter().filter_map(|&(address, topic)| {
-        Some((busiest_partition(index.traffic(address, &topic.spec.traffic)?, topic.spec.partitions?)?, address))
-    });
+    let rates = topics
+        .filter_map(|(address, topic)| Some((busiest_partition(topic.traffic?, topic.spec.partitions?)?, address)));
     let (rate, address) = rates.max()?;
     let most = msk::EXPRESS_PARTITION_THROUGHPUT;
     let detail = format!("a partition of {address} gets the {} that Express takes", most.rounded());
@@ -157,8 +171,7 @@ fn full_disk(cluster: &Cluster, topics: &[PlacedTopic], figures: &ClusterFigures
             fits = middle;
         }
     }
-    let detail = format!("a disk is {}% full", disk.threshold_percent);
-    Some(Reached { limit: Limit::Disk, times: fits, detail })
+    Some(Reached::disk(disk, fits))
 }
 
 /// The most bytes that any broker must hold with this multiple of the traffic.
@@ -186,15 +199,10 @@ fn of_esms(survey: &Survey, caveats: &mut Caveats) -> Vec<Headroom> {
             continue;
         }
         let reader = EsmCapacity::new(&survey.index, address, &esm.spec);
-        let Some(mut reached) = falling_behind(reader) else {
+        let Some(reached) = of_reader(reader) else {
             without_traffic.push(address);
             continue;
         };
-        if let Some(hot) = hot_partition_for_one_poller(reader)
-            && hot.times < reached.times
-        {
-            reached = hot;
-        }
         if reader.duration.is_none() {
             without_duration.push(address);
         }
@@ -208,6 +216,10 @@ fn of_esms(survey: &Survey, caveats: &mut Caveats) -> Vec<Headroom> {
 }
 
 /// `None` if it has no traffic.
+pub fn of_reader(reader: EsmCapacity) -> Option<Reached> {
+    first([falling_behind(reader), hot_partition_for_one_poller(reader)])
+}
+
 fn falling_behind(reader: EsmCapacity) -> Option<Reached> {
     let produced = reader.traffic?.produce.get();
     if produced == 0 {

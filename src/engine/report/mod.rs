@@ -2,12 +2,13 @@
 
 mod bill;
 mod document;
+mod forecast;
 mod headroom;
 mod owners;
 
 use std::collections::BTreeMap;
 
-pub use document::{Bill, Headroom, Report};
+pub use document::{Bill, Forecast, Headroom, Point, Report};
 
 use crate::engine::plan::{OutageSnapshot, Plan, Planned};
 use crate::knowledge::capacity::figures::Survey;
@@ -17,7 +18,8 @@ use crate::vocabulary::order::IntoMap;
 pub fn report(planned: &Planned) -> Report {
     let survey = Survey::of(&planned.after, &planned.workload);
     let mut caveats = Caveats::default();
-    let headroom = headroom::rank(&survey, &mut caveats);
+    let mut headroom = headroom::rank(&survey, &mut caveats);
+    forecast::add_to(&mut headroom, planned, &mut caveats);
     let cost = bill::split(&planned.plan, &survey.index, &mut caveats);
 
     let mut zone_loss = BTreeMap::new();

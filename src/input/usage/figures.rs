@@ -7,9 +7,10 @@ use std::collections::{BTreeMap, HashMap};
 use rust_decimal::Decimal;
 use rust_decimal::prelude::{FromPrimitive, ToPrimitive};
 
+use super::history;
 use super::series::{Quantity, Sample, Sampling, Series};
 use super::timeline::Timeline;
-use crate::model::{Coverage, Measure, MeasuredFunction, MeasuredTraffic, PeakAndMean, Period};
+use crate::model::{Coverage, Days, Measure, MeasuredFunction, MeasuredTraffic, PeakAndMean, Period};
 use crate::store::usage::MOST_PER_SECOND;
 use crate::vocabulary::order::{IntoMap, Order};
 use crate::vocabulary::units::{Bytes, Duration, Rate, Timestamp};
@@ -39,6 +40,30 @@ impl Gathered {
             samples.dedup_by_key(|sample| sample.from);
         }
         Self(gathered)
+    }
+
+    /// Keeps only the time that plans use. Each quantity may come from an export of its own, so each has its own end.
+    pub fn keep_newest(&mut self) {
+        for reporters in self.0.values_mut().flat_map(BTreeMap::values_mut) {
+            let end = reporters.values().filter_map(|samples| samples.last()).map(|last| last.to).fold(0.0, f64::max);
+            let start = end - Coverage::AMPLE.in_seconds();
+            reporters.retain(|_, samples| samples.last().is_none_or(|last| last.to > start));
+            for samples in reporters.values_mut() {
+                // A counter's first rate needs the sample before it.
+                samples.drain(..samples.partition_point(|sample| sample.from <= start).saturating_sub(1));
+            }
+        }
+    }
+
+    /// `most_series` is how many brokers the topic is on.
+    pub fn days_of(&self, quantity: Quantity, most_series: Option<u32>) -> Days {
+        let days = |timeline| history::of_rates(&timeline, most_series.unwrap_or(u32::MAX));
+        self.timeline(quantity).map(days).unwrap_or_default()
+    }
+
+    pub fn days_of_function(&self) -> Days {
+        let days = |period| history::of_durations(self.samples(Quantity::Milliseconds), period, self.weight());
+        self.timeline(Quantity::Milliseconds).as_ref().and_then(period).map(days).unwrap_or_default()
     }
 
     pub fn timeline(&self, quantity: Quantity) -> Option<Timeline> {
@@ -94,6 +119,7 @@ impl Gathered {
             record_size,
             hot_partitions: if self.has_skew(partitions) { self.hot_partitions() } else { BTreeMap::new() },
             period: leading.and_then(period),
+            days: Days::default(),
         }
     }
 
@@ -105,17 +131,22 @@ impl Gathered {
             duration: both(PeakAndMean { peak, mean }, duration),
             period: self.timeline(Quantity::Milliseconds).as_ref().and_then(period),
             coverage: self.coverage_of_samples(Quantity::Milliseconds),
+            days: Days::default(),
         })
     }
 
     /// Each period counts by its number of messages or invocations, where that is known.
-    fn weighted_mean(&self, quantity: Quantity) -> f64 {
+    fn weight(&self) -> impl Fn(&Sample) -> f64 {
         let counts: HashMap<u64, f64> =
             self.samples(Quantity::Records).iter().map(|count| (count.from.to_bits(), count.value)).collect();
-        let weight = |sample: &Sample| counts.get(&sample.from.to_bits()).copied().unwrap_or(1.0);
+        move |sample| counts.get(&sample.from.to_bits()).copied().unwrap_or(1.0)
+    }
+
+    fn weighted_mean(&self, quantity: Quantity) -> f64 {
+        let weight = self.weight();
         let samples = self.samples(quantity);
         samples.iter().map(|sample| sample.value * weight(sample)).sum::<f64>()
-            / samples.iter().map(weight).sum::<f64>()
+            / samples.iter().map(&weight).sum::<f64>()
     }
 
     /// Even a single sample has a time.
@@ -173,7 +204,7 @@ pub fn size_of_records(bytes: f64) -> Option<Bytes> {
     if bytes.is_finite() && bytes > 0.0 { Bytes::new(whole(bytes).max(1)) } else { None }
 }
 
-fn duration(milliseconds: f64) -> Duration {
+pub fn duration(milliseconds: f64) -> Duration {
     Duration::from_micros(whole(milliseconds * 1e3).max(1))
 }
 
@@ -181,7 +212,7 @@ fn whole(value: f64) -> u64 {
     rounded(value).round().to_u64().unwrap_or(0)
 }
 
-fn rounded(value: f64) -> Decimal {
+pub fn rounded(value: f64) -> Decimal {
     let exact = Decimal::from_f64(value.min(MOST_PER_SECOND as f64)).unwrap_or_default().round_dp(6);
     exact.round_sf(DIGITS).unwrap_or(exact).normalize()
 }

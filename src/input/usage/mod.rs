@@ -1,11 +1,12 @@
 //! Measured usage: from exports of metrics to a few figures for each topic, queue and function.
 //!
 //! `readers` turn each file into an `Export` of series. `record` finds each series' cluster (`clusters`), adds up the
-//! brokers (`timeline`), reduces them to `figures`, and puts those among the earlier ones (`update`).
+//! brokers (`timeline`), reduces them to `figures` and a `history`, and puts those among the earlier ones (`update`).
 //! `queries` are what `refresh` asks for, and `load` picks out the series for a replay.
 
 mod clusters;
 mod figures;
+mod history;
 mod load;
 pub mod queries;
 mod readers;

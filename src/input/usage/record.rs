@@ -5,9 +5,9 @@ use std::fmt::Display;
 
 use super::clusters::{Known, Spread};
 use super::figures::Gathered;
-use super::series::{ClusterHint, Export, Series, Subject};
+use super::series::{ClusterHint, Export, Quantity, Series, Subject};
 use super::update::{self, Update};
-use crate::model::{ClusterName, MeasuredTraffic, RegionalName, Shortfall, Usage};
+use crate::model::{ClusterName, MeasuredFunction, MeasuredTraffic, RegionalName, Shortfall, Usage};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{examples, quoted};
@@ -121,11 +121,13 @@ impl Recorder<'_> {
     fn topic(&mut self, cluster: ClusterName, name: String, evidence: Evidence) {
         let spread = self.recorded_spread(&cluster, &name);
         let partitions = spread.partitions;
-        let series = Gathered::new(evidence.series);
+        let mut series = Gathered::new(evidence.series);
+        let days = series.days_of(Quantity::BytesIn, spread.holders);
+        series.keep_newest();
         if series.lacks_partitions(partitions) {
             self.remark(Remark::MissingPartitions, &name);
         }
-        let measured = series.traffic(partitions);
+        let measured = MeasuredTraffic { days, ..series.traffic(partitions) };
         if evidence.stated.is_none() && measured == MeasuredTraffic::default() {
             if !series.lacks_partitions(partitions) {
                 self.remark(Remark::TooShort, &name);
@@ -175,7 +177,10 @@ impl Recorder<'_> {
     fn queue(&mut self, name: RegionalName, evidence: Evidence) {
         let (name, old) = update::take(&mut self.usage.queues, name);
         let mut update = Update::new(evidence.is_partial, Spread::default());
-        let traffic = update.queue(old.unwrap_or_default(), Gathered::new(evidence.series).traffic(None));
+        let mut series = Gathered::new(evidence.series);
+        let days = series.days_of(Quantity::Records, None);
+        series.keep_newest();
+        let traffic = update.queue(old.unwrap_or_default(), MeasuredTraffic { days, ..series.traffic(None) });
         self.remark_on_kept(&name, &update);
         if traffic.produce.is_none() {
             self.remark(Remark::NoProduce, &name);
@@ -187,12 +192,15 @@ impl Recorder<'_> {
     }
 
     fn function(&mut self, name: RegionalName, evidence: Evidence) {
-        let Some(function) = Gathered::new(evidence.series).function() else {
+        let mut series = Gathered::new(evidence.series);
+        let days = series.days_of_function();
+        series.keep_newest();
+        let Some(function) = series.function() else {
             return self.remark(Remark::TooShort, name);
         };
         let (name, old) = update::take(&mut self.usage.functions, name);
         let mut update = Update::new(evidence.is_partial, Spread::default());
-        let function = update.function(old, function);
+        let function = update.function(old, MeasuredFunction { days, ..function });
         self.remark_on_kept(&name, &update);
         self.measured.functions.insert(name.clone(), function.clone());
         self.usage.functions.insert(name, function);

@@ -5,6 +5,7 @@
 
 use super::series::{Sample, Sampling};
 use crate::model::PeakAndMean;
+use crate::vocabulary::units::Day;
 
 /// A query's step may be shorter than the scrape's, and its counters then move in jumps that look like peaks.
 const LEAST_STEP_SECONDS: f64 = 60.0;
@@ -13,6 +14,8 @@ const MOST_STEPS_BRIDGED: f64 = 30.0;
 /// With `STEPS_PER_SPAN`, bounds the work for a few samples that are very far apart.
 const STEPS_ALWAYS_ALLOWED: usize = 25_000;
 const STEPS_PER_SPAN: usize = 16;
+/// A longer step says too little of any one day.
+const LONGEST_DAILY_STEP: f64 = 1.1 * Day::SECONDS;
 
 pub struct Timeline {
     /// In seconds since 1970.
@@ -20,8 +23,6 @@ pub struct Timeline {
     pub end: f64,
     step_seconds: f64,
     steps: Vec<Step>,
-    /// The time that each series has samples for, added up.
-    series_seconds: f64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -31,6 +32,29 @@ struct Step {
     assumed: f64,
     /// How much of the step has any sample.
     seconds: f64,
+    /// The time that each series has samples for, added up.
+    series_seconds: f64,
+}
+
+/// The steps of one day, added up.
+pub struct DayOfSteps {
+    pub day: Day,
+    /// How much of it has any sample.
+    pub seconds: f64,
+    series_seconds: f64,
+    total: f64,
+    peak: f64,
+}
+
+impl DayOfSteps {
+    pub fn peak_and_mean(&self) -> PeakAndMean<f64> {
+        let mean = self.total / self.seconds;
+        PeakAndMean { peak: self.peak.max(mean), mean }
+    }
+
+    pub fn series(&self) -> u32 {
+        (self.series_seconds / self.seconds).round() as u32
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -68,7 +92,7 @@ impl Timeline {
         let step_seconds = usual_step.max(LEAST_STEP_SECONDS).max((end - start) / most_steps as f64);
 
         let steps = vec![Step::default(); ((end - start) / step_seconds).ceil() as usize];
-        let mut timeline = Self { start, end, step_seconds, steps, series_seconds: 0.0 };
+        let mut timeline = Self { start, end, step_seconds, steps };
         for spans in &series {
             timeline.add(spans);
         }
@@ -93,14 +117,14 @@ impl Timeline {
                 }
                 *covered += overlap;
                 step.seconds = step.seconds.max(*covered);
+                step.series_seconds += overlap;
             }
         }
-        self.series_seconds += covered.iter().sum::<f64>();
     }
 
     /// How many series there are at a time, on average. A broker that gets another address still counts once.
     pub fn series(&self) -> u32 {
-        (self.series_seconds / (self.end - self.start)).round() as u32
+        (self.steps.iter().map(|step| step.series_seconds).sum::<f64>() / (self.end - self.start)).round() as u32
     }
 
     /// Stretches a series to both ends, where it misses them only because it was sampled at other moments.
@@ -127,6 +151,34 @@ impl Timeline {
         self.sampled_steps().map(move |(index, step)| {
             (index as f64 * self.step_seconds, ((step.measured + step.assumed) / step.seconds).min(peak))
         })
+    }
+
+    /// A step that goes past midnight is shared between its days.
+    pub fn days(&self) -> Vec<DayOfSteps> {
+        let mut days: Vec<DayOfSteps> = Vec::new();
+        for (index, step) in self.sampled_steps().filter(|_| self.step_seconds <= LONGEST_DAILY_STEP) {
+            let from = self.start + index as f64 * self.step_seconds;
+            let to = self.end.min(from + self.step_seconds);
+            for day in [0, 1, 2].map(|later| Day::at(from).plus(later)) {
+                let share = (to.min(day.start() + Day::SECONDS) - from.max(day.start())) / (to - from);
+                if share <= 0.0 || share.is_nan() {
+                    break;
+                }
+                let mut sum = days.pop_if(|last| last.day == day).unwrap_or(DayOfSteps {
+                    day,
+                    seconds: 0.0,
+                    series_seconds: 0.0,
+                    total: 0.0,
+                    peak: 0.0,
+                });
+                sum.seconds += step.seconds * share;
+                sum.series_seconds += step.series_seconds * share;
+                sum.total += (step.measured + step.assumed) * share;
+                sum.peak = sum.peak.max(step.measured / step.seconds);
+                days.push(sum);
+            }
+        }
+        days
     }
 
     fn sampled_steps(&self) -> impl Iterator<Item = (usize, &Step)> {

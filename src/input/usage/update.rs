@@ -1,6 +1,6 @@
 //! Puts new figures in among the old ones. Whatever was not measured again is kept.
 //!
-//! Any metrics may raise a figure. Only those that are newer and whole may lower it.
+//! Any metrics may raise a figure. Only those that are newer and whole may lower it. Only whole ones add days.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,9 +8,10 @@ use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 
 use super::clusters::Spread;
-use super::figures::{both, rate, size_of_records};
+use super::figures::{both, duration, rate, rounded, size_of_records};
+use super::history;
 use crate::model::{
-    CloudName, Coverage, Measure, MeasuredFunction, MeasuredTraffic, PeakAndMean, Period, Shortfall, Traffic,
+    CloudName, Coverage, Days, Measure, MeasuredFunction, MeasuredTraffic, PeakAndMean, Period, Shortfall, Traffic,
     find_named,
 };
 
@@ -42,8 +43,14 @@ impl Update {
         Self { is_partial, spread, ..Self::default() }
     }
 
-    pub fn topic(&mut self, old: MeasuredTraffic, new: MeasuredTraffic) -> MeasuredTraffic {
+    pub fn topic(&mut self, old: MeasuredTraffic, mut new: MeasuredTraffic) -> MeasuredTraffic {
         self.begin(old.coverage, new.coverage);
+        let days = self.days(Measure::Produce, &old.days, &new.days);
+        let were_measured_together = are_alike(&self.new, Measure::Produce, Measure::Records);
+        let bytes = new.produce.map(|produce| both(produce, |rate| rate.get() as f64));
+        if let Some(longer) = self.lengthen(Measure::Produce, bytes, &mut new.period, &old.days) {
+            new.produce = Some(both(longer, rate));
+        }
         let produce = self.figure(Measure::Produce, old.produce, new.produce, PeakAndMean::max);
         // Until it is measured, `consume` is taken to be `produce`, and that is a figure to keep too.
         let is_below_default = new.consume.zip(produce).is_some_and(|(consume, produce)| consume.peak < produce.peak);
@@ -64,10 +71,10 @@ impl Update {
         let is_stated = new.period.is_none();
         let record_size = if is_stated {
             new.record_size.filter(|_| produce == new.produce)
-        } else if !self.are_alike(Measure::Produce, Measure::Records) {
-            None
         } else if is_taken(Measure::Produce) && is_taken(Measure::Records) {
-            new.record_size
+            new.record_size.filter(|_| were_measured_together)
+        } else if !are_alike(&self.coverage, Measure::Produce, Measure::Records) {
+            None
         } else if (is_taken(Measure::Produce) || is_taken(Measure::Records)) && new.record_size.is_none() {
             produce.zip(records).and_then(|(bytes, count)| size_of_records(bytes.mean.get() as f64 / float(count.mean)))
         } else {
@@ -86,12 +93,18 @@ impl Update {
             hot_partitions: skew.unwrap_or_default(),
             period,
             coverage: std::mem::take(&mut self.coverage),
+            days,
         }
     }
 
     /// SQS counts messages and not bytes. Without their size the default serves, which still gives the right count.
-    pub fn queue(&mut self, old: MeasuredTraffic, new: MeasuredTraffic) -> MeasuredTraffic {
+    pub fn queue(&mut self, old: MeasuredTraffic, mut new: MeasuredTraffic) -> MeasuredTraffic {
         self.begin(old.coverage, new.coverage);
+        let days = self.days(Measure::Records, &old.days, &new.days);
+        let count = new.records_per_second.map(|records| both(records, float));
+        if let Some(longer) = self.lengthen(Measure::Records, count, &mut new.period, &old.days) {
+            new.records_per_second = Some(both(longer, rounded));
+        }
         let records = self.figure(Measure::Records, old.records_per_second, new.records_per_second, PeakAndMean::max);
         let record_size = self.figure(Measure::RecordSize, old.record_size, new.record_size, Ord::max);
         let bytes = record_size.unwrap_or(Traffic::DEFAULT_RECORD_SIZE).get() as f64;
@@ -102,19 +115,27 @@ impl Update {
             record_size,
             period: self.period(Measure::Records, records != old.records_per_second, old.period, new.period),
             coverage: std::mem::take(&mut self.coverage),
+            days,
             ..old
         }
     }
 
-    pub fn function(&mut self, old: Option<MeasuredFunction>, new: MeasuredFunction) -> MeasuredFunction {
+    pub fn function(&mut self, old: Option<MeasuredFunction>, mut new: MeasuredFunction) -> MeasuredFunction {
         let by_measure = |coverage: Option<Coverage>| coverage.map(|it| (Measure::Duration, it)).into_iter().collect();
         self.begin(by_measure(old.as_ref().and_then(|old| old.coverage)), by_measure(new.coverage));
+        let recorded = old.as_ref().map(|old| old.days.clone()).unwrap_or_default();
+        let days = self.days(Measure::Duration, &recorded, &new.days);
+        let milliseconds = both(new.duration, |it| it.in_seconds() * 1e3);
+        if let Some(longer) = self.lengthen(Measure::Duration, Some(milliseconds), &mut new.period, &recorded) {
+            new.duration = both(longer, duration);
+        }
         let earlier = old.as_ref().map(|old| old.duration);
         let duration = self.figure(Measure::Duration, earlier, Some(new.duration), PeakAndMean::max);
         MeasuredFunction {
             duration: duration.unwrap_or(new.duration),
             period: self.period(Measure::Duration, duration != earlier, old.and_then(|old| old.period), new.period),
             coverage: self.coverage.remove(&Measure::Duration),
+            days,
         }
     }
 
@@ -126,6 +147,30 @@ impl Update {
         self.coverage = earlier;
         self.new = new;
         self.taken.clear();
+    }
+
+    /// Days that lack some of their traffic would flatten a trend. The first metrics set the bar for later ones.
+    fn days(&self, measure: Measure, recorded: &Days, new: &Days) -> Days {
+        let earlier = self.coverage.get(&measure).copied();
+        let lacks_series = earlier.is_some() && self.shortfall(measure, earlier) == Some(Shortfall::FewerSeries);
+        if self.is_partial || lacks_series { recorded.clone() } else { recorded.with(new.iter().copied()) }
+    }
+
+    /// The new figures together with the recorded days before them, if they may lower a figure but for their length.
+    fn lengthen(
+        &mut self,
+        measure: Measure,
+        new: Option<PeakAndMean<f64>>,
+        period: &mut Option<Period>,
+        recorded: &Days,
+    ) -> Option<PeakAndMean<f64>> {
+        if !matches!(self.shortfall(measure, self.coverage.get(&measure).copied()), None | Some(Shortfall::Shorter)) {
+            return None;
+        }
+        let longer = history::lengthened(new?, *self.new.get(&measure)?, recorded)?;
+        self.new.insert(measure, longer.coverage);
+        *period = Some(Period { from: longer.from, to: longer.coverage.until });
+        Some(longer.figures)
     }
 
     /// The new value if it may replace the old one, and else the `larger` of the two. Its coverage follows.
@@ -184,11 +229,6 @@ impl Update {
         if is_alike && !self.is_partial { None } else { self.shortfall(measure, produce) }
     }
 
-    fn are_alike(&self, one: Measure, other: Measure) -> bool {
-        let both = self.coverage.get(&one).zip(self.coverage.get(&other));
-        both.is_some_and(|(one, other)| one.is_like(*other) && one.is_partial == other.is_partial)
-    }
-
     fn period(&self, measure: Measure, is_raised: bool, old: Option<Period>, new: Option<Period>) -> Option<Period> {
         if self.taken.contains(&measure) {
             new
@@ -198,6 +238,11 @@ impl Update {
             old
         }
     }
+}
+
+fn are_alike(coverage: &BTreeMap<Measure, Coverage>, one: Measure, other: Measure) -> bool {
+    let both = coverage.get(&one).zip(coverage.get(&other));
+    both.is_some_and(|(one, other)| one.is_like(*other) && one.is_partial == other.is_partial)
 }
 
 /// The one whose busiest partition takes more.

@@ -10,8 +10,8 @@ use rust_decimal::Decimal;
 use super::succession::{self, Predecessors};
 use super::traffic::share_of;
 use crate::model::{
-    Changes, ClusterName, Estate, Index, MeasuredTraffic, Origin, Period, Source, Traffic, TrafficSource, Usage,
-    Workload, find_named,
+    Changes, ClusterName, Estate, Index, MeasuredTraffic, Origin, Period, Source, Traffic, TrafficHistory,
+    TrafficSource, Usage, Workload, find_named,
 };
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::Caveats;
@@ -80,6 +80,7 @@ impl Measured {
             let block = blocks.get(address).copied().unwrap_or(&topic.origin);
             let skew = skew_within(&measured, topic.spec.partitions);
             all.add(address, combine(topic.spec.traffic.as_ref(), &measured, skew, block), measured.period);
+            all.add_history(address, &measured, 1.0);
             of_topics.insert(address, measured);
         }
         for (address, cluster) in &estate.clusters {
@@ -103,6 +104,8 @@ impl Measured {
             if let Some(measured) = measured {
                 let block = blocks.get(address).copied().unwrap_or(&esm.origin);
                 all.add(address, combine(esm.spec.traffic.as_ref(), measured, BTreeMap::new(), block), measured.period);
+                let message_size = measured.record_size.unwrap_or(Traffic::DEFAULT_RECORD_SIZE).get() as f64;
+                all.add_history(address, measured, if esm.spec.kafka().is_some() { 1.0 } else { message_size });
             }
             if let Some(function) = usage.function(&esm.spec.function).filter(|_| esm.spec.duration.is_none()) {
                 all.workload.durations.insert(address.clone(), function.duration.mean);
@@ -116,6 +119,14 @@ impl Measured {
         if let Some(traffic) = traffic {
             self.workload.traffic.insert(address.clone(), traffic);
             self.cover(period);
+        }
+    }
+
+    fn add_history(&mut self, address: &Address, measured: &MeasuredTraffic, bytes_each: f64) {
+        let newest = &mut self.workload.measured_until;
+        *newest = measured.period.map(|period| period.to).max(*newest);
+        if !measured.days.is_empty() {
+            self.workload.histories.insert(address.clone(), TrafficHistory { days: measured.days.clone(), bytes_each });
         }
     }
 

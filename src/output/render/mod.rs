@@ -12,6 +12,7 @@ mod escape;
 pub mod explain;
 mod figures;
 mod folding;
+pub mod forecast;
 pub mod github;
 mod markdown;
 pub mod plan;

@@ -7,8 +7,8 @@ use rust_decimal::{Decimal, RoundingStrategy};
 use super::document::{Cell, Column, Fragment, Line, Node, Section, Table, Tone};
 use super::figures::{cost_basis, money, percent};
 use super::folding::gathered;
-use super::markdown;
 use super::terminal::{self, TextStyle};
+use super::{forecast, markdown};
 use crate::engine::plan::OutageSnapshot;
 use crate::engine::report::{Bill, Headroom, Report};
 use crate::vocabulary::address::Address;
@@ -35,6 +35,7 @@ fn document(report: &Report, verbose: bool) -> Vec<Node<'static>> {
     let mut document = vec![
         Node::paragraph(Tone::Strong.of(headline(report))),
         section("What runs out first", headroom(report, verbose)),
+        Node::Section(forecast::section(&report.headroom, if verbose { usize::MAX } else { MOST_ROWS })),
         section("If a zone is lost", zone_losses(report, verbose)),
     ];
     if !bill.monthly.is_zero() {

@@ -1,6 +1,7 @@
 //! The usage file. It is made to be committed: sorted, with one topic, queue or function to a line.
 
 mod coverage;
+mod days;
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -10,8 +11,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::coverage::CoverageEntry;
+pub use self::days::as_stored;
+use self::days::{EarlierDays, Months};
 use super::names::{self, ClusterKey};
-use crate::model::{Coverage, Measure, MeasuredFunction, MeasuredTraffic, PeakAndMean, Period, Usage};
+use crate::model::{Coverage, Measure, MeasuredFunction, MeasuredTraffic, PeakAndMean, Period, Usage, is_default};
 use crate::store::state::{Unreadable, Versioned};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::order::IntoMap;
@@ -37,6 +40,8 @@ pub struct UsageFile {
     pub queues: Vec<TrafficEntry>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub functions: Vec<FunctionEntry>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    earlier_days: EarlierDays,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -59,6 +64,9 @@ pub struct TrafficEntry {
     pub period: Option<PeriodEntry>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     coverage: Vec<CoverageEntry>,
+    /// The newest month of its history.
+    #[serde(default, skip_serializing_if = "is_default")]
+    days: Months,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -71,6 +79,9 @@ pub struct FunctionEntry {
     pub period: Option<PeriodEntry>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     coverage: Vec<CoverageEntry>,
+    /// The newest month of its history.
+    #[serde(default, skip_serializing_if = "is_default")]
+    days: Months,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
@@ -91,7 +102,18 @@ pub struct PeriodEntry {
 }
 
 pub fn to_text(usage: &Usage) -> String {
-    json::to_string(&UsageFile::of(usage))
+    json::to_string(&UsageFile { earlier_days: earlier_days(usage), ..UsageFile::of(usage) })
+}
+
+fn earlier_days(usage: &Usage) -> EarlierDays {
+    let of_clusters = usage.topics.iter().map(|(cluster, topics)| {
+        (cluster.to_string(), days::earlier(topics.iter().map(|(name, topic)| (name, &topic.days))))
+    });
+    EarlierDays {
+        topics: of_clusters.filter(|(_, topics)| !topics.is_empty()).into_map(),
+        queues: days::earlier(usage.queues.iter().map(|(name, queue)| (name, &queue.days))),
+        functions: days::earlier(usage.functions.iter().map(|(name, function)| (name, &function.days))),
+    }
 }
 
 pub fn parse(bytes: &[u8], name: &str) -> Result<Usage, Diagnostic> {
@@ -117,29 +139,36 @@ fn read(text: &str) -> Result<Usage, Unreadable> {
 }
 
 impl UsageFile {
+    /// Only the lines, without the earlier days.
     pub fn of(usage: &Usage) -> Self {
         Self {
             format_version: FORMAT_VERSION,
             topics: usage.topics.iter().map(|(cluster, topics)| (cluster.to_string(), entries(topics))).into_map(),
             queues: entries(&usage.queues),
             functions: usage.functions.iter().map(|(name, function)| FunctionEntry::of(name, function)).collect(),
+            earlier_days: EarlierDays::default(),
         }
     }
 
     fn into_usage(self) -> Result<Usage, String> {
         let mut usage = Usage::default();
+        let mut earlier = self.earlier_days;
         for (key, entries) in self.topics {
+            let mut of_cluster = earlier.topics.remove(&key).unwrap_or_default();
             let ClusterKey(cluster) = key.try_into()?;
             let topics = usage.topics.entry(cluster).or_default();
             for entry in entries {
-                add(topics, entry.name.clone(), entry.into_traffic())?;
+                let months = of_cluster.remove(&entry.name);
+                add(topics, entry.name.clone(), entry.into_traffic(months))?;
             }
         }
         for entry in self.queues {
-            add(&mut usage.queues, names::regional(&entry.name), entry.into_traffic())?;
+            let months = earlier.queues.remove(&entry.name);
+            add(&mut usage.queues, names::regional(&entry.name), entry.into_traffic(months))?;
         }
         for entry in self.functions {
-            add(&mut usage.functions, names::regional(&entry.name), entry.into_function())?;
+            let months = earlier.functions.remove(&entry.name);
+            add(&mut usage.functions, names::regional(&entry.name), entry.into_function(months))?;
         }
         Ok(usage)
     }
@@ -170,10 +199,11 @@ impl TrafficEntry {
             hot_partitions: traffic.hot_partitions.clone(),
             period: traffic.period.map(PeriodEntry::of),
             coverage: coverage::grouped(traffic.coverage.clone()),
+            days: Months::newest_of(&traffic.days),
         }
     }
 
-    fn into_traffic(self) -> Result<MeasuredTraffic, &'static str> {
+    fn into_traffic(self, earlier: Option<Months>) -> Result<MeasuredTraffic, &'static str> {
         if self.record_size.is_some_and(|size| size.get() == 0) {
             return Err("has a record_size of 0");
         }
@@ -196,6 +226,7 @@ impl TrafficEntry {
             hot_partitions: self.hot_partitions,
             period,
             coverage,
+            days: self.days.into_days(earlier)?,
         })
     }
 
@@ -226,16 +257,22 @@ impl FunctionEntry {
             duration: Figures::of(function.duration),
             period: function.period.map(PeriodEntry::of),
             coverage: coverage::grouped(function.coverage.map(|coverage| (Measure::Duration, coverage))),
+            days: Months::newest_of(&function.days),
         }
     }
 
-    fn into_function(self) -> Result<MeasuredFunction, &'static str> {
+    fn into_function(self, earlier: Option<Months>) -> Result<MeasuredFunction, &'static str> {
         if self.duration.mean.is_zero() {
             return Err("has a duration of 0");
         }
         let period = self.period.map(PeriodEntry::checked).transpose()?;
         let coverage = coverage::by_measure(&self.coverage).remove(&Measure::Duration).or(period.map(Coverage::of));
-        Ok(MeasuredFunction { duration: self.duration.checked()?, period, coverage })
+        Ok(MeasuredFunction {
+            duration: self.duration.checked()?,
+            period,
+            coverage,
+            days: self.days.into_days(earlier)?,
+        })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Sizes, rates and durations. Each is bounded when it is read, so that arithmetic on it cannot overflow.
 
 mod bytes;
+mod day;
 mod duration;
 mod timestamp;
 
@@ -10,6 +11,7 @@ use rust_decimal::Decimal;
 use rust_decimal::prelude::{FromPrimitive, ToPrimitive};
 
 pub use bytes::{Bytes, Rate};
+pub use day::Day;
 pub use duration::Duration;
 pub use timestamp::Timestamp;
 
@@ -91,6 +93,7 @@ macro_rules! written_as_text {
 }
 written_as_text!(Bytes, "180GiB");
 written_as_text!(Rate, "5MB/s");
+written_as_text!(Day, "2026-03-01");
 written_as_text!(Duration, "250ms");
 written_as_text!(Timestamp, "2026-03-01T09:00:00Z");
 

@@ -19,7 +19,8 @@ struct Metrics {
 }
 
 const FIRST: Metrics = Metrics { metric: "bytesin", mb_per_broker: 10, brokers: 3, first_day: 0, days: 7 };
-const QUIET_AND_NEWER: Metrics = Metrics { mb_per_broker: 1, first_day: 7, ..FIRST };
+/// The first is over 14 days old by its end.
+const QUIET_AND_NEWER: Metrics = Metrics { mb_per_broker: 1, first_day: 14, ..FIRST };
 
 impl Metrics {
     fn counter(self, labels: Value, per_second: i64) -> Value {
@@ -64,11 +65,13 @@ fn what_falls_short_lowers_nothing_and_says_what_was_kept() {
     let mut cut_short = QUIET_AND_NEWER.answer();
     cut_short["data"]["result"][0]["values"].as_array_mut().unwrap().truncate(24);
     let repo = measured(FIRST);
-    let before = repo.read(USAGE);
+    // Whole days join the history, even where they lower no figure.
+    let figures = || ["produce", "period", "coverage"].map(|name| figure(&repo, name));
+    let before = figures();
     for (answer, reason) in [
         (Metrics { first_day: -30, ..QUIET_AND_NEWER }.answer(), "no newer than"),
         (Metrics { first_day: 0, ..QUIET_AND_NEWER }.answer(), "no newer than"),
-        (Metrics { days: 2, ..QUIET_AND_NEWER }.answer(), "cover less time"),
+        (Metrics { first_day: 30, days: 2, ..QUIET_AND_NEWER }.answer(), "cover less time"),
         (Metrics { brokers: 1, ..QUIET_AND_NEWER }.answer(), "lack some brokers"),
         (Metrics { brokers: 2, ..QUIET_AND_NEWER }.answer(), "lack some brokers"),
         (cut_short, "lack some brokers"),
@@ -76,11 +79,12 @@ fn what_falls_short_lowers_nothing_and_says_what_was_kept() {
         (with("warnings", json!(["a store is down"])), "metrics are partial"),
     ] {
         import(&repo, answer).says(reason).says("were kept: produce of t");
-        assert_eq!(repo.read(USAGE), before, "{reason}");
+        assert_eq!(figures(), before, "{reason}");
     }
     repo.write("sheet.csv", "topic,produce,consume,record_size\nt,1KB/s,1KB/s,1MB\n");
+    let whole_file = repo.read(USAGE);
     repo.ok("import sheet.csv").says("has no date");
-    assert_eq!(repo.read(USAGE), before);
+    assert_eq!(repo.read(USAGE), whole_file);
 
     import(&repo, QUIET_AND_NEWER.answer()).never_says("were kept");
     assert_eq!(figure(&repo, "produce")["peak"], "3MB/s");
