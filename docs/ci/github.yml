@@ -127,11 +127,12 @@ jobs:
           path: ~/.cargo/bin/brokerplan
           key: ${{ steps.cache.outputs.cache-primary-key }}
       # Install Kafka's tools, and sign in to Google Cloud and AWS with read-only roles, here.
-      - name: Record what is there, and fail on drift
+      - name: Record what is there, and fail on drift or on a limit that is near
         run: |
           status=0
           brokerplan refresh --metrics 14d --auto-approve --detailed-exitcode --format markdown \
             >> "$GITHUB_STEP_SUMMARY" || status=$?
+          brokerplan report --fail-within 30d --format markdown >> "$GITHUB_STEP_SUMMARY" || status=$?
           git add 'brokerplan.*.json'
           if git diff --cached --quiet; then exit "$status"; fi
           git config user.name brokerplan

@@ -89,5 +89,6 @@ brokerplan-drift:
       git checkout FETCH_HEAD
       status=0
       brokerplan refresh --metrics 14d --auto-approve --detailed-exitcode || status=$?
+      brokerplan report --fail-within 30d || status=$?
       commit_and_push "Record drift and usage"
       exit "$status"

@@ -59,8 +59,8 @@ pub struct PlanCommand {
 impl PlanCommand {
     pub fn run(&self, context: &Context) -> Outcome {
         if !self.supposing.supposition().is_empty() && self.out.is_some() {
-            let message = "a plan with --load is about traffic that isn't declared, so it can't be saved";
-            return Err(Diagnostic::error(Code::InvalidInput, message).help("leave out --out or --load").into());
+            let message = "a plan with --load or --at is about traffic that isn't declared, so it can't be saved";
+            return Err(Diagnostic::error(Code::InvalidInput, message).help("leave out --out, or those flags").into());
         }
         let (planned, recorded) = self.plan(context)?;
         let reporter = self.output.reporter(context);

@@ -7,7 +7,7 @@ use super::outcome::{Exit, Outcome};
 use super::planning::Planning;
 use super::reporter::{Format, Reporter};
 use super::supposing::Supposing;
-use crate::knowledge::forecast::DaysAhead;
+use crate::knowledge::capacity::forecast::DaysAhead;
 use crate::ops;
 use crate::output::render;
 use crate::vocabulary::json;

@@ -2,6 +2,7 @@
 
 use clap::Args;
 
+use crate::knowledge::capacity::forecast::DaysAhead;
 use crate::knowledge::capacity::supposition::{Load, Supposition};
 use crate::vocabulary::units::Duration;
 
@@ -13,11 +14,14 @@ pub struct Supposing {
     /// How long that load lasts [default: for ever]
     #[arg(long = "for", value_name = "DURATION", requires = "load", value_parser = positive_duration)]
     duration: Option<Duration>,
+    /// Suppose the traffic that is forecast for this long after the newest sample, such as 90d
+    #[arg(long, value_name = "DAYS")]
+    at: Option<DaysAhead>,
 }
 
 impl Supposing {
     pub fn supposition(&self) -> Supposition {
-        Supposition { loads: self.load.clone(), duration: self.duration, ..Supposition::default() }
+        Supposition { loads: self.load.clone(), duration: self.duration, at: self.at, ..Supposition::default() }
     }
 }
 

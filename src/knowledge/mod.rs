@@ -1,7 +1,5 @@
-//! What Kafka and the services do, as arithmetic: what brokers carry, where traffic is heading, where
-//! replicas go, and what it costs.
+//! What Kafka and the services do, as arithmetic: what brokers carry, where replicas go, and what it costs.
 
 pub mod capacity;
-pub mod forecast;
 pub mod placement;
 pub mod pricing;

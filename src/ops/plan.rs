@@ -7,7 +7,7 @@ use super::proposal::{Proposal, Request, Sources};
 use super::workspace::Workspace;
 use crate::engine::plan::{self, Plan, Planned, SavedPlan, WhatIf};
 use crate::engine::policy::Review;
-use crate::engine::{rules, steps};
+use crate::engine::{report, rules, steps};
 use crate::host::{self, Disk};
 use crate::model::{Changes, Estate, Usage};
 use crate::vocabulary::diagnostic::{Code, Diagnostic, Harm};
@@ -25,6 +25,7 @@ pub(super) fn make_from(request: &Request, sources: Sources, recorded: &Estate, 
         let review = Review::new(&proposal.policies, &changes);
         let mut planned = work_out(changes, &usage, &proposal, recorded, what_if)?;
         planned.set_steps(steps::report(&planned));
+        planned.plan.limit_shifts = report::limit_shifts(&planned);
         review.judge(&planned, &request.options, sources.files()).add_to(&mut planned.plan);
         Ok::<_, Failure>(planned)
     };

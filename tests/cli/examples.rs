@@ -77,6 +77,11 @@ fn peak() {
 }
 
 #[test]
+fn growth() {
+    transcript("growth", &["report --fail-within 90d", "plan --at 120d", "advise --at 180d"]);
+}
+
+#[test]
 fn policies() {
     let allowing = "plan --policy policies --allow policy.small:topic.refunds --format github";
     transcript("policies", &["plan --policy policies", allowing]);

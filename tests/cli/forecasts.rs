@@ -143,3 +143,35 @@ fn a_mapping_falls_behind_as_its_topic_grows() {
     assert_eq!(mapping["forecast"]["limit"], "pollers");
     assert_near(&mapping["days_left"], 30.0, 2.0);
 }
+
+#[test]
+fn at_judges_the_estate_on_the_traffic_of_that_day() {
+    let repo = half_way();
+    assert!(!findings(&repo.json("plan --at 55d")).iter().any(|found| found.contains("disk-full")));
+    let plan = repo.json("plan --at 65d");
+    assert_eq!(finding(&plan, "disk-full")["severity"], "warning");
+    assert_near(&plan["topics"]["topic.t"]["after"]["produce_mb_s"], FULL / MB * (0.2 + 0.8 * 125.0 / 120.0), 0.2);
+    let doubled = repo.json("plan --at 30d --load 2");
+    assert_near(&doubled["topics"]["topic.t"]["after"]["produce_mb_s"], FULL / MB * 1.6, 0.3);
+
+    assert_near(&headroom(&repo, "--at 45d", "cluster.c")["days_left"], 15.0, 2.0);
+    assert!(number(&headroom(&repo, "--at 65d", "cluster.c")["times"]) < 1.0);
+    repo.ok("advise --at 200d").says("forecast in 200 days").says("disk_per_broker");
+    repo.fails("plan --at 30d --out saved.plan").says("can't be saved");
+    Repo::applied(&estate(1_000, 1)).fails("plan --at 30d").says("there is no forecast");
+}
+
+#[test]
+fn a_plan_says_when_it_brings_a_limit_near_or_moves_it_away() {
+    let repo = half_way();
+    let shifts = repo.plan(&estate(2_000, 1))["limit_shifts"].clone();
+    assert_near(&shifts[0]["days_left"]["before"], 60.0, 2.0);
+    assert_near(&shifts[0]["days_left"]["after"], 210.0, 5.0);
+    assert!(repo.plan(&(estate(1_000, 1) + &topic("idle", 1, "")))["limit_shifts"].is_null());
+
+    repo.apply(&estate(2_000, 1));
+    assert_near(&repo.plan(&estate(2_000, 2))["limit_shifts"][0]["days_left"]["after"], 60.0, 2.0);
+    for format in ["text", "markdown"] {
+        repo.ok(&format!("plan --format {format}")).says("Limits that this change moves").says("where it had");
+    }
+}

@@ -87,6 +87,7 @@ fn the_guides() {
     for (guide, example) in [
         ("consent", "consent"),
         ("export", "rebalance"),
+        ("forecast", "growth"),
         ("import", "adopt"),
         ("peak", "peak"),
         ("policies", "policies"),

@@ -9,6 +9,7 @@ mod imported;
 mod joint;
 
 mod layout;
+mod limit_shift;
 mod moves;
 mod past;
 mod pending;
@@ -29,6 +30,7 @@ use std::collections::BTreeMap;
 
 pub use cluster_snapshot::{BrokerSnapshot, ClusterSnapshot, OutageSnapshot};
 pub use cost::{Cost, GroupSnapshot};
+pub use limit_shift::LimitShift;
 pub use moves::{ClusterReport, Move};
 pub use planned::Planned;
 pub use report::{ChangeReport, Plan, Summary};
@@ -80,8 +82,10 @@ pub fn plan(
         as_billed = Some(what_if.traffic.lasting().apply(&changes.after, &workloads.after, &mut Caveats::default())?);
         caveats.assumed.add_sentence("The bill is for the traffic outside the peak. `advise` prices the peak.");
     }
+    let mut unsupposed = None;
     if !what_if.traffic.is_empty() {
-        workloads.after = what_if.traffic.apply(&changes.after, &workloads.after, &mut caveats)?;
+        let supposed = what_if.traffic.apply(&changes.after, &workloads.after, &mut caveats)?;
+        unsupposed = Some(std::mem::replace(&mut workloads.after, supposed));
     }
     let moves = reassignment::by_cluster(&changes, &workloads.after, &causes, what_if.throttle, prices);
     mark_rebalanced_clusters_as_updated(&mut changes, &moves.reports);
@@ -105,7 +109,12 @@ pub fn plan(
     plan.caveats.append(caveats);
 
     past::remember(&mut changes, recorded, &plan.diagnostics);
-    let mut planned = Planned { workload: workloads.after, ..Planned::new(plan, changes.before, changes.after) };
+    let mut planned = Planned {
+        workload: workloads.after,
+        unsupposed,
+        workload_before: workloads.before,
+        ..Planned::new(plan, changes.before, changes.after)
+    };
     planned.plan.changes_state = !planned.after.is_recorded_as(recorded);
     Ok(planned)
 }

@@ -14,11 +14,22 @@ pub struct Planned {
     pub own_after: Option<Estate>,
     /// What the plan's figures after the change are for.
     pub workload: Workload,
+    /// What `workload` would be, had nothing been supposed. `None` if nothing was.
+    pub unsupposed: Option<Workload>,
+    pub workload_before: Workload,
 }
 
 impl Planned {
     pub fn new(plan: Plan, before: Estate, after: Estate) -> Self {
-        Self { plan, before, after, own_after: None, workload: Workload::default() }
+        Self {
+            plan,
+            before,
+            after,
+            own_after: None,
+            workload: Workload::default(),
+            unsupposed: None,
+            workload_before: Workload::default(),
+        }
     }
 
     /// What `apply` records.

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::cost::{Cost, GroupSnapshot};
+use super::limit_shift::LimitShift;
 use super::moves::ClusterReport;
 use super::pending::ChangeOrigin;
 use super::sides::Sides;
@@ -50,6 +51,9 @@ pub struct Plan {
     pub tip: Option<Box<Plan>>,
     pub summary: Summary,
     pub irreversible: Vec<Irreversible>,
+    /// The limits that the change brings within 90 days, or moves away. It takes a history of usage.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub limit_shifts: Vec<LimitShift>,
     /// Only the resources that change.
     pub changes: Vec<ChangeReport>,
     /// How to carry the changes out, in order. Empty if the plan is refused.

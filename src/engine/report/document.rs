@@ -50,7 +50,7 @@ pub struct Headroom {
     pub times: Decimal,
     /// What happens then, in words.
     pub detail: String,
-    /// Until it reaches a limit, from the newest sample. 0 if it is past one, and null if nothing grows towards one.
+    /// Until it reaches a limit, from the newest sample or `--at`. 0 if it is past one; null if nothing grows to one.
     pub days_left: Option<u32>,
     /// Null if it has neither `days_left` nor a trend, and with `--load`.
     pub forecast: Option<Forecast>,

@@ -9,6 +9,7 @@ mod owners;
 use std::collections::BTreeMap;
 
 pub use document::{Bill, Forecast, Headroom, Point, Report};
+pub use forecast::limit_shifts;
 
 use crate::engine::plan::{OutageSnapshot, Plan, Planned};
 use crate::knowledge::capacity::figures::Survey;

@@ -8,6 +8,7 @@ pub mod disk;
 pub mod failure;
 pub mod figures;
 pub mod fleet;
+pub mod forecast;
 pub mod groups;
 pub mod load;
 pub mod measured;

@@ -12,13 +12,14 @@ use rust_decimal::prelude::ToPrimitive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::forecast::{self, DaysAhead, LEAST_DAYS};
 use super::traffic::multiplied;
 use crate::model::{Estate, Index, Workload};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Caveats, Code, Diagnostic, declared_or_measured, did_you_mean};
 use crate::vocabulary::growth::{Growth, Surge};
 use crate::vocabulary::message::message;
-use crate::vocabulary::phrases::{grouped, listed, quoted};
+use crate::vocabulary::phrases::{counted, grouped, listed, quoted};
 use crate::vocabulary::units::Duration;
 
 const HIGHEST_MULTIPLE: u32 = 1_000;
@@ -30,6 +31,8 @@ pub struct Supposition {
     pub loads: Vec<Load>,
     /// `--for`: how long the loads last; null for ever.
     pub duration: Option<Duration>,
+    /// `--at`: the traffic is that forecast this many days after the newest sample. The loads multiply it.
+    pub at: Option<DaysAhead>,
     /// It is applied to only a part of the estate, so a pattern may be meant for the rest.
     #[serde(skip)]
     pub is_for_part: bool,
@@ -45,7 +48,7 @@ pub struct Load {
 
 impl Supposition {
     pub fn is_empty(&self) -> bool {
-        self.loads.is_empty()
+        self.loads.is_empty() && self.at.is_none()
     }
 
     /// For the JSON: `None` if nothing is supposed.
@@ -67,9 +70,13 @@ impl Supposition {
         lasting
     }
 
-    /// `today` as it is supposed to be. It fails if a pattern matches nothing.
+    /// `today` as it is supposed to be. It fails if a pattern matches nothing, or nothing can be forecast.
     pub fn apply(&self, estate: &Estate, today: &Workload, caveats: &mut Caveats) -> Result<Workload, Diagnostic> {
-        let mut supposed = today.clone();
+        let mut supposed = match self.at.map(|days| forecast::workload_at(days, estate, today, caveats)) {
+            Some(Some(forecast)) => forecast,
+            Some(None) if !self.is_for_part => return Err(no_forecast()),
+            _ => today.clone(),
+        };
         if self.loads.is_empty() {
             return Ok(supposed);
         }
@@ -107,14 +114,29 @@ impl Supposition {
             parts.push(format!("{times} times {}", if parts.is_empty() { traffic } else { "the rest" }));
         }
         let how_long = self.duration.map(|duration| format!(" for {duration}")).unwrap_or_default();
-        format!("{}{how_long}", listed(parts, "and"))
+        match self.at.map(|DaysAhead(days)| counted(days, "day")) {
+            Some(days) if parts.is_empty() => format!("the traffic forecast in {days}"),
+            Some(days) => format!("{}{how_long}, after {days} of growth", listed(parts, "and")),
+            None => format!("{}{how_long}", listed(parts, "and")),
+        }
     }
 
     /// The arguments that ask for it.
     pub fn arguments(&self) -> Vec<String> {
         let loads = self.loads.iter().map(|load| ["--load".to_owned(), load.to_string()]);
-        loads.chain(self.duration.map(|duration| ["--for".to_owned(), duration.to_string()])).flatten().collect()
+        let at = self.at.map(|days| ["--at".to_owned(), days.to_string()]);
+        at.into_iter()
+            .chain(loads)
+            .chain(self.duration.map(|duration| ["--for".to_owned(), duration.to_string()]))
+            .flatten()
+            .collect()
     }
+}
+
+fn no_forecast() -> Diagnostic {
+    let message = format!("there is no forecast for --at: no topic or queue has {LEAST_DAYS} days of history");
+    let help = "run `brokerplan refresh --metrics 90d`, or import as long an export; or suppose growth with --load";
+    Diagnostic::error(Code::InvalidInput, message).help(help)
 }
 
 /// Multiplies the traffic, on top of any growth that `workload` has already.

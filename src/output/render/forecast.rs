@@ -2,14 +2,14 @@
 
 use super::document::{Cell, Fragment, Line, Node, Section, Table, Tone};
 use super::figures::first_few;
+use crate::engine::plan::LimitShift;
 use crate::engine::report::{Forecast, Headroom};
-use crate::knowledge::forecast::DaysAhead;
+use crate::knowledge::capacity::forecast::DaysAhead;
 use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{counted, examples};
 use crate::vocabulary::units::Day;
 
-/// A limit that is this near stands out.
-const SOON_DAYS: u32 = 90;
+const MOST_SHIFTS: usize = 10;
 
 /// The soonest come first. It is empty if nothing has a forecast.
 pub(super) fn section(headroom: &[Headroom], most: usize) -> Section<'static> {
@@ -29,6 +29,28 @@ pub(super) fn section(headroom: &[Headroom], most: usize) -> Section<'static> {
     Section::titled(&title, Node::Table(Table::list(lines).with_rest(rest)))
 }
 
+/// For a plan.
+pub(super) fn shifts(shifts: &[LimitShift], verbose: bool) -> Section<'static> {
+    let line = |shift: &LimitShift| {
+        let LimitShift { address, detail, days_left } = shift;
+        let words = match (days_left.before, days_left.after) {
+            (None, Some(after)) => format!(": {detail} {}, where no limit was in sight", in_days(after)),
+            (Some(before), Some(after)) if after < before => {
+                format!(": {detail} {}, where it had ~{}", in_days(after), counted(before, "day"))
+            }
+            (before, after) => {
+                let then = after.map_or("is out of sight".to_owned(), |days| format!("comes {}", in_days(days)));
+                format!(": without it, {detail} {}; with it, the first limit {then}", in_days(before.unwrap_or(0)))
+            }
+        };
+        let tone = if shift.is_nearer() { Tone::Warning } else { Tone::Good };
+        vec![tone.of(Cell::name(address).then(Fragment::Words(words)))]
+    };
+    let (lines, rest) = first_few(shifts.iter().map(line), if verbose { usize::MAX } else { MOST_SHIFTS });
+    let table = Node::Table(Table::list(lines).with_rest(rest));
+    Section { is_estimated: true, ..Section::titled("Limits that this change moves", table) }
+}
+
 /// Why `--fail-within` fails. `None` if it doesn't.
 pub fn alarm(headroom: &[Headroom], DaysAhead(within): DaysAhead) -> Option<String> {
     let near = headroom.iter().filter(|entry| entry.days_left.is_some_and(|days| days <= within));
@@ -39,7 +61,7 @@ pub fn alarm(headroom: &[Headroom], DaysAhead(within): DaysAhead) -> Option<Stri
 fn line(entry: &Headroom, forecast: &Forecast, days: u32) -> Line {
     let tone = match days {
         0 => Tone::Danger,
-        1..=SOON_DAYS => Tone::Warning,
+        1..=LimitShift::NEAR_DAYS => Tone::Warning,
         _ => Tone::Plain,
     };
     let words = format!(": {} {}", forecast.detail, when(forecast, days));

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::course::{Course, Gauge, Subject};
 use super::disks::Filling;
 use crate::engine::report::document::Point;
-use crate::knowledge::forecast::Case;
+use crate::knowledge::capacity::forecast::Case;
 use crate::model::Cluster;
 use crate::vocabulary::units::{Day, figure};
 

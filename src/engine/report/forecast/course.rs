@@ -7,9 +7,9 @@ use crate::engine::plan::Planned;
 use crate::engine::report::headroom::{self, Reached};
 use crate::knowledge::capacity::disk::DiskLimit;
 use crate::knowledge::capacity::figures::ClusterFigures;
+use crate::knowledge::capacity::forecast::{Case, Trends, source_of};
 use crate::knowledge::capacity::placed::PlacedTopic;
 use crate::knowledge::capacity::pollers::EsmCapacity;
-use crate::knowledge::forecast::{Case, Trends, source_of};
 use crate::model::{Cluster, Estate, Index, Workload};
 use crate::vocabulary::address::Address;
 
@@ -24,7 +24,21 @@ pub struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    pub fn after(planned: &'a Planned, workload: &'a Workload) -> Self {
+    pub fn before(planned: &'a Planned) -> Self {
+        let Planned { before, workload_before: workload, .. } = planned;
+        Self { index: Index::new(before).under(workload), workload, earlier: before, moved_from: HashMap::default() }
+    }
+
+    pub fn earlier_address<'b>(&self, address: &'b Address) -> &'b Address
+    where
+        'a: 'b,
+    {
+        self.moved_from.get(address).copied().unwrap_or(address)
+    }
+
+    /// On today's traffic, whatever the plan supposes.
+    pub fn after(planned: &'a Planned) -> Self {
+        let workload = planned.unsupposed.as_ref().unwrap_or(&planned.workload);
         let moves = planned.plan.changes.iter().filter_map(|it| Some((&it.address, it.previous_address.as_ref()?)));
         let index = Index::new(&planned.after).under(workload);
         Self { index, workload, earlier: &planned.before, moved_from: moves.collect() }
@@ -63,7 +77,7 @@ impl<'a> Course<'a> {
         let index = &scene.index;
         let subject = if let Some(cluster) = index.estate.clusters.get(address) {
             let topics = index.all_topics_on(address).iter().map(|&(address, topic)| {
-                let earlier = scene.earlier.topics.get(scene.moved_from.get(address).copied().unwrap_or(address));
+                let earlier = scene.earlier.topics.get(scene.earlier_address(address));
                 let earlier = earlier.and_then(|it| Some((it, &scene.earlier.clusters.get(&it.spec.cluster)?.spec)));
                 let history = scene.workload.histories.get(address).map(|history| &history.days);
                 Filling::new(address, PlacedTopic::of(index, address, topic), history, earlier)

@@ -1,9 +1,9 @@
 //! What a cluster's disks hold, as the days go by.
 
 use crate::knowledge::capacity::disk::{ReplicaSize, replica_sizes};
+use crate::knowledge::capacity::forecast::{Case, Trends};
 use crate::knowledge::capacity::placed::PlacedTopic;
 use crate::knowledge::capacity::traffic::{mean_produce, multiplied};
-use crate::knowledge::forecast::{Case, Trends};
 use crate::model::{Cluster, ClusterSpec, Days, Topic, Traffic};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::units::Day;

@@ -12,6 +12,7 @@ use super::behind::FallingBehind;
 use super::document::{Cell, Frame, Node, Section};
 use super::entries::cards;
 use super::folding::Findings;
+use super::forecast;
 use super::markdown::{Comment, MOST_BYTES};
 use super::terminal::{self, TextStyle};
 use crate::engine::plan::Plan;
@@ -29,6 +30,7 @@ pub fn text(plan: &Plan, style: TextStyle) -> String {
         Node::Section(heading::accepted(plan)),
         Node::Section(losses::section(plan, verbose)),
         Node::Section(FallingBehind::of(plan).section(verbose)),
+        Node::Section(forecast::shifts(&plan.limit_shifts, verbose)),
         Node::Cards(cards(plan, verbose)),
         Node::Section(pending),
         Node::Section(steps::section(plan, verbose)),
@@ -60,6 +62,7 @@ pub fn markdown(plan: &Plan, state: &str, verbose: bool) -> String {
         cost::section(&plan.cost, verbose).framed(Frame::Untitled).given_room(2, 4_000, "resource's cost"),
         findings.given_room(3, MOST_BYTES / 2, "finding"),
         FallingBehind::of(plan).section(verbose).framed(Frame::Expanded).given_room(4, 8_000, "ESM"),
+        forecast::shifts(&plan.limit_shifts, verbose).given_room(4, 4_000, "limit"),
         pending.framed(Frame::Collapsed).given_room(6, 6_000, "pending change"),
         steps::section(plan, verbose).framed(Frame::Expanded).given_room(7, 6_000, "step"),
         details.framed(Frame::Collapsed).given_room(8, MOST_BYTES, "detailed change"),

@@ -1,8 +1,9 @@
 //! Where traffic is heading. Time counts from the newest sample, and never from the clock.
 //!
 //! A `trend` is fitted to one series: `steps` takes its jumps out, and `slope` finds how fast the rest grows.
-//! `traffic` has the trends of an estate.
+//! `traffic` has the trends of an estate, and `ahead` its workload on a day to come.
 
+mod ahead;
 mod horizon;
 mod series;
 mod slope;
@@ -12,6 +13,7 @@ mod tests;
 mod traffic;
 mod trend;
 
+pub use ahead::{note_lack_of_history, workload_at};
 pub use horizon::{DaysAhead, HORIZON_DAYS};
 pub use traffic::{Trends, source_of};
 pub use trend::{Case, LEAST_DAYS};

@@ -86,6 +86,14 @@ impl Trends {
         self.by_source.contains_key(source)
     }
 
+    /// Whether a mapping's source has a trend, or any of a cluster's topics.
+    pub fn bear_on(&self, address: &Address, index: &Index) -> bool {
+        match index.estate.esms.get(address) {
+            Some(esm) => self.has(source_of(index, address, &esm.spec)),
+            None => index.topics_on(address).iter().any(|(topic, _)| self.has(topic)),
+        }
+    }
+
     /// The traffic this many days on, which is never less than `today`'s. `None` without enough history.
     pub fn traffic(&self, source: &Address, today: &Traffic, days: f64, case: Case) -> Option<Traffic> {
         let trend = self.by_source.get(source)?;

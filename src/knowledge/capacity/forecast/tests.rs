@@ -109,7 +109,7 @@ fn the_manual_has_the_error_and_the_coverage_of_the_back_test() {
         assert!(long.0 < 12.0 && long.1 >= 80.0, "{table}");
         assert!(short.0 < 35.0 && short.1 >= 80.0, "{table}");
     }
-    let manual = include_str!("../../../docs/reference/forecasts.md");
+    let manual = include_str!("../../../../docs/reference/forecasts.md");
     assert!(manual.contains(&table), "the manual should have\n{table}");
 }
 
