@@ -19,7 +19,7 @@ use crate::vocabulary::units::Duration;
 /// For commands that give a plan or a state.
 #[derive(Args)]
 pub struct ReviewOutput {
-    /// markdown is one comment for a pull request; github is annotations for Actions
+    /// markdown is one comment for a pull request; github is annotations for Actions; html is a page in one file
     #[arg(long, default_value = "text", ignore_case = true)]
     pub format: Format,
     /// Fold nothing, and list each move

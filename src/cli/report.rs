@@ -17,6 +17,7 @@ Examples:
   brokerplan report
   brokerplan report --fail-within 30d
   brokerplan report --load 4 --format markdown > peak.md
+  brokerplan report --format html > report.html
   terraform show -json tfplan | brokerplan report --terraform -";
 
 /// Show what runs out first, what losing a zone does, and who pays for what
@@ -30,7 +31,7 @@ pub struct Report {
     /// Exit with 1 if a limit is reached within this time, such as 30d, or is passed already
     #[arg(long, value_name = "DAYS")]
     fail_within: Option<DaysAhead>,
-    /// For a terminal, for programs, or for a wiki or a comment
+    /// For a terminal, for programs, for a wiki or a comment, or for a browser
     #[arg(long, default_value = "text", ignore_case = true)]
     format: ReportFormat,
     /// List every resource and owner
@@ -43,6 +44,7 @@ enum ReportFormat {
     Text,
     Json,
     Markdown,
+    Html,
 }
 
 impl Report {
@@ -53,13 +55,16 @@ impl Report {
             self.supposing.supposition(),
         )?;
         let reporter = self.reporter(context);
+        let alarm = self.fail_within.and_then(|days| render::forecast::alarm(&report.headroom, days));
         context.streams.out(&match self.format {
             ReportFormat::Text => render::report::text(&report, reporter.style()),
             ReportFormat::Json => json::to_string(&report),
             ReportFormat::Markdown => render::report::markdown(&report, self.verbose),
+            ReportFormat::Html => {
+                render::report::html(&report, &context.workspace.state_in_repository(), alarm.as_deref())
+            }
         })?;
         reporter.findings(&report.diagnostics);
-        let alarm = self.fail_within.and_then(|days| render::forecast::alarm(&report.headroom, days));
         reporter.say(alarm.as_slice())?;
         Ok(if report.refused || alarm.is_some() { Exit::Failure } else { Exit::Success })
     }
@@ -69,6 +74,7 @@ impl Report {
             ReportFormat::Text => Format::Text,
             ReportFormat::Json => Format::Json,
             ReportFormat::Markdown => Format::Markdown,
+            ReportFormat::Html => Format::Html,
         };
         Reporter { context, format, verbose: self.verbose }
     }

@@ -15,6 +15,7 @@ pub enum Format {
     Json,
     Markdown,
     Github,
+    Html,
 }
 
 #[derive(Clone, Copy)]
@@ -45,6 +46,12 @@ impl<'a> Reporter<'a> {
             Format::Github => streams.out(&render::github::plan(
                 &shown(),
                 &self.context.workspace.folder_in_repository(),
+                self.verbose,
+            )),
+            Format::Html => streams.out(&render::plan::html(
+                &shown(),
+                &self.context.workspace.state_in_repository(),
+                next_steps,
                 self.verbose,
             )),
         };
@@ -79,6 +86,9 @@ impl<'a> Reporter<'a> {
         let failed = Plan::of_diagnostics(diagnostics);
         if self.format == Format::Json {
             let _ = document.print_failed(failed.diagnostics.clone(), &self.context.streams);
+            self.findings(&failed.diagnostics);
+        } else if self.format == Format::Html {
+            let _ = self.context.streams.out(&render::stopped::html(&failed.diagnostics));
             self.findings(&failed.diagnostics);
         } else {
             let _ = self.plan(&failed, &[]);

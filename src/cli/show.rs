@@ -63,11 +63,10 @@ impl Show {
 }
 
 fn write(reporter: Reporter, view: &StateView, text: impl Fn(TextStyle) -> String) -> Result<(), Diagnostic> {
+    let state = || reporter.context.workspace.state_in_repository();
     reporter.result(view, |style| match reporter.format {
-        Format::Markdown => render::state::markdown(
-            &text(TextStyle { color: false, ..style }),
-            &reporter.context.workspace.state_in_repository(),
-        ),
+        Format::Markdown => render::state::markdown(&text(TextStyle { color: false, ..style }), &state()),
+        Format::Html => render::state::html(&text(TextStyle { color: false, ..style }), &state()),
         Format::Text | Format::Json | Format::Github => text(style),
     })
 }

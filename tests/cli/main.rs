@@ -27,6 +27,7 @@ mod measured;
 mod namesakes;
 mod observed;
 mod outputs;
+mod page;
 mod plain_words;
 mod planning;
 mod policies;

@@ -23,15 +23,10 @@ const SECONDS_PER_MONTH: f64 = 730.0 * 3_600.0;
 
 pub fn split(plan: &Plan, index: &Index, caveats: &mut Caveats) -> Bill {
     let line_of = |name: &str| plan.cost.resources.get(name)?.after.as_ref();
-    let mut charges = Charges::default();
+    let mut charges = for_clusters(plan, index, owner_of);
     let mut with_free_riders = Vec::new();
-    for (address, cluster) in &index.estate.clusters {
-        let Some(line) = line_of(address.as_str()) else { continue };
+    for address in index.estate.clusters.keys().filter(|address| line_of(address.as_str()).is_some()) {
         let topics = index.topics_on(address);
-        let usage = ClusterUsage::of(index, address, cluster);
-        charges.share(line.compute_monthly.unwrap_or_default(), usage.or_by_replicas(&usage.load));
-        charges.share(line.storage_monthly.unwrap_or_default(), usage.or_by_replicas(&usage.stored));
-        charges.share(line.transfer_monthly.unwrap_or_default(), usage.or_by_replicas(&usage.written));
         let with_traffic = topics.iter().filter(|(at, topic)| index.traffic(at, &topic.spec.traffic).is_some()).count();
         if 0 < with_traffic && with_traffic < topics.len() {
             with_free_riders.push(address);
@@ -65,7 +60,27 @@ pub fn split(plan: &Plan, index: &Index, caveats: &mut Caveats) -> Bill {
     }
 }
 
-/// What each owner's topics take of one cluster.
+/// Each topic's share of its cluster's cost, under its address.
+pub fn by_topic(plan: &Plan, index: &Index) -> Charges {
+    for_clusters(plan, index, |address, _| address.to_string())
+}
+
+/// Names who pays for a resource, from its address and its `owner`.
+type Payer = fn(&Address, Option<&str>) -> String;
+
+fn for_clusters(plan: &Plan, index: &Index, payer: Payer) -> Charges {
+    let mut charges = Charges::default();
+    for (address, cluster) in &index.estate.clusters {
+        let Some(line) = plan.cost.resources.get(address.as_str()).and_then(|it| it.after.as_ref()) else { continue };
+        let usage = ClusterUsage::of(index, address, cluster, payer);
+        charges.share(line.compute_monthly.unwrap_or_default(), usage.or_by_replicas(&usage.load));
+        charges.share(line.storage_monthly.unwrap_or_default(), usage.or_by_replicas(&usage.stored));
+        charges.share(line.transfer_monthly.unwrap_or_default(), usage.or_by_replicas(&usage.written));
+    }
+    charges
+}
+
+/// What each payer's topics take of one cluster.
 #[derive(Default)]
 struct ClusterUsage {
     load: Usage,
@@ -77,14 +92,14 @@ struct ClusterUsage {
 }
 
 impl ClusterUsage {
-    fn of(index: &Index, address: &Address, cluster: &Cluster) -> Self {
+    fn of(index: &Index, address: &Address, cluster: &Cluster, payer: Payer) -> Self {
         let mut usage = Self::default();
-        usage.whole.add(&owner_of(address, cluster.spec.owner.as_deref()), 1.0);
+        usage.whole.add(&payer(address, cluster.spec.owner.as_deref()), 1.0);
         for &(address, topic) in index.topics_on(address) {
             let topic = PlacedTopic::of(index, address, topic);
             let spec = topic.spec;
             let Some(shape) = spec.shape() else { continue };
-            let owner = owner_of(address, spec.owner.as_deref());
+            let owner = payer(address, spec.owner.as_deref());
             let copies = f64::from(shape.factor);
             usage.load.add(&owner, cluster_load([(spec, topic.traffic)]).unwrap_or_default().get() as f64);
             usage.stored.add(&owner, bytes_kept(topic, cluster) * copies);
@@ -104,7 +119,7 @@ fn bytes_per_second(topic: PlacedTopic) -> f64 {
 }
 
 /// One copy of the topic: what its retention keeps of its traffic, or else its imported size.
-fn bytes_kept(topic: PlacedTopic, cluster: &Cluster) -> f64 {
+pub fn bytes_kept(topic: PlacedTopic, cluster: &Cluster) -> f64 {
     let imported: f64 = topic.layout.iter().filter_map(|partition| partition.bytes).map(|bytes| bytes as f64).sum();
     let rate = bytes_per_second(topic);
     let Some(policy) = RetentionPolicy::of(topic.spec, &cluster.spec) else { return imported };

@@ -6,12 +6,12 @@ use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::engine::plan::OutageSnapshot;
+use crate::engine::plan::{ClusterSnapshot, OutageSnapshot};
 use crate::knowledge::capacity::supposition::Supposition;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Caveats, Diagnostic};
 use crate::vocabulary::keyword::keywords;
-use crate::vocabulary::units::Day;
+use crate::vocabulary::units::{Day, Rate};
 
 /// What `report --format json` writes. Every figure in it is an estimate.
 #[derive(Debug, Default, Serialize, JsonSchema)]
@@ -28,6 +28,8 @@ pub struct Report {
     /// For each cluster whose brokers are known, what the loss of each of its zones does.
     pub zone_loss: BTreeMap<Address, BTreeMap<String, OutageSnapshot>>,
     pub cost: Bill,
+    #[serde(skip)]
+    pub inventory: Inventory,
     #[serde(flatten)]
     pub caveats: Caveats,
     /// The errors, if `refused`. If they stopped the plan from being worked out, the rest is empty.
@@ -75,7 +77,7 @@ pub struct Forecast {
 }
 
 /// One day of a chart. Each figure is the part of the limit that is used, so the limit is at 1.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Point {
     pub day: Day,
     pub value: Decimal,
@@ -111,4 +113,27 @@ pub struct Bill {
     /// The date and the regions that the prices are for.
     pub prices: String,
     pub left_out: Vec<String>,
+}
+
+/// Only the page shows it.
+#[derive(Debug, Default)]
+pub struct Inventory {
+    pub clusters: BTreeMap<Address, ClusterSnapshot>,
+    pub topics: Vec<TopicLine>,
+    pub esms: usize,
+}
+
+#[derive(Debug)]
+pub struct TopicLine {
+    pub name: String,
+    pub cluster: Address,
+    pub owner: String,
+    pub partitions: Option<u32>,
+    pub replication_factor: Option<u32>,
+    /// At the peak.
+    pub produce: Option<Rate>,
+    /// One copy of it. `None` with neither traffic nor sizes.
+    pub bytes_kept: Option<f64>,
+    /// Its share of its cluster's cost, in dollars. `None` if it pays for nothing.
+    pub monthly: Option<Decimal>,
 }

@@ -4,11 +4,12 @@ mod bill;
 mod document;
 mod forecast;
 mod headroom;
+mod inventory;
 mod owners;
 
 use std::collections::BTreeMap;
 
-pub use document::{Bill, Forecast, Headroom, Point, Report};
+pub use document::{Bill, Forecast, Headroom, Inventory, Point, Report, TopicLine};
 pub use forecast::limit_shifts;
 
 use crate::engine::plan::{OutageSnapshot, Plan, Planned};
@@ -49,6 +50,7 @@ pub fn report(planned: &Planned) -> Report {
         headroom,
         zone_loss,
         cost,
+        inventory: Inventory::of(&planned.plan, &survey.index),
         caveats,
         diagnostics: Vec::new(),
     }

@@ -51,6 +51,10 @@ impl Charges {
         }
     }
 
+    pub fn of(&self, payer: &str) -> Option<Decimal> {
+        self.0.get(payer).copied()
+    }
+
     /// In whole cents. The owner who pays most takes up the rounding, so that they add up to `total`.
     pub fn rounded_to(self, total: Decimal) -> BTreeMap<String, Decimal> {
         let mut charges = self.0;

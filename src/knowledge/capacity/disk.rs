@@ -7,7 +7,7 @@ use super::placed::PlacedTopic;
 use super::retention::{Cleanup, Limit, RetentionPolicy, millis_of};
 use super::services::{google, kafka, msk};
 use super::traffic::{mean_produce, rate_throughout};
-use crate::model::{Basis, ClusterSpec, Fleet, Host, Service, TopicRole};
+use crate::model::{Basis, ClusterKind, ClusterSpec, Fleet, Host, Service, TopicRole};
 use crate::vocabulary::growth::Surge;
 use crate::vocabulary::units::{Bytes, Rate};
 
@@ -44,11 +44,18 @@ impl DiskLimit {
 /// How full a disk may get. `None` if there is no disk to fill.
 pub fn threshold_percent(service: &Service) -> Option<u32> {
     match service {
-        Service::Google(_) => Some(google::DISK_THRESHOLD_PERCENT),
         Service::Msk(service) if service.is_express() => None,
-        Service::Msk(_) => Some(msk::DISK_THRESHOLD_PERCENT),
-        Service::SelfManaged(_) => Some(kafka::DISK_THRESHOLD_PERCENT),
-        Service::External(_) => None,
+        _ => threshold_percent_on(service.kind()),
+    }
+}
+
+/// For those clusters of this kind that have disks.
+pub fn threshold_percent_on(kind: ClusterKind) -> Option<u32> {
+    match kind {
+        ClusterKind::Google => Some(google::DISK_THRESHOLD_PERCENT),
+        ClusterKind::Msk => Some(msk::DISK_THRESHOLD_PERCENT),
+        ClusterKind::SelfManaged => Some(kafka::DISK_THRESHOLD_PERCENT),
+        ClusterKind::External => None,
     }
 }
 

@@ -6,7 +6,7 @@ use rust_decimal::prelude::ToPrimitive;
 use rust_decimal::{Decimal, RoundingStrategy};
 
 use crate::engine::plan::{EsmSnapshot, Sides};
-use crate::model::{Data, Text};
+use crate::model::{Action, Data, Text};
 use crate::vocabulary::diagnostic::estimates::rough;
 use crate::vocabulary::phrases::{clipped, grouped, joined};
 
@@ -91,6 +91,18 @@ pub fn first_few<I: IntoIterator<IntoIter: ExactSizeIterator>>(
     let items = items.into_iter();
     let others = items.len().saturating_sub(most);
     (items.take(most), (others > 0).then(|| format!("and {} more; --verbose lists them", grouped(others))))
+}
+
+/// What becomes of a resource, in a word.
+pub fn participle(action: Action) -> &'static str {
+    match action {
+        Action::Create => "added",
+        Action::Update => "changed",
+        Action::Replace => "replaced",
+        Action::Destroy => "destroyed",
+        Action::Move => "renamed",
+        Action::Forget => "forgotten",
+    }
 }
 
 /// What a cost rests on.

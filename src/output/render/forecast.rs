@@ -58,14 +58,17 @@ pub fn alarm(headroom: &[Headroom], DaysAhead(within): DaysAhead) -> Option<Stri
     (!names.is_empty()).then(|| format!("A limit is passed, or is reached within {}: {names}.", counted(within, "day")))
 }
 
-fn line(entry: &Headroom, forecast: &Forecast, days: u32) -> Line {
-    let tone = match days {
+pub(super) fn urgency(days_left: u32) -> Tone {
+    match days_left {
         0 => Tone::Danger,
         1..=LimitShift::NEAR_DAYS => Tone::Warning,
         _ => Tone::Plain,
-    };
+    }
+}
+
+fn line(entry: &Headroom, forecast: &Forecast, days: u32) -> Line {
     let words = format!(": {} {}", forecast.detail, when(forecast, days));
-    vec![tone.of(Cell::name(&entry.address).then(Fragment::Words(words)))]
+    vec![urgency(days).of(Cell::name(&entry.address).then(Fragment::Words(words)))]
 }
 
 /// `around 12 March (2 to 27 March)`.
@@ -89,7 +92,7 @@ pub fn in_days(days: u32) -> String {
 }
 
 /// The year is left out if it is that of `today`.
-fn date(day: Day, today: Option<Day>) -> String {
+pub(super) fn date(day: Day, today: Option<Day>) -> String {
     let is_this_year = today.is_some_and(|today| today.date().year() == day.date().year());
     day.date().strftime(if is_this_year { "%-d %B" } else { "%-d %B %Y" }).to_string()
 }

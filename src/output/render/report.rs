@@ -1,9 +1,13 @@
 //! The report as a document: what runs out first, what the loss of a zone does, and the bill.
 
+mod outlook;
+mod page;
+
 use std::cmp::Reverse;
 
 use rust_decimal::{Decimal, RoundingStrategy};
 
+pub use self::page::html;
 use super::document::{Cell, Column, Fragment, Line, Node, Section, Table, Tone};
 use super::figures::{cost_basis, money, percent};
 use super::folding::gathered;

@@ -3,6 +3,7 @@
 use super::document::{Cell, Column, Frame, Line, Node, Section, Table, Tone};
 use super::entries::broker_table;
 use super::figures::{first_few, literal, poller_range, rounded};
+use super::html::Page;
 use super::markdown::{Comment, MOST_BYTES};
 use super::terminal::{self, TextStyle};
 use crate::engine::plan::{ClusterSnapshot, EsmSnapshot, Sides, StateView, TopicSnapshot};
@@ -50,9 +51,17 @@ pub fn text(view: &StateView, style: TextStyle) -> String {
 
 /// The state at the path `state`, or some of its resources, from their `text` for a terminal.
 pub fn markdown(text: &str, state: &str) -> String {
-    let lines = Node::Preformatted(text.lines().map(|line| vec![line.into()]).collect());
+    let lines = preformatted(text);
     let section = Section::titled("Recorded state", lines).framed(Frame::Expanded).given_room(1, MOST_BYTES, "line");
     Comment { subject: "state", state, see_also: None }.write(&[section])
+}
+
+pub fn html(text: &str, state: &str) -> String {
+    Page { title: "Recorded state", state }.write(&[preformatted(text)])
+}
+
+fn preformatted(text: &str) -> Node<'static> {
+    Node::Preformatted(text.lines().map(|line| vec![line.into()]).collect())
 }
 
 pub(super) fn describe_cluster(cluster: &ClusterSnapshot) -> String {

@@ -2,9 +2,11 @@
 
 mod cell;
 mod table;
+mod visual;
 
 pub use self::cell::{Cell, Fragment, Line, Tone};
 pub use self::table::{Column, Item, Table};
+pub use self::visual::{Broker, Chart, Field, Gauge, KeyFigure, Listing, Visual, Zone, Zones};
 use super::folding::{Findings, Folded, severity_label};
 use crate::vocabulary::diagnostic::Caveats;
 
@@ -28,6 +30,8 @@ pub enum Node<'a> {
     Indented(usize, Vec<Node<'a>>),
     /// A blank line in a terminal, where only sections, cards and bullets bring their own.
     Gap,
+    /// Only a page shows it.
+    Visual(Visual),
 }
 
 impl Node<'_> {

@@ -99,7 +99,7 @@ impl Writer {
             Node::Cards(cards) => self.cards(cards),
             Node::Section(section) => self.section(section),
             Node::Indented(_, nodes) => self.nodes(nodes),
-            Node::Gap => String::new(),
+            Node::Gap | Node::Visual(_) => String::new(),
         }
     }
 

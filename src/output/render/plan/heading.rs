@@ -37,6 +37,17 @@ pub fn for_a_comment(plan: &Plan, state: &str) -> Vec<Node<'static>> {
     nodes
 }
 
+/// A configuration that is valid but has warnings may fail under `--fail-on`, so its page isn't green.
+pub fn for_a_page(plan: &Plan) -> Vec<Node<'static>> {
+    let mut headline = headline(plan);
+    if headline.tone == Tone::Good && plan.verdict != Verdict::Safe {
+        headline.tone = Tone::Warning;
+    }
+    let mut nodes = vec![Node::Heading(vec![headline])];
+    nodes.extend(grounds(plan));
+    nodes
+}
+
 fn cautions(plan: &Plan) -> impl Iterator<Item = Cell> {
     summary::cautions(plan).into_iter().map(|caution| Tone::Warning.of(caution))
 }

@@ -4,10 +4,12 @@ mod cost;
 mod ending;
 mod heading;
 mod losses;
+mod page;
 mod pending;
 mod steps;
 pub(super) mod summary;
 
+pub use self::page::html;
 use super::behind::FallingBehind;
 use super::document::{Cell, Frame, Node, Section};
 use super::entries::cards;

@@ -4,7 +4,7 @@ use crate::engine::plan::{ChangeReport, Plan};
 use crate::model::Action;
 use crate::output::render::document::{Cell, Item, Node, Section, Table};
 use crate::output::render::entries::edits_in_brief;
-use crate::output::render::figures::first_few;
+use crate::output::render::figures::{first_few, participle};
 use crate::vocabulary::phrases::{counted, examples};
 
 const MOST_LISTED: usize = 20;
@@ -19,13 +19,8 @@ pub fn section(plan: &Plan, verbose: bool) -> Section<'static> {
 
 fn item(change: &ChangeReport) -> Item {
     let what = match change.action {
-        Action::Create => "added".to_owned(),
-        Action::Update if change.attributes.is_empty() => "changed".to_owned(),
-        Action::Update => examples(edits_in_brief(change), 3),
-        Action::Replace => "replaced".to_owned(),
-        Action::Destroy => "destroyed".to_owned(),
-        Action::Move => "renamed".to_owned(),
-        Action::Forget => "forgotten".to_owned(),
+        Action::Update if !change.attributes.is_empty() => examples(edits_in_brief(change), 3),
+        action => participle(action).to_owned(),
     };
     vec![Cell::name(&change.address), what.into()].into()
 }

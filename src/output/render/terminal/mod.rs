@@ -102,6 +102,7 @@ impl Writer {
             }
             Node::Indented(further, nodes) => self.nodes(indent + further, nodes),
             Node::Gap => self.page.space(),
+            Node::Visual(_) => {}
         }
     }
 
