@@ -5,6 +5,7 @@ use std::path::Path;
 use super::planning::Planning;
 use super::spelling;
 use crate::engine::plan::Plan;
+use crate::model::FrontEnd;
 use crate::vocabulary::diagnostic::Severity;
 use crate::vocabulary::phrases::listed;
 
@@ -27,7 +28,7 @@ pub fn after_failure(plan: &Plan) -> Vec<String> {
 }
 
 /// `saved` is where `--out` put the plan.
-pub fn after_success(plan: &Plan, saved: Option<&Path>, state: &Path, is_terraform: bool) -> Vec<String> {
+pub fn after_success(plan: &Plan, saved: Option<&Path>, state: &Path, front_end: FrontEnd) -> Vec<String> {
     let saved = saved.map(for_shell);
     let mut sentences: Vec<String> = saved.iter().map(|path| format!("The plan is saved as `{path}`.")).collect();
     if !plan.changes_state {
@@ -44,8 +45,9 @@ pub fn after_success(plan: &Plan, saved: Option<&Path>, state: &Path, is_terrafo
     let with_flags = if flags.is_empty() { String::new() } else { format!(" with the same {}", listed(&flags, "and")) };
     let records = format!("records it in {}, and does nothing else", state_name(state));
 
-    if is_terraform {
-        sentences.push(format!("After Terraform's apply, `brokerplan {apply}`{with_flags} {records}."));
+    if front_end.deploys_by_itself() {
+        let deployment = if front_end == FrontEnd::Terraform { "Terraform's apply" } else { "the deployment" };
+        sentences.push(format!("After {deployment}, `brokerplan {apply}`{with_flags} {records}."));
     } else if plan.steps.is_empty() {
         sentences.push(format!("Next, `brokerplan {apply}`{with_flags} {records}."));
     } else {

@@ -121,7 +121,7 @@ impl PlanCommand {
             plan,
             self.out.as_deref(),
             &context.workspace.state,
-            matches!(self.planning.request(&context.workspace).input, ops::Input::Terraform { .. }),
+            self.planning.request(&context.workspace).input.front_end(),
         )
     }
 }

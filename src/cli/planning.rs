@@ -6,33 +6,42 @@ use clap::Args;
 
 use super::options::{self, Measurements, VariableFlags};
 use crate::engine::rules::{Allow, ReviewOptions};
-use crate::input::terraform::Root;
+use crate::input::history::Root;
 use crate::model::RootName;
-use crate::ops::{Input, Request, With, Workspace};
+use crate::ops::{Input, Request, Templates, With, Workspace};
 use crate::vocabulary::address::Address;
 
 /// Which input to read. Without any of these, it is the HCL.
 #[derive(Args, Default)]
 pub struct InputFlags {
     /// Read `terraform show -json` of a saved plan in place of the HCL; - is the standard input
-    #[arg(long, value_name = "PLAN.json", conflicts_with_all = VariableFlags::IDS)]
+    #[arg(long, value_name = "PLAN.json", group = "tool", conflicts_with_all = VariableFlags::IDS)]
     terraform: Option<PathBuf>,
-    /// Name the Terraform root that the plan is of, so that several can share a state [default: default]
-    #[arg(long, value_name = "NAME", requires = "terraform")]
+    /// Read a template of CloudFormation's or SAM's, or the CDK's cdk.out, in place of the HCL
+    #[arg(long, value_name = "PATH", group = "tool")]
+    cloudformation: Option<PathBuf>,
+    /// Compare with this template, cdk.out or output of `aws cloudformation get-template`, and not with the state
+    #[arg(long, value_name = "PATH", requires = "cloudformation", conflicts_with = "terraform")]
+    deployed: Option<PathBuf>,
+    /// Name the Terraform root or the stack that the plan is of, so that several can share a state [default: default]
+    #[arg(long, value_name = "NAME", requires = "tool")]
     root: Option<RootName>,
     /// Drop the record of a resource that is gone, and of all that is on it; NAME/ is all of a root's
-    #[arg(long, value_name = "ADDRESS", requires = "terraform")]
+    #[arg(long, value_name = "ADDRESS", requires = "tool")]
     forget: Vec<String>,
 }
 
 impl InputFlags {
     pub fn request(&self, configuration: &Configuration, measurements: &Measurements) -> Request {
-        let input = match &self.terraform {
-            Some(plan) => {
-                let forget = self.forget.iter().map(|text| Address::new(text)).collect();
-                Input::Terraform { plan: plan.clone(), root: Root { name: self.root.clone(), forget } }
+        let root =
+            Root { name: self.root.clone(), forget: self.forget.iter().map(|text| Address::new(text)).collect() };
+        let assignments = configuration.variables.0.clone();
+        let input = match (self.terraform.clone(), self.cloudformation.clone()) {
+            (Some(plan), _) => Input::Terraform { plan, root },
+            (_, Some(path)) => {
+                Input::CloudFormation(Templates { path, deployed: self.deployed.clone(), root, assignments })
             }
-            None => Input::Configuration { assignments: configuration.variables.0.clone(), destroy: false },
+            (None, None) => Input::Configuration { assignments, destroy: false },
         };
         let options = ReviewOptions { allow: configuration.allow.clone(), ..ReviewOptions::default() };
         Request { input, policies: Vec::new(), usage: measurements.usage.clone(), with: With::default(), options }
@@ -45,7 +54,7 @@ pub struct Planning {
     #[command(flatten)]
     input: InputFlags,
     /// Plan to destroy everything that is recorded, except what is only observed
-    #[arg(long, conflicts_with = "terraform")]
+    #[arg(long, conflicts_with = "tool")]
     destroy: bool,
     #[command(flatten)]
     configuration: Configuration,
@@ -59,7 +68,19 @@ pub struct Planning {
 
 impl Planning {
     /// The flags that mean nothing beside a saved plan.
-    pub const IDS: [&str; 9] = ["terraform", "root", "forget", "destroy", "var", "var-file", "allow", "policy", "with"];
+    pub const IDS: [&str; 11] = [
+        "terraform",
+        "cloudformation",
+        "deployed",
+        "root",
+        "forget",
+        "destroy",
+        "var",
+        "var-file",
+        "allow",
+        "policy",
+        "with",
+    ];
 
     pub fn request(&self, workspace: &Workspace) -> Request {
         let mut request = self.input.request(&self.configuration, &self.measurements);

@@ -159,6 +159,17 @@ pub struct Changes {
     pub already_recorded: bool,
     pub diagnostics: Vec<Diagnostic>,
     pub caveats: Caveats,
+    /// By the addresses in `list`.
+    pub doubts: BTreeMap<Address, Doubt>,
+}
+
+/// Why a change may not be as it is listed. What would be an error is then only a warning.
+#[derive(Clone, Debug)]
+pub struct Doubt {
+    /// To follow "because".
+    pub why: String,
+    /// If not, all that is in doubt is whether it is replaced or destroyed.
+    pub is_of_settings: bool,
 }
 
 impl Changes {

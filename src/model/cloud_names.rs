@@ -66,7 +66,27 @@ impl Function {
         {
             return false;
         }
-        self == other || (self.0.is_known() && self.known_name() == other.known_name())
+        self == other
+            || (self.0.is_known() && self.known_name() == other.known_name())
+            || self.is_named_after(other)
+            || other.is_named_after(self)
+    }
+
+    /// Whether this is a name that CloudFormation makes up for `symbol`, a function that its template leaves unnamed:
+    /// `STACK-LOGICALID-RANDOM`, where a long id is cut short.
+    pub fn is_named_after(&self, symbol: &Self) -> bool {
+        const SHORTEST_CUT: usize = 20;
+        let matches = || {
+            let (Some(name), Text::Symbol(symbol)) = (self.known_name(), &symbol.0) else { return None };
+            let (address, alias) = symbol.strip_prefix("${")?.split_once('}')?;
+            let id = address.rsplit(['/', '.']).next()?;
+            let [_, .., written, random] = name.strip_suffix(alias)?.split('-').collect::<Vec<_>>()[..] else {
+                return None;
+            };
+            let is_random = (12..=13).contains(&random.len()) && random.bytes().all(|it| it.is_ascii_alphanumeric());
+            Some(is_random && (written == id || (written.len() >= SHORTEST_CUT && id.starts_with(written))))
+        };
+        matches() == Some(true)
     }
 }
 

@@ -16,7 +16,7 @@ use super::layout::Basis;
 use super::resource::{Cluster, Esm, Resource, Topic};
 use super::settings::AttributeChange;
 use super::spec::Spec;
-use super::text::Withheld;
+use super::text::{Text, Withheld};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::phrases::{clipped, counted, examples};
@@ -179,7 +179,9 @@ fn known_parts(change: &AttributeChange) -> Vec<Difference> {
     let holds = |value: &Data, reason: Withheld| value.to_string().contains(reason.placeholder());
     // A sensitive value was there, so it has drifted if it is gone. An unknown one may have turned out to be unset.
     let hides = |one: &Data, other: &Data| {
-        holds(one, Withheld::Unknown) || (holds(one, Withheld::Sensitive) && !other.is_null())
+        holds(one, Withheld::Unknown)
+            || Text::shows_symbol(&one.to_string())
+            || (holds(one, Withheld::Sensitive) && !other.is_null())
     };
     parts.retain(|it| !(*before_withheld && hides(&it.before, &it.after)));
     parts.retain(|it| !(*after_withheld && hides(&it.after, &it.before)));

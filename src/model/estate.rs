@@ -16,7 +16,8 @@ use super::spec::Spec;
 use super::text::Text;
 use super::traffic::Traffic;
 use super::workload::Workload;
-use crate::vocabulary::address::Address;
+use crate::vocabulary::address::{Address, Role};
+use crate::vocabulary::dialect::cloudformation;
 use crate::vocabulary::growth::Growth;
 use crate::vocabulary::units::Duration;
 
@@ -39,6 +40,12 @@ impl Estate {
 
     pub fn origin(&self, address: &Address) -> Option<&Origin> {
         self.lifecycle_and_origin(address).map(|(_, origin)| origin)
+    }
+
+    pub fn origin_mut(&mut self, address: &Address) -> Option<&mut Origin> {
+        let of_topic = self.topics.get_mut(address).map(|topic| &mut topic.origin);
+        let of_esm = self.esms.get_mut(address).map(|esm| &mut esm.origin);
+        of_topic.or(of_esm).or(self.clusters.get_mut(address).map(|cluster| &mut cluster.origin))
     }
 
     pub fn manager(&self, address: &Address) -> Option<&Manager> {
@@ -121,6 +128,31 @@ impl Estate {
         for (address, cluster) in &mut self.clusters {
             cluster.imported.set_cluster(address);
         }
+    }
+
+    /// A logical id doesn't spell its type. So once an estate is read, this tells each address of a stack's what it is.
+    pub fn declare_stacks_addresses(&mut self) {
+        let type_of = |address: &Address| match self.clusters.get(address) {
+            Some(cluster) if cluster.spec.service.is_serverless() => cloudformation::Type::ServerlessCluster,
+            Some(_) => cloudformation::Type::Cluster,
+            None if self.topics.contains_key(address) => cloudformation::Type::Topic,
+            None => cloudformation::Type::Mapping,
+        };
+        let of_stacks = self
+            .managers()
+            .filter(|(it, manager)| matches!(manager, Manager::Stack { .. }) && it.role() == Role::Resource);
+        let declared: BTreeMap<_, _> =
+            of_stacks.map(|(it, _)| (it.clone(), it.declared_as(type_of(it), None))).collect();
+        if !declared.is_empty() {
+            self.move_resources(&declared);
+        }
+    }
+
+    /// Its own copy of `address`, which knows how the resource is declared.
+    pub fn address(&self, address: &Address) -> Option<&Address> {
+        let of_topic = self.topics.get_key_value(address).map(|(own, _)| own);
+        let of_esm = || self.esms.get_key_value(address).map(|(own, _)| own);
+        of_topic.or_else(of_esm).or_else(|| self.clusters.get_key_value(address).map(|(own, _)| own))
     }
 
     /// Whether the state is `recorded` once this is written to it.

@@ -1,6 +1,7 @@
 //! Who manages a resource.
 
 use std::fmt;
+use std::mem::discriminant;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -17,25 +18,56 @@ pub enum Manager {
     Terraform {
         root: RootName,
     },
+    /// A stack of CloudFormation's.
+    Stack {
+        name: RootName,
+    },
     /// Nobody who records in this state.
     Nobody,
 }
 
 impl Manager {
-    pub fn is_terraform(&self) -> bool {
-        matches!(self, Self::Terraform { .. })
+    /// It is a tool that makes its own changes, from files of its own. So it needs no script, has no way to write what
+    /// only brokerplan knows, and really owns each cluster that it declares.
+    pub fn deploys_by_itself(&self) -> bool {
+        self.root().is_some()
+    }
+
+    /// It makes all that is new, replacements too, before it deletes anything.
+    pub fn creates_before_deleting(&self) -> bool {
+        matches!(self, Self::Stack { .. })
+    }
+
+    /// Whether a resource can stay itself under another address. If not, a deletion and a creation are how it is renamed.
+    pub fn can_rename(&self) -> bool {
+        !matches!(self, Self::Stack { .. })
+    }
+
+    /// Another root or stack of the same tool.
+    pub fn is_sibling_of(&self, other: &Self) -> bool {
+        self != other && discriminant(self) == discriminant(other)
+    }
+
+    pub fn noun(&self) -> &'static str {
+        match self {
+            Self::Configuration => "configuration",
+            Self::Terraform { .. } => "Terraform root",
+            Self::Stack { .. } => "stack",
+            Self::Nobody => "owner",
+        }
     }
 
     pub fn root(&self) -> Option<&RootName> {
         match self {
-            Self::Terraform { root } => Some(root),
+            Self::Terraform { root } | Self::Stack { name: root } => Some(root),
             Self::Configuration | Self::Nobody => None,
         }
     }
 
     /// What stands before the addresses of its resources in the plans of `planner`, whose own are written plainly.
+    /// A root and a stack may share a name, since their addresses never look alike.
     pub fn qualifier_for(&self, planner: &Self) -> Option<&str> {
-        self.root().filter(|_| self != planner).map(RootName::as_str)
+        self.root().filter(|&name| Some(name) != planner.root()).map(RootName::as_str)
     }
 
     /// The state, and every plan of the configuration, has the addresses that this root's plans have.
@@ -44,7 +76,7 @@ impl Manager {
     }
 }
 
-/// What the user calls one of the Terraform roots that share a state.
+/// What the user calls one of the Terraform roots or stacks that share a state.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
 #[schemars(with = "String")]

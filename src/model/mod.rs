@@ -44,7 +44,7 @@ mod usage;
 mod workload;
 
 pub use attribute::{Attribute, Attributes, Leads, Nesting};
-pub use change::{Action, Change, Changes, Desired, History};
+pub use change::{Action, Change, Changes, Desired, Doubt, History};
 pub use cloud_names::{Arn, Function, GoogleName, Locator};
 pub use cluster::{BalanceBy, ClusterKind, ClusterSpec, External, Google, Host, Msk, Rebalance, SelfManaged, Service};
 pub use config_value::is_same_config_value;
@@ -71,7 +71,7 @@ pub use origin::{Origin, Place};
 pub use owners::{Elsewhere, OwnerRule};
 pub use ownership::{FrontEnd, Ownership};
 pub use pairing::{Fallback, Pairing, Pairs};
-pub use past::{Consent, Past, Reader};
+pub use past::{Consent, Declared, DeployedStack, Past, Reader};
 pub use prices::{Price, PriceOverrides};
 pub use provider_facts::{ConfigurationRevision, NewQueue};
 pub use resource::{Cluster, Esm, ImportedCluster, Resource, Topic, attributes_of};

@@ -27,9 +27,13 @@ pub struct Origin {
     /// Terraform's plan says what was written. Its files, if they are there, say only where.
     located: Vec<(Cow<'static, str>, Place)>,
     pub provider: ProviderFacts,
+    /// What its reader found wrong, and its settings can't hold. Each is judged like a rule's finding on that setting.
+    pub faults: Vec<(&'static str, Diagnostic)>,
+    /// What a finding on each of these settings must say, since the value is assumed. `""` is for any other finding.
+    pub assumptions: Vec<(&'static str, String)>,
 }
 
-/// Where a setting is in Terraform's files.
+/// Where a setting is in another tool's files.
 #[derive(Clone, Debug)]
 pub struct Place {
     pub at: Span,
@@ -137,7 +141,10 @@ impl Origin {
     }
 
     /// Makes `diagnostic` point at `setting`, and at where its value came from.
-    pub fn point(&self, diagnostic: Diagnostic, setting: &str) -> Diagnostic {
+    pub fn point(&self, mut diagnostic: Diagnostic, setting: &str) -> Diagnostic {
+        let assumed = |wanted: &str| self.assumptions.iter().find(|(name, _)| *name == wanted);
+        let assumption = assumed(setting).or_else(|| assumed("").filter(|_| self.place(setting).is_none()));
+        diagnostic.help.remarks.extend(assumption.map(|(_, remark)| remark.as_str().into()));
         if let Some(place) = self.place(setting) {
             return place.point(diagnostic);
         }

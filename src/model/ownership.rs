@@ -21,4 +21,29 @@ pub enum FrontEnd {
     #[default]
     Hcl,
     Terraform,
+    CloudFormation,
+}
+
+impl FrontEnd {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Hcl => "brokerplan",
+            Self::Terraform => "Terraform",
+            Self::CloudFormation => "CloudFormation",
+        }
+    }
+
+    /// It is a tool that makes its own changes, and moves no partitions. Some of its values may not be known.
+    pub fn deploys_by_itself(self) -> bool {
+        self != Self::Hcl
+    }
+
+    /// As help writes it. Empty for the configuration.
+    pub fn flag(self) -> &'static str {
+        match self {
+            Self::Hcl => "",
+            Self::Terraform => "--terraform PLAN.json",
+            Self::CloudFormation => "--cloudformation TEMPLATE",
+        }
+    }
 }

@@ -11,6 +11,7 @@ use super::esm::Source;
 use super::estate::{Estate, Table};
 use super::manager::Manager;
 use super::resource::{Cluster, Esm, Resource, Topic};
+use super::spec::Spec;
 use super::text::Text;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
@@ -113,6 +114,23 @@ impl Pairing {
             },
             |old, new| old.spec.function.is(&new.spec.function) && (old.spec.uuid.is_none() || new.spec.uuid.is_none()),
         );
+        // A template may leave it to CloudFormation to name the function.
+        if recorded.values().chain(newer.values()).any(|esm| matches!(esm.spec.function.0, Text::Symbol(_))) {
+            matcher.pair_by(
+                |esm, age| {
+                    Some((
+                        esm.spec.cluster().map(|it| self.newer_address(it, age)),
+                        esm.spec.kafka().map(|it| &it.topic),
+                    ))
+                },
+                |Esm { spec: old, .. }, Esm { spec: new, .. }| {
+                    let queues = (old.source.name(), new.source.name());
+                    let may_share_source = queues.0 == queues.1 || !queues.0.is_known() || !queues.1.is_known();
+                    may_share_source
+                        && (old.function.is_named_after(&new.function) || new.function.is_named_after(&old.function))
+                },
+            );
+        }
         self.esms = matcher.finish(fallback, &mut self.ambiguities);
     }
 

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::data::Data;
+use super::manager::RootName;
 use super::resource::Esm;
 use super::text::Text;
 use crate::vocabulary::address::Address;
@@ -13,7 +15,20 @@ pub struct Past {
     pub accepted: BTreeSet<Harm>,
     /// Kafka mappings that were deleted behind their manager's back. Each stays until a plan makes it anew.
     pub vanished: BTreeMap<Address, Reader>,
+    pub stacks: BTreeMap<RootName, DeployedStack>,
 }
+
+/// What the next update of a stack depends on, of its template, and no resource's settings hold.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct DeployedStack {
+    /// The parameters that were left at their defaults, and that some resource rests on.
+    pub defaults: BTreeMap<String, String>,
+    /// By logical id.
+    pub resources: BTreeMap<String, Declared>,
+}
+
+/// Some properties of a resource as its template has them, by their paths.
+pub type Declared = BTreeMap<String, Data>;
 
 /// Someone's word, in the reviewed repository, that they mean a harm.
 #[derive(Clone, Debug)]

@@ -23,6 +23,9 @@ pub struct AttributeChange {
     /// The same change in the provider's words, for a resource of Terraform's that has an argument for it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub terraform: Option<ProviderAttribute>,
+    /// The same in a template's words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cloudformation: Option<ProviderAttribute>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -49,7 +52,13 @@ impl AttributeChange {
             before_withheld: false,
             after_withheld: false,
             terraform: None,
+            cloudformation: None,
         }
+    }
+
+    /// In the words of the tool that declares the resource, if that has any for it.
+    pub fn theirs(&self) -> Option<&ProviderAttribute> {
+        self.terraform.as_ref().or(self.cloudformation.as_ref())
     }
 
     pub fn is_withheld(&self) -> bool {

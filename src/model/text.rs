@@ -1,4 +1,4 @@
-//! Text that Terraform may withhold, because it doesn't know it yet or marks it as sensitive.
+//! Text that another tool may withhold, because it doesn't know it yet or marks it as sensitive.
 //!
 //! A withheld value is a case of its own, so no text that a user writes can be taken for one, and no rule can judge
 //! one by accident. People and the plan's JSON see a placeholder in its place.
@@ -38,6 +38,8 @@ pub enum Text {
     Withheld(Withheld),
     /// A withheld member of a set. Its position keeps it apart from the others, so that the set keeps its size.
     WithheldMember(Withheld, u32),
+    /// A template's expression, with `${…}` for each part that isn't known. In one stack, equal ones have one value.
+    Symbol(String),
 }
 
 impl Text {
@@ -46,8 +48,18 @@ impl Text {
     pub fn known(&self) -> Option<&str> {
         match self {
             Self::Known(text) => Some(text),
-            Self::Withheld(_) | Self::WithheldMember(..) => None,
+            Self::Withheld(_) | Self::WithheldMember(..) | Self::Symbol(_) => None,
         }
+    }
+
+    /// What tells it from other values, even if it is a symbol.
+    pub fn identity(&self) -> Option<&str> {
+        if let Self::Symbol(symbol) = self { Some(symbol) } else { self.known() }
+    }
+
+    /// Whether text that is known to be possibly withheld is shown with a symbol in it.
+    pub fn shows_symbol(shown: &str) -> bool {
+        shown.contains("${")
     }
 
     pub fn is_known(&self) -> bool {
@@ -57,6 +69,9 @@ impl Text {
     /// Reads what [`fmt::Display`] wrote. Only for text that is known to be possibly withheld, since a user may write
     /// the same words.
     pub fn from_placeholder(shown: &str) -> Option<Self> {
+        if Self::shows_symbol(shown) {
+            return Some(Self::Symbol(shown.to_owned()));
+        }
         for reason in Withheld::ALL {
             let Some(rest) = shown.strip_prefix(reason.placeholder()) else { continue };
             if rest.is_empty() {
@@ -73,6 +88,7 @@ impl Text {
     fn sort_key(&self) -> (&str, bool, Option<u32>) {
         match self {
             Self::Known(text) => (text, false, None),
+            Self::Symbol(symbol) => (symbol, true, Some(0)),
             Self::Withheld(reason) => (reason.placeholder(), true, None),
             Self::WithheldMember(reason, position) => (reason.placeholder(), true, Some(*position)),
         }
@@ -106,7 +122,7 @@ impl From<&str> for Text {
 impl fmt::Display for Text {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Known(text) => f.write_str(text),
+            Self::Known(text) | Self::Symbol(text) => f.write_str(text),
             Self::Withheld(reason) => f.write_str(reason.placeholder()),
             Self::WithheldMember(reason, position) => write!(f, "{} {position}", reason.placeholder()),
         }

@@ -19,10 +19,12 @@ pub mod refresh;
 pub mod report;
 pub mod show;
 pub mod simulate;
+mod templates;
 mod workspace;
 
 pub use failure::Failure;
 pub use intake::{Access, Intake};
 pub use others::With;
 pub use proposal::{Input, Request};
+pub use templates::Templates;
 pub use workspace::Workspace;

@@ -5,14 +5,16 @@ use std::path::PathBuf;
 use super::configuration;
 use super::failure::{Failure, Outcome};
 use super::others::With;
+use super::templates::Templates;
 use crate::engine::policy;
 use crate::engine::rules::{Allow, ReviewOptions};
-use crate::host::git::Branch;
+use crate::host::git::{Branch, Revision};
 use crate::host::{self, Disk, UsageFile};
 use crate::input::config::{self, Assignment, Loaded, Policy};
+use crate::input::history::Root;
 use crate::input::{consent, matching, terraform};
 use crate::language::Files;
-use crate::model::{Changes, Estate, OwnerRule, PriceOverrides, Usage};
+use crate::model::{Changes, Estate, FrontEnd, OwnerRule, PriceOverrides, Usage};
 use crate::vocabulary::diagnostic::{Code, Diagnostic, FindingName};
 
 /// What says how the estate is to be.
@@ -22,15 +24,26 @@ pub enum Input {
     /// Nothing: the states are taken as they are.
     States,
     /// `terraform show -json` of a saved plan.
-    Terraform { plan: PathBuf, root: terraform::Root },
+    Terraform { plan: PathBuf, root: Root },
+    /// A template, or the stacks of a CDK app.
+    CloudFormation(Templates),
 }
 
 impl Input {
+    pub fn front_end(&self) -> FrontEnd {
+        match self {
+            Self::Configuration { .. } | Self::States => FrontEnd::Hcl,
+            Self::Terraform { .. } => FrontEnd::Terraform,
+            Self::CloudFormation(_) => FrontEnd::CloudFormation,
+        }
+    }
+
     /// Whether the base has a version of its own. If not, nothing tells what the base would plan.
     pub(super) fn is_in_the_repository(&self) -> bool {
         match self {
             Self::Configuration { .. } | Self::States => true,
             Self::Terraform { .. } => false,
+            Self::CloudFormation(templates) => templates.are_files(),
         }
     }
 }
@@ -48,6 +61,10 @@ pub(super) enum Sources<'a> {
 }
 
 impl<'a> Sources<'a> {
+    fn tip(self) -> Option<&'a Revision> {
+        if let Self::Merge(branch) | Self::Tip(branch) = self { Some(&branch.tip) } else { None }
+    }
+
     pub fn files(self) -> &'a dyn Files {
         match self {
             Self::Checkout => &Disk,
@@ -145,6 +162,17 @@ impl Proposal {
             Input::States => {
                 let (policies, owners) = request.all_policies(sources, Vec::new(), Vec::new())?;
                 Ok(Self { changes: matching::unchanged(recorded), policies, owners, usage, options, ..Self::default() })
+            }
+            Input::CloudFormation(templates) => {
+                let (policies, owners) = request.all_policies(sources, Vec::new(), Vec::new())?;
+                Ok(Self {
+                    changes: templates.changes(files, sources.tip(), recorded)?,
+                    policies,
+                    owners,
+                    usage,
+                    options,
+                    ..Self::default()
+                })
             }
             Input::Terraform { plan, root } => {
                 let (policies, owners) = request.all_policies(sources, Vec::new(), Vec::new())?;

@@ -1,4 +1,4 @@
-//! The name of a resource in plans and in the state, spelled as Terraform spells it.
+//! The name of a resource in plans and in the state, spelled as Terraform spells it, or as a logical id.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -8,6 +8,8 @@ use std::rc::Rc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::template_type::TemplateType;
 
 const MODULE: &str = "module";
 const EXTERNAL: &str = "external";
@@ -27,6 +29,15 @@ struct Parsed {
     kind: Range<usize>,
     label: Range<usize>,
     key: Range<usize>,
+    declaration: Option<Declaration>,
+}
+
+/// What a logical id doesn't spell. It is no part of the address's identity.
+#[derive(Clone)]
+pub struct Declaration {
+    pub kind: TemplateType,
+    /// Where it is in the app, if the CDK wrote it.
+    pub construct: Option<Rc<str>>,
 }
 
 impl Parsed {
@@ -67,6 +78,7 @@ impl Parsed {
             kind,
             label: label_start..key_start,
             key: key_start..own.len(),
+            declaration: None,
         }
     }
 }
@@ -94,6 +106,20 @@ impl Address {
     /// Reads an address as it is written. No block's address can be spelled like those of the other roles.
     pub fn new(written: &str) -> Self {
         Self(Rc::new(Parsed::new(written)))
+    }
+
+    /// For a resource of a template.
+    pub fn declared_as(&self, kind: TemplateType, construct: Option<Rc<str>>) -> Self {
+        Self(Rc::new(Parsed { declaration: Some(Declaration { kind, construct }), ..Parsed::new(self.as_str()) }))
+    }
+
+    pub fn declaration(&self) -> Option<&Declaration> {
+        self.0.declaration.as_ref()
+    }
+
+    /// Another address of the same resource.
+    fn respelled(&self, written: &str) -> Self {
+        Self(Rc::new(Parsed { declaration: self.0.declaration.clone(), ..Parsed::new(written) }))
     }
 
     pub fn block(module: Option<&Address>, kind: &str, label: &str) -> Self {
@@ -145,7 +171,7 @@ impl Address {
         self.0.role
     }
 
-    /// What tells it from the same address in another Terraform root.
+    /// What tells it from the same address in another Terraform root or stack.
     pub fn qualifier(&self) -> Option<&str> {
         Some(self.piece(&self.0.qualifier)).filter(|qualifier| !qualifier.is_empty())
     }
@@ -187,20 +213,20 @@ impl Address {
     pub fn qualified_by(&self, qualifier: Option<&str>) -> Self {
         match qualifier {
             _ if qualifier == self.qualifier() => self.clone(),
-            Some(qualifier) => Self::new(&format!("{qualifier}/{}", self.unqualified())),
-            None => Self::new(self.unqualified()),
+            Some(qualifier) => self.respelled(&format!("{qualifier}/{}", self.unqualified())),
+            None => self.respelled(self.unqualified()),
         }
     }
 
     /// The address of this resource while another takes over its own.
     pub fn departing(&self) -> Self {
-        Self::new(&format!("{self}{DEPARTING_SUFFIX}"))
+        self.respelled(&format!("{self}{DEPARTING_SUFFIX}"))
     }
 
     /// Undoes [`Self::departing`].
     pub fn before_departing(&self) -> Self {
         match self.role() {
-            Role::Departing => Self::new(self.as_str().trim_end_matches(DEPARTING_SUFFIX)),
+            Role::Departing => self.respelled(self.as_str().trim_end_matches(DEPARTING_SUFFIX)),
             Role::Resource | Role::External => self.clone(),
         }
     }

@@ -14,6 +14,14 @@ pub const JSON_VALUES: usize = 8_000_000;
 pub const STATE_VALUES: usize = 20_000_000;
 /// Values in one described cluster, topic or mapping, or within the brackets of a YAML file.
 pub const DESCRIPTION_VALUES: usize = 1_000_000;
+/// Values in one CloudFormation template, where an alias counts as a copy.
+pub const TEMPLATE_VALUES: usize = 1_000_000;
+/// Steps to evaluate all the templates of one side: one for each expression, and each 64 bytes that it makes.
+pub const TEMPLATE_STEPS: usize = 2_000_000;
+/// Expressions and conditions of a template that wait for one another.
+pub const TEMPLATE_DEPTH: usize = 400;
+/// Stacks on one side, with the nested ones.
+pub const STACKS: usize = 2_000;
 /// Brackets in the source, and collections within collections.
 pub const NESTING: usize = 60;
 /// Expressions that wait for one another through references.

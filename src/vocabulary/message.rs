@@ -121,11 +121,13 @@ impl Part {
         let spelled = match self {
             Self::Text(text) => return text.into(),
             Self::Attribute(name) => dialect.name(name).map_or_else(|| in_words(name), |name| format!("`{name}`")),
-            Self::EmptyBlock(name) => dialect.name(name).map_or_else(|| in_words(name), |it| format!("`{it} {{}}`")),
+            Self::EmptyBlock(name) => {
+                dialect.name(name).map_or_else(|| in_words(name), |it| format!("`{}`", dialect.empty_block(it)))
+            }
             Self::Assignment(name, value) => match dialect.argument(name, value) {
                 Some(argument) => {
                     let beside = argument.together_with.map(|other| format!(" with `{other}`")).unwrap_or_default();
-                    format!("`{} = {}`{beside}", argument.name, argument.value)
+                    format!("`{}`{beside}", dialect.assignment(argument.name, &argument.value))
                 }
                 None => format!("{} = {}", in_words(name), value.ours()),
             },

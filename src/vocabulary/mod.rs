@@ -11,5 +11,6 @@ pub mod limits;
 pub mod message;
 pub mod order;
 pub mod phrases;
+pub mod template_type;
 pub mod text;
 pub mod units;

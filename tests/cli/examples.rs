@@ -93,6 +93,11 @@ fn beside_terraform() {
 }
 
 #[test]
+fn stack() {
+    transcript("stack", &["plan --cloudformation template.yaml --deployed deployed.yaml"]);
+}
+
+#[test]
 fn adopt() {
     let import = "import cluster.json topics.json describe.txt log-dirs.txt esms.json --generate-config main.hcl";
     let repo = transcript("adopt", &[import, "plan --detailed-exitcode"]);

@@ -39,9 +39,13 @@ const IMPORT_KAFKA: &str = "import describe.txt configs.txt brokers.txt --genera
 const IMPORT_CLOUDS: &str =
     "import msk-cluster.json msk-topics.json msk-topic.json google-cluster.yaml esms.json --generate-config new.hcl";
 const IMPORT: &str = "import cluster.json topics.json describe.txt log-dirs.txt esms.json --generate-config main.hcl";
+const SAM: Folder = Folder::InProject("tests/fixtures/cloudformation/sam");
+const APP: Folder = Folder::InProject("tests/fixtures/cloudformation/app");
+const PLAN_SAM: &str = "plan --cloudformation template.yaml --deployed processed.json";
+const PLAN_APP: &str = "plan --cloudformation cdk.out --deployed deployed";
 const EXPORT: &str = "export script --out run --plan saved.plan";
 
-const READERS: [Reader; 40] = [
+const READERS: [Reader; 45] = [
     reader(Folder::Everything, "main.hcl", "plan"),
     reader(Folder::Everything, "main.hcl", "advise"),
     reader(Folder::Everything, STATE, "plan"),
@@ -59,6 +63,11 @@ const READERS: [Reader; 40] = [
     reader(REFERENCES, "plan.json", "plan --terraform plan.json"),
     reader(REFERENCES, "main.tf", "plan --terraform plan.json"),
     reader(REFERENCES, "worker/main.tf", "plan --terraform plan.json"),
+    reader(SAM, "template.yaml", PLAN_SAM),
+    reader(SAM, "processed.json", PLAN_SAM),
+    reader(APP, "cdk.out/assembly-Live/manifest.json", PLAN_APP),
+    reader(APP, "cdk.out/assembly-Live/LiveShippingA2C27482.template.json", PLAN_APP),
+    reader(APP, "cdk.out/assembly-Live/LiveShippingA2C27482.metadata.json", PLAN_APP),
     reader(MONOREPO, "main.hcl", "fmt"),
     reader(MONOREPO, "modules/team/main.hcl", "fmt --recursive"),
     reader(ADOPT, "cluster.json", IMPORT),

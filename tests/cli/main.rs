@@ -3,6 +3,7 @@
 
 mod advice;
 mod base;
+mod cloudformation;
 mod codes;
 mod commands;
 mod compatibility;

@@ -85,6 +85,7 @@ fn the_tutorial() {
 #[test]
 fn the_guides() {
     for (guide, example) in [
+        ("cloudformation", "stack"),
         ("consent", "consent"),
         ("export", "rebalance"),
         ("forecast", "growth"),

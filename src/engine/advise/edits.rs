@@ -76,14 +76,14 @@ fn arguments(address: &Address, suggestion: &Suggestion) -> Vec<Argument> {
 
 /// Whether Terraform's block for the resource was read. If not, its origin has no place, or only its module's call.
 fn has_own_block(origin: &Origin) -> bool {
-    origin.block.as_ref().is_some_and(|header| header.text().starts_with("resource"))
+    origin.block.as_ref().is_some_and(|header| header.text().starts_with("resource "))
 }
 
 /// For a resource whose block was not read, so that there are only the values to give.
 fn edit_unseen(address: &Address, origin: &Origin, arguments: &[Argument]) -> Edit {
     let mut edit = Edit::new(address, arguments.first().and_then(|first| origin.span(first.setting)), 1);
     for Argument { name, value, together_with, .. } in arguments {
-        edit.after += &format!("{name} = {value}\n");
+        edit.after += &format!("{}\n", Dialect::of(address).assignment(name, value));
         edit.after.extend(together_with.map(|assignment| format!("{assignment}\n")));
     }
     edit

@@ -1,6 +1,6 @@
 //! Carries what the state remembers through a plan.
 
-use crate::model::{Action, Changes, Estate, Kind, Reader};
+use crate::model::{Action, Changes, Estate, Kind, Manager, Reader};
 use crate::vocabulary::diagnostic::Diagnostic;
 
 /// Terraform finds by itself that a mapping is gone, and then plans to create what our state still has.
@@ -15,7 +15,8 @@ pub fn recall(changes: &mut Changes, recorded: &Estate) {
     changes.before.past = past;
 }
 
-/// The next state knows the consent that this plan uses, and forgets the mappings that it makes anew.
+/// The next state knows the consent that this plan uses, and forgets the mappings that it makes anew. It keeps what
+/// the plan says of its own stacks, and nothing of a stack that has no resource left.
 pub fn remember(changes: &mut Changes, recorded: &Estate, findings: &[Diagnostic]) {
     let mut past = recorded.past.clone();
     let accepted = findings.iter().filter(|finding| finding.accepted.is_some());
@@ -26,5 +27,9 @@ pub fn remember(changes: &mut Changes, recorded: &Estate, findings: &[Diagnostic
             past.vanished.remove(vanished);
         }
     }
+    past.stacks.append(&mut changes.after.past.stacks);
+    past.stacks.retain(|name, _| {
+        changes.after.managers().any(|(_, it)| matches!(it, Manager::Stack { name: own } if own == name))
+    });
     changes.after.past = past;
 }

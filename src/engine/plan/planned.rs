@@ -41,7 +41,7 @@ impl Planned {
         let manager = |step: &StepReport| {
             self.after.manager(&step.address).or_else(|| self.before.manager(&step.address.before_departing()))
         };
-        self.plan.has_terraforms_steps = steps.iter().filter_map(manager).any(Manager::is_terraform);
+        self.plan.has_terraforms_steps = steps.iter().filter_map(manager).any(Manager::deploys_by_itself);
         self.plan.steps = steps;
     }
 

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Add;
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -11,8 +13,9 @@ use super::planned::Planned;
 use super::report::Plan;
 use crate::model::{Data, Esm, Estate, Filter, Text, seal_uris};
 use crate::store::state::{self, Recorded, State, Unreadable, Versioned, format_1};
-use crate::vocabulary::address::Address;
+use crate::vocabulary::address::{Address, Role};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::order::IntoMap;
 use crate::vocabulary::units::{Bytes, Rate};
 use crate::vocabulary::{json, limits, text};
 
@@ -120,6 +123,7 @@ impl SavedPlan {
         let inconsistent = |cause| Unreadable::because(format!("is inconsistent: {cause}"));
         let mut saved = saved.map_err(inconsistent)?;
         seal_secrets(&mut saved.planned);
+        declare_addresses(&mut saved.planned);
         // This gives the plan of an earlier release the verdict that its findings call for.
         saved.planned.plan.add_diagnostics([]);
         state::check(saved.planned.next_state()).map_err(inconsistent)?;
@@ -179,6 +183,27 @@ fn check_size(file: json::Size, new_state: impl FnOnce() -> json::Size) -> Resul
         return Err(Diagnostic::error(Code::LimitExceeded, message).help(help));
     }
     Ok(())
+}
+
+/// An address is saved as text. The estates know the dialect of each.
+fn declare_addresses(Planned { plan, before, after, .. }: &mut Planned) {
+    fn of_keys<T>(table: &mut BTreeMap<Address, T>, declared: &dyn Fn(&Address) -> Address) {
+        *table = std::mem::take(table).into_iter().map(|(address, it)| (declared(&address), it)).into_map();
+    }
+    let declared = |address: &Address| match address.role() {
+        Role::Departing => before.address(&address.before_departing()).map_or(address.clone(), Address::departing),
+        Role::Resource | Role::External => {
+            after.address(address).or(before.address(address)).unwrap_or(address).clone()
+        }
+    };
+    let of_changes = plan.changes.iter_mut().map(|change| &mut change.address);
+    let of_findings = plan.diagnostics.iter_mut().filter_map(|finding| finding.address.as_mut());
+    for address in of_changes.chain(of_findings).chain(plan.missing.iter_mut().flat_map(|it| &mut it.addresses)) {
+        *address = declared(address);
+    }
+    of_keys(&mut plan.clusters, &declared);
+    of_keys(&mut plan.topics, &declared);
+    of_keys(&mut plan.esms, &declared);
 }
 
 /// Formats 1 and 2 could hold some, in their estates and in the rows of their changes.

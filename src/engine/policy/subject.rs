@@ -181,7 +181,7 @@ impl<'a> Subject<'a> {
         {
             return self.side.cluster(cluster);
         }
-        if self.side.front_end == FrontEnd::Terraform && self.is_beyond_terraform(name) {
+        if self.side.front_end.deploys_by_itself() && self.is_beyond_the_tool(name) {
             return Ok(unknown(name));
         }
         match with_resource!(self, |resource| resource.value(name)) {
@@ -190,8 +190,8 @@ impl<'a> Subject<'a> {
         }
     }
 
-    /// Terraform withholds it, or has no way to say it, as for `owner`.
-    fn is_beyond_terraform(&self, name: &str) -> bool {
+    /// The tool withholds it, or has no way to say it, as for `owner`.
+    fn is_beyond_the_tool(&self, name: &str) -> bool {
         let cannot_be_said = |attribute: &Attribute| {
             attribute.is_local
                 && Dialect::of(self.address).paths(name).is_empty()

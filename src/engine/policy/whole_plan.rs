@@ -29,7 +29,7 @@ pub struct WholePlan<'a> {
 
 impl<'a> WholePlan<'a> {
     pub fn new(planned: &'a Planned, front_end: FrontEnd) -> Self {
-        let conversion = Conversion { has_placeholders: front_end == FrontEnd::Terraform };
+        let conversion = Conversion { has_placeholders: front_end.deploys_by_itself() };
         Self {
             plan: &planned.plan,
             after: &planned.after,

@@ -85,7 +85,8 @@ fn check_idle_brokers(review: &mut Review, cluster: ClusterRef, earlier: &Cluste
     let afterwards = if cluster.spec.service.can_rebalance() {
         message!("set {}, or reassign partitions after the apply", assignment("rebalance", "auto"))
     } else {
-        "reassign partitions after the apply, since Terraform moves none by itself".into()
+        let tool = review.baseline.map_or("", |baseline| baseline.changes.front_end.name());
+        message!("reassign partitions after the apply, since {tool} moves none by itself")
     };
     let by_plan =
         message!("set {}, and run what `brokerplan export reassignment` writes", assignment("rebalance", "manual"));

@@ -1,15 +1,14 @@
 //! Two resources that can't both exist.
 //!
-//! The finding is on the later of the two, and shows both. Values that aren't known yet never conflict.
+//! The finding is on the later of the two, and shows both. Values that aren't known conflict only if they are one symbol.
 
 use foldhash::HashMap;
 
 use super::finding::Finding;
-use super::resource::{ClusterRef, Location};
+use super::resource::{ClusterRef, EsmRef, Location};
 use super::review::Review;
 use crate::model::{Arn, Service, Source, Text};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
-use crate::vocabulary::dialect::Dialect;
 use crate::vocabulary::message::{Message, attribute, message};
 use crate::vocabulary::phrases::quoted;
 
@@ -31,15 +30,21 @@ fn check_cluster_names(review: &mut Review) {
         let Some(name) = spec.name.known().filter(|_| spec.kind().is_managed()) else { continue };
         let namesakes = by_name.entry((spec.kind(), name)).or_default();
         let place = Place::of(&spec.service);
-        if let Some(&other) = namesakes.iter().rfind(|other| Place::of(&other.spec.service) == place) {
+        // Two roots or stacks may be for two accounts.
+        let has_one_owner =
+            |other: &ClusterRef| place.owner.is_some() || !cluster.manager.is_sibling_of(&other.manager);
+        if let Some(&other) =
+            namesakes.iter().rfind(|other| Place::of(&other.spec.service) == place && has_one_owner(other))
+        {
             let message = message!("the name {} is already taken in this place by", quoted(name));
             report_conflict(review, cluster, other, "name", name_conflict(message));
         } else if let Some(&other) = namesakes.iter().rfind(|other| Place::of(&other.spec.service).may_be(&place)) {
             let message = message!("nothing says that it is in another place than the cluster {} of", quoted(name));
-            // Terraform knows each by its id, and its providers may well be for different places.
-            let diagnostic = match Dialect::of(cluster.address) {
-                Dialect::Ours => name_conflict(message).help("or write where each is: its project, region or ARN"),
-                Dialect::Terraform(_) => Diagnostic::warning(Code::Duplicate, message),
+            // Another tool knows each by its id, and may well deploy them to different places.
+            let diagnostic = if cluster.manager.deploys_by_itself() {
+                Diagnostic::warning(Code::Duplicate, message)
+            } else {
+                name_conflict(message).help("or write where each is: its project, region or ARN")
             };
             report_conflict(review, cluster, other, "name", diagnostic);
         }
@@ -92,6 +97,11 @@ fn check_topic_names(review: &mut Review) {
     }
 }
 
+/// A symbol has its meaning only in its own stack, which the qualifier tells from any other.
+fn scope_of<'a, const N: usize>(esm: EsmRef<'a>, names: [&Text; N]) -> Option<Option<&'a str>> {
+    names.iter().any(|name| matches!(name, Text::Symbol(_))).then(|| esm.address.qualifier())
+}
+
 /// Two mappings are duplicates if they send one source to one function, or have one `uuid`.
 fn check_duplicate_mappings(review: &mut Review) {
     let mut by_source_and_function = HashMap::default();
@@ -99,15 +109,16 @@ fn check_duplicate_mappings(review: &mut Review) {
     for esm in review.esms() {
         let spec = &esm.resource.spec;
         let source_name = match &spec.source {
-            Source::Kafka(kafka) => kafka.topic.known(),
+            Source::Kafka(kafka) => kafka.topic.identity(),
             Source::Queue(queue) => {
                 let new_queue = esm.resource.origin.provider.new_queue.as_ref();
-                queue.queue.known().or_else(|| Some(new_queue?.address.as_ref()?.as_str()))
+                queue.queue.identity().or_else(|| Some(new_queue?.address.as_ref()?.as_str()))
             }
         };
         if let Some(source_name) = source_name
-            && let Some(function) = spec.function.known_name()
-            && let Some(other) = by_source_and_function.insert((&spec.source, source_name, function), esm)
+            && let Some(function) = spec.function.known_name().or(spec.function.0.identity())
+            && let scope = scope_of(esm, [&spec.function.0, &spec.source.name()])
+            && let Some(other) = by_source_and_function.insert((&spec.source, source_name, function, scope), esm)
             && other.spec.function.is(&spec.function)
         {
             let message = message!(
@@ -136,9 +147,12 @@ fn check_consumer_groups(review: &mut Review) {
     for esm in review.esms() {
         let spec = &esm.resource.spec;
         let Some(source) = spec.kafka() else { continue };
-        let Some(group) = spec.consumer_group.as_ref().and_then(Text::known) else { continue };
-        let on_this_cluster = by_cluster_and_group.insert((&source.cluster, group), esm);
-        let on_any_cluster = by_group.insert(group, esm);
+        let Some((written, group)) = spec.consumer_group.as_ref().and_then(|it| Some((it, it.identity()?))) else {
+            continue;
+        };
+        let scope = scope_of(esm, [written]);
+        let on_this_cluster = by_cluster_and_group.insert((&source.cluster, group, scope), esm);
+        let on_any_cluster = by_group.insert((group, scope), esm);
         if let Some(other) = on_this_cluster {
             let message = message!(
                 "Lambda will refuse the consumer group {}, which is already used on this cluster by",
@@ -177,5 +191,7 @@ fn report_conflict<'r, 'l>(
         diagnostic.message.push(message!(" ({})", &state.path));
     }
     let diagnostic = diagnostic.at(resource.origin.span(setting)).also(other_span, "the other");
-    review.report(resource, setting, diagnostic)
+    let finding = review.report(resource, setting, diagnostic);
+    finding.other = Some(other.address.clone());
+    finding
 }

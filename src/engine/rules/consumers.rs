@@ -49,7 +49,7 @@ fn destroyed_sources<'a>(baseline: &Baseline<'a>) -> HashMap<&'a Address, &'a Ch
         let Some(from) = &change.from else { continue };
         // Deleting an `external` block deletes no cluster.
         let is_external = changes.before.clusters.get(from).is_some_and(|cluster| !cluster.spec.kind().is_ours());
-        if !is_external || changes.before.manager(from).is_some_and(Manager::is_terraform) {
+        if !is_external || changes.before.manager(from).is_some_and(Manager::deploys_by_itself) {
             destroyed.insert(from, change);
         }
     }

@@ -11,6 +11,7 @@ use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::message::{assignment, attribute, message};
 
 pub fn check(review: &mut Review) {
+    report_faults_of_reading(review);
     for cluster in review.clusters() {
         check_rebalancing(review, cluster);
     }
@@ -23,6 +24,15 @@ pub fn check(review: &mut Review) {
         check_has_starting_position(review, esm);
         if let Some(traffic) = &esm.spec.traffic {
             check_hot_partitions(review, esm.into(), traffic, None);
+        }
+    }
+}
+
+fn report_faults_of_reading(review: &mut Review) {
+    let of_topics = review.topics().map(Location::from);
+    for resource in review.clusters().map(Location::from).chain(of_topics).chain(review.esms().map(Location::from)) {
+        for (setting, fault) in &resource.origin.faults {
+            review.report(resource, setting, fault.clone()).key(fault.spelled_message());
         }
     }
 }

@@ -72,7 +72,7 @@ fn check_prevent_destroy(review: &mut Review, resource: Location, change: &Chang
                 attribute(SETTING)
             ),
         ),
-        Dialect::Terraform(_) => (
+        Dialect::Terraform(_) | Dialect::CloudFormation(_) => (
             assignment(SETTING, true),
             message!(
                 "undo the change; or first apply {} by itself, or \"ABANDON\" to leave it running",
@@ -108,7 +108,7 @@ fn how_to_keep(change: &Change) -> Message {
     let known = forcing.and_then(|it| Some((attributes_of(change.kind).named(&it.name)?.name, it)));
     match known {
         _ if change.to.is_none() => {
-            message!("to keep the {noun}, restore its block, or give it up with a `removed` block")
+            message!("to keep the {noun}, {}", Dialect::of(&change.address).how_to_keep())
         }
         Some((name, edit)) if edit.is_between_known_values() && name != "cluster" => {
             message!("keep {} on the {noun}, since that can't change in place", assignment(name, edit.before.clone()))

@@ -1,6 +1,6 @@
 //! Brokers that leave a cluster must hold nothing by then.
 //!
-//! A plan can only drain the replicas that it knows of, and Terraform drains none at all.
+//! A plan can only drain the replicas that it knows of, and another tool drains none at all.
 
 use super::resource::ClusterRef;
 use super::review::{Baseline, Review};
@@ -21,12 +21,12 @@ pub fn check(review: &mut Review) {
         if departing.is_empty() || cluster.spec.rebalance == Rebalance::Auto {
             continue;
         }
-        match baseline.changes.front_end {
-            FrontEnd::Hcl => check_listing_was_imported(review, cluster, earlier, &departing),
-            FrontEnd::Terraform => {
-                let held = HeldReplicas::on(&departing, earlier_address, baseline);
-                check_brokers_are_empty(review, cluster, earlier, &departing, held);
-            }
+        let tool = baseline.changes.front_end;
+        if tool.deploys_by_itself() {
+            let held = HeldReplicas::on(&departing, earlier_address, baseline);
+            check_brokers_are_empty(review, cluster, earlier, &departing, held, tool);
+        } else {
+            check_listing_was_imported(review, cluster, earlier, &departing);
         }
     }
 }
@@ -86,8 +86,9 @@ impl HeldReplicas {
     fn on(brokers: &[BrokerId], cluster: &Address, baseline: &Baseline) -> Self {
         let mut held = Self::default();
         for (address, topic) in baseline.index.all_topics_on(cluster) {
-            // Terraform deletes a topic before it changes the topic's cluster.
+            // Unless its manager deletes last, a topic goes before its cluster changes.
             if *address != cluster
+                && !topic.manager.creates_before_deleting()
                 && baseline.change(address).is_some_and(|change| change.to.is_none() && change.destroys())
             {
                 continue;
@@ -111,20 +112,24 @@ fn check_brokers_are_empty(
     earlier: &Cluster,
     departing: &[BrokerId],
     held: HeldReplicas,
+    tool: FrontEnd,
 ) {
-    const WHY: &str = "MSK removes only empty brokers, and Terraform moves no partitions";
+    let (name, flag) = (tool.name(), tool.flag());
+    let why = format!("MSK removes only empty brokers, and {name} moves no partitions");
     let brokers = describe(departing);
-    let drain_first = "run the moves from `brokerplan export reassignment --terraform PLAN.json --allow brokers-not-empty --out moves`, import \
-                       the new layout, and only then let Terraform apply";
+    let drain_first = format!(
+        "run the moves from `brokerplan export reassignment {flag} --allow brokers-not-empty --out moves`, import the \
+         new layout, and only then let {name} apply"
+    );
     let finding = if held.known > 0 {
         let message = message!(
-            "{WHY}, so the apply will fail on the {} still on {brokers}",
+            "{why}, so the apply will fail on the {} still on {brokers}",
             counted(held.known + held.estimated, "replica")
         );
         Diagnostic::error(Code::BrokersNotEmpty, message).help(format!("first {drain_first}"))
     } else if held.estimated > 0 || !earlier.imported.has_whole_listing {
         let message =
-            message!("{WHY}. The layout was not imported, but there are probably still replicas on {brokers}");
+            message!("{why}. The layout was not imported, but there are probably still replicas on {brokers}");
         Diagnostic::warning(Code::BrokersNotEmpty, message)
             .help(format!("first {}. Then {drain_first}", how_to_import(cluster)))
     } else {

@@ -38,9 +38,9 @@ fn check_source_topic_name(review: &mut Review, esm: EsmRef, source: &KafkaSourc
     }
 }
 
-/// The servers that Lambda is given. Under Terraform they are the mapping's own, and are checked as they are read.
+/// The servers that Lambda is given. Under another tool they are the mapping's own, and are checked as they are read.
 fn bootstrap_servers<'a>(review: &Review<'a>, esm: EsmRef<'a>) -> Option<&'a BTreeSet<String>> {
-    if esm.manager.is_terraform() {
+    if esm.manager.deploys_by_itself() {
         return None;
     }
     let service = &review.index.cluster_of(&esm.spec)?.spec.service;
@@ -194,12 +194,12 @@ fn check_needs_provisioned_mode(review: &mut Review, esm: EsmRef) {
         .help(message!("add a {} block", Part::EmptyBlock("provisioned")));
 }
 
-/// Terraform's 0 reads as no window, and is what Lambda will set anyway.
+/// Another tool's 0 reads as no window, and is what Lambda will set anyway.
 fn check_window_is_not_unset(review: &mut Review, esm: EsmRef) {
     const SETTING: &str = "batching_window";
     let Some(earlier) = review.earlier_esm(esm.address) else { return };
     let is_unset = earlier.spec.batching_window.is_some() && esm.spec.batching_window.is_none();
-    let asks_for_zero = esm.manager.is_terraform() && esm.origin.wrote(SETTING);
+    let asks_for_zero = esm.manager.deploys_by_itself() && esm.origin.wrote(SETTING);
     if is_unset && !asks_for_zero && !esm.origin.withholds(SETTING) {
         let message = "the batching window will become 0, since an update can't bring back Lambda's default of 500 ms";
         review

@@ -25,9 +25,9 @@ pub fn check(review: &mut Review) {
         check_no_destination(review, esm);
         check_visibility_timeout(review, esm);
         review.check_range(esm, "message_retention", esm.spec.message_retention, &SQS_RETENTION);
-        // Terraform's mappings have no attribute to which the other could be added.
+        // Another tool's mappings have no attribute to which the other could be added.
         let has_one_timeout = esm.spec.function_timeout.is_some() != esm.spec.visibility_timeout.is_some();
-        if has_one_timeout && !esm.manager.is_terraform() {
+        if has_one_timeout && !esm.manager.deploys_by_itself() {
             with_one_timeout.push(esm.address);
         }
     }
@@ -91,7 +91,7 @@ fn check_batching(review: &mut Review, esm: EsmRef, queue: &Text) {
     let has_window = esm.spec.batching_window.is_some();
     let is_fifo = match &esm.origin.provider.new_queue {
         Some(queue) => queue.is_fifo,
-        None => queue.known().is_some_and(|arn| arn.ends_with(".fifo")),
+        None => queue.identity().is_some_and(|arn| arn.ends_with(".fifo")),
     };
     let is_on_demand_fifo = is_fifo && esm.spec.provisioned.is_none();
     let size = attribute("batch_size");

@@ -17,6 +17,8 @@ pub struct Finding {
     pub magnitude: f64,
     /// The resources that break the rule together. If there are any, it doesn't matter which of them it points at.
     pub shared_by: Vec<Address>,
+    /// The resource that it conflicts with.
+    pub other: Option<Address>,
     /// The Google cluster on which more brokers would clear it.
     pub cleared_by_more_brokers_on: Option<Address>,
     pub is_service_limit: bool,
@@ -33,6 +35,7 @@ impl Finding {
             key: String::new(),
             magnitude: 0.0,
             shared_by: Vec::new(),
+            other: None,
             cleared_by_more_brokers_on: None,
             is_service_limit: false,
             is_fatal: false,

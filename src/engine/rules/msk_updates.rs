@@ -38,8 +38,8 @@ fn check_broker_removal(review: &mut Review, cluster: ClusterRef, before: &Msk, 
             .help(format!("{keep}, or move to a larger instance type first"));
         return;
     }
-    // Terraform changes the number of brokers before the version, and our script after it.
-    let at_removal = if cluster.manager.is_terraform() { before } else { after };
+    // Only our script is sure to change the version before the number of brokers.
+    let at_removal = if cluster.manager.deploys_by_itself() { before } else { after };
     let Some(version) = at_removal.version() else {
         review.lacks(
             Figure::KafkaVersion,

@@ -75,7 +75,7 @@ fn new_source(before: &Esm, after: &Esm, change: &Change, baseline: &Baseline) -
     if names_another_cluster || is_cluster_replaced {
         return Some("cluster");
     }
-    if old.topic.known()? != new.topic.known()? { Some("topic") } else { None }
+    if old.topic.identity()? != new.topic.identity()? { Some("topic") } else { None }
 }
 
 /// For a mapping that was deleted outside any plan, and is now made anew.
@@ -99,7 +99,8 @@ fn report_return(review: &mut Review, esm: EsmRef, vanished: &Reader) {
     }
 }
 
-/// One mapping of a topic goes while another comes. That it is the same consumer under new names is only a guess.
+/// One mapping of a topic goes while another comes. That it is the same consumer under new names is only a guess, unless
+/// its manager has no other way to rename it.
 fn check_probable_successor(review: &mut Review, esm: EsmRef, departing: &Departing) {
     let Some(source) = esm.resource.spec.kafka() else { return };
     let Some(candidates) = departing.get(&(&source.cluster, &source.topic)) else { return };
@@ -112,6 +113,19 @@ fn check_probable_successor(review: &mut Review, esm: EsmRef, departing: &Depart
         describe_start(&esm)
     );
     let group = old.spec.consumer_group.as_ref().and_then(Text::known).or(old.spec.uuid.as_deref());
+    if !esm.manager.can_rename() && esm.manager == old.manager {
+        let harm = format!("take over from {old_address}, {}", start_in_brief(&esm));
+        let group = match group {
+            Some(group) => message!("{}", assignment("consumer_group", group)),
+            None => message!("{} set to the old mapping's UUID, which names its group", attribute("consumer_group")),
+        };
+        let finding = review.harm(esm, "function", Code::OffsetsLost, message, harm);
+        finding.other = Some(old_address.clone());
+        finding
+            .help(format!("keep the address {old_address}"))
+            .help(message!("remove it in one deployment, and add this one in the next with {}", group));
+        return;
+    }
     let finding = review.warning(esm, "function", Code::OffsetsLost, message);
     match group {
         Some(group) => {

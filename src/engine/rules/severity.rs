@@ -1,7 +1,7 @@
 //! The final severity of each finding, decided so that a false alarm never blocks a merge.
 //!
 //! 1. An error that existed before the change, and is no worse, becomes a warning.
-//! 2. So does an error that depends on an estimated broker count.
+//! 2. So does an error that depends on an estimated broker count, or on a value that a template leaves open.
 //! 3. Harm that someone has consented to becomes a note.
 //! 4. A finding that the user allows becomes a note, if its code can be allowed.
 
@@ -40,6 +40,7 @@ pub fn settle(
         }
         downgrade_if_existing(&mut finding, &earlier_magnitudes, baseline);
         downgrade_if_broker_count_is_estimated(&mut finding, baseline.changes);
+        downgrade_if_in_doubt(&mut finding, baseline);
         downgrade_if_hypothetical(&mut finding.diagnostic, options);
         consents.settle(&mut finding);
         downgrade_if_allowed(&mut finding, baseline, options);
@@ -115,6 +116,21 @@ fn downgrade_if_broker_count_is_estimated(finding: &mut Finding, changes: &Chang
         diagnostic,
         format!("to know how many brokers it has, run `{describe} --full --format=json | brokerplan import -`"),
     );
+}
+
+fn downgrade_if_in_doubt(finding: &mut Finding, baseline: &Baseline) {
+    let Finding { diagnostic, other, .. } = finding;
+    if !diagnostic.is_error() || baseline.changes.doubts.is_empty() {
+        return;
+    }
+    let cause = diagnostic.address.as_ref().and_then(|address| baseline.change(address)?.because_of.as_ref());
+    let follows_from_action = diagnostic.harm.is_some() || other.is_some();
+    let addresses = diagnostic.address.iter().chain(cause).chain(other.as_ref());
+    let mut doubts = addresses.filter_map(|address| baseline.changes.doubts.get(address));
+    if let Some(doubt) = doubts.find(|doubt| doubt.is_of_settings || follows_from_action) {
+        diagnostic.severity = Severity::Warning;
+        diagnostic.help.remarks.push(format!("this is only a warning, because {}", doubt.why).into());
+    }
 }
 
 /// What is no error by now takes no consent.

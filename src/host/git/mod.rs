@@ -5,6 +5,7 @@ mod revision;
 mod scratch;
 
 pub use branch::Branch;
+pub use revision::Revision;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};

@@ -1,4 +1,4 @@
-//! A value that Terraform marked as sensitive stays withheld, though the clouds' tools print it.
+//! A value that Terraform marked as sensitive, or that a template leaves open, stays withheld, though the clouds' tools print it.
 
 use crate::model::{ClusterSpec, EsmSpec, Estate, Service, Settings, Spec, Text, TextMap, TopicSpec, Withheld};
 use crate::vocabulary::address::Address;
@@ -39,6 +39,8 @@ pub fn clusters_with_secret_topics(estate: &Estate) -> Vec<&Address> {
 fn is_sensitive(text: &Text) -> bool {
     match text {
         Text::Known(_) => false,
+        // It may stand for a secret, and the template has no other way to say it.
+        Text::Symbol(_) => true,
         Text::Withheld(reason) | Text::WithheldMember(reason, _) => *reason != Withheld::Unknown,
     }
 }
@@ -49,8 +51,10 @@ fn keep_attributes<S: Spec>(listed: &mut S, recorded: &S) {
         return;
     }
     let Settings(settings) = Settings::of(recorded);
-    let has_placeholder =
-        |name: &str| settings.get(name).is_some_and(|it| it.to_string().contains(Withheld::Sensitive.placeholder()));
+    let has_placeholder = |name: &str| {
+        let shown = settings.get(name).map(ToString::to_string).unwrap_or_default();
+        shown.contains(Withheld::Sensitive.placeholder()) || Text::shows_symbol(&shown)
+    };
     listed.copy_attributes(recorded, &|it| recorded.withholds_text(it.name) && has_placeholder(it.name));
 }
 

@@ -30,8 +30,8 @@ pub fn take_references(recorded: &Table<Cluster>, blocks: &mut Table<Cluster>) -
     let mut described = Table::new();
     let mut declared_external = Table::new();
     for (address, cluster) in recorded {
-        let is_terraforms = cluster.manager.is_terraform() && address.role() != Role::External;
-        if cluster.spec.kind().is_ours() || is_terraforms {
+        let is_another_tools = cluster.manager.deploys_by_itself() && address.role() != Role::External;
+        if cluster.spec.kind().is_ours() || is_another_tools {
             described.insert(address.clone(), cluster.clone());
         } else if cluster.manager == Manager::Configuration {
             declared_external.insert(address.clone(), cluster.clone());

@@ -18,7 +18,7 @@ use crate::vocabulary::address::Address;
 
 pub fn compare(recorded: Estate, mut desired: Desired) -> Changes {
     desired.estate.seal_secrets();
-    compare_within(recorded, desired.estate, &Remit { covers_terraform: false, removed: &desired.removed })
+    compare_within(recorded, desired.estate, &Remit { covers_other_tools: false, removed: &desired.removed })
 }
 
 /// For a question about what is recorded, with no input that asks for anything else.
@@ -48,7 +48,7 @@ pub fn destroy(recorded: Estate, desired: Desired) -> Changes {
     }
     let protected: BTreeSet<Address> =
         ordinary.list.into_iter().filter(|change| change.protected).filter_map(|change| change.from).collect();
-    let remit = Remit { covers_terraform: true, removed: &removed };
+    let remit = Remit { covers_other_tools: true, removed: &removed };
     let mut changes = compare_within(ordinary.before, Estate::default(), &remit);
     for change in &mut changes.list {
         change.protected |= protected.contains(&change.address);

@@ -4,8 +4,8 @@ use crate::model::{Manager, Ownership, Resource};
 use crate::vocabulary::address::Address;
 
 pub struct Remit<'a> {
-    /// `--destroy` also covers what `apply --terraform` recorded.
-    pub covers_terraform: bool,
+    /// `--destroy` also covers what was recorded for Terraform or for a stack.
+    pub covers_other_tools: bool,
     /// The blocks and modules that `removed` forgets.
     pub removed: &'a [Address],
 }
@@ -15,8 +15,8 @@ impl Remit<'_> {
     pub fn ownership(&self, resource: &impl Resource) -> Ownership {
         match resource.manager() {
             Manager::Configuration => Ownership::Managed,
-            Manager::Terraform { .. } if self.covers_terraform => Ownership::Managed,
-            Manager::Terraform { .. } | Manager::Nobody => Ownership::Observed,
+            Manager::Terraform { .. } | Manager::Stack { .. } if self.covers_other_tools => Ownership::Managed,
+            Manager::Terraform { .. } | Manager::Stack { .. } | Manager::Nobody => Ownership::Observed,
         }
     }
 

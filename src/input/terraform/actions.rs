@@ -1,9 +1,10 @@
 //! What Terraform does to each resource. The action is Terraform's, whatever differs among the settings that we model.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::BTreeMap;
 
 use super::instance::{BySide, DeletionPolicy, Instance, Side};
 use super::rows;
+use crate::input::history;
 use crate::model::{Action, Change, Estate, Kind, Resource, Table, attributes_of};
 use crate::vocabulary::address::Address;
 
@@ -24,8 +25,7 @@ pub fn list(instances: &[Instance], estates: &BySide<Estate>) -> Vec<Change> {
             Kind::Esm => change(instance, &before.esms, &after.esms, &moved),
         })
         .collect();
-    mark_topics_of_deleted_clusters(&mut list, before);
-    add_untouched_clusters(&mut list, estates, &moved);
+    history::complete_list(&mut list, before, after, &moved);
     list
 }
 
@@ -67,28 +67,4 @@ fn change<R: Resource>(instance: &Instance, before: &Table<R>, after: &Table<R>,
         change.attributes.push(rows::unmodelled(term.usual_path(), instance));
     }
     Some(change)
-}
-
-/// Terraform lists the topics of a cluster that it replaces as unchanged.
-fn mark_topics_of_deleted_clusters(list: &mut [Change], before: &Estate) {
-    let deleted = list.iter().filter(|change| change.kind == Kind::Cluster && change.destroys());
-    let deleted: HashMap<Address, Address> =
-        deleted.filter_map(|change| Some((change.from.clone()?, change.address.clone()))).collect();
-    for change in list {
-        if let Some(topic) = change.from.as_ref().and_then(|from| before.topics.get(from)) {
-            change.because_of = deleted.get(&topic.spec.cluster).cloned();
-        }
-    }
-}
-
-/// For the clusters that Terraform's resources are on, but that are not Terraform's.
-fn add_untouched_clusters(list: &mut Vec<Change>, estates: &BySide<Estate>, moved: &Moved) {
-    let BySide { before, after } = estates;
-    let listed: BTreeSet<Address> = list.iter().flat_map(|it| [&it.from, &it.to]).flatten().cloned().collect();
-    let all: BTreeSet<&Address> = before.clusters.keys().chain(after.clusters.keys()).collect();
-    for address in all.into_iter().filter(|address| !listed.contains(address)) {
-        let old = before.clusters.get_key_value(address);
-        let new = after.clusters.get_key_value(address);
-        list.extend(Change::between(old, new, moved).map(Change::only_observed));
-    }
 }

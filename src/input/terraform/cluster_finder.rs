@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::instance::{BySide, Instance, Side};
 use super::references::Found;
-use crate::model::{Cluster, ClusterSpec, Directory, External, Kind, Locator, Manager, Resource, Service, Table, Text};
+use crate::input::history::OtherClusters;
+use crate::model::{ClusterSpec, Directory, Kind, Locator, Manager, Text};
 use crate::vocabulary::address::Address;
 
 /// The attributes of an MSK cluster that list its brokers start with this.
@@ -13,12 +14,10 @@ const BOOTSTRAP: &str = "bootstrap_brokers";
 const GOOGLE_PORTS: [u16; 2] = [9092, 9192];
 
 pub struct ClusterFinder {
-    /// The root whose plan this is. An external cluster is recorded with the first root that uses it.
+    /// The root whose plan this is.
     manager: Manager,
     in_terraform: BySide<Directory>,
-    /// The clusters that Terraform doesn't have: recorded ones, and external ones as they turn up.
-    pub others: Table<Cluster>,
-    directory_of_others: Directory,
+    pub elsewhere: OtherClusters,
     /// The clusters of Confluent and Aiven, by server. Confluent's may share one.
     hosted: HashMap<String, BTreeSet<Address>>,
     /// The cluster of each of Terraform's topics.
@@ -38,12 +37,11 @@ pub fn servers(list: &str) -> BTreeSet<String> {
 }
 
 impl ClusterFinder {
-    pub fn new(recorded_elsewhere: Table<Cluster>, manager: Manager) -> Self {
+    pub fn new(elsewhere: OtherClusters, manager: Manager) -> Self {
         Self {
             manager,
             in_terraform: BySide::default(),
-            directory_of_others: Directory::of(&recorded_elsewhere),
-            others: recorded_elsewhere,
+            elsewhere,
             hosted: HashMap::new(),
             by_topic_address: BySide::default(),
             by_topic_name: BySide::default(),
@@ -78,13 +76,13 @@ impl ClusterFinder {
 
     /// One of Terraform's own clusters, or else one that is known in another way.
     pub fn find(&self, side: Side, locator: &Locator) -> Option<Address> {
-        self.in_terraform[side].find(locator).or_else(|| self.directory_of_others.find(locator)).cloned()
+        self.in_terraform[side].find(locator).or_else(|| self.elsewhere.directory.find(locator)).cloned()
     }
 
     /// The MSK cluster, Terraform's or a recorded one, whose brokers `locator` lists.
     pub fn find_by_msk_brokers(&self, side: Side, locator: &Locator) -> Option<Address> {
         let in_terraform = self.in_terraform[side].find_by_msk_brokers(locator);
-        in_terraform.or_else(|| self.directory_of_others.find_by_msk_brokers(locator)).cloned()
+        in_terraform.or_else(|| self.elsewhere.directory.find_by_msk_brokers(locator)).cloned()
     }
 
     pub fn is_in_terraform(&self, side: Side, locator: &Locator) -> bool {
@@ -93,19 +91,14 @@ impl ClusterFinder {
 
     /// As [`Self::find`], or else a new external cluster.
     pub fn find_or_add(&mut self, side: Side, locator: &Locator) -> Address {
-        if let Some(known) = self.find(side, locator) {
-            return known;
-        }
-        let address = Address::external_named(&locator.name().to_string(), |address| self.others.contains_key(address));
-        self.directory_of_others.add(locator, &address);
-        self.add_external(&address, ClusterSpec::external(locator));
-        address
+        let own = self.in_terraform[side].find(locator).cloned();
+        own.unwrap_or_else(|| self.elsewhere.find_or_add(locator, &self.manager, None))
     }
 
     /// A cluster of which nothing is known but who uses it. Two users may be on different ones, so each has its own.
     pub fn add_unknown(&mut self, user: &str) -> Address {
         let address = Address::external_used_by(user);
-        self.add_external(&address, ClusterSpec::new(Text::UNKNOWN, Service::External(External::default())));
+        self.elsewhere.add_unknown(&address, Text::UNKNOWN, &self.manager);
         address
     }
 
@@ -123,10 +116,6 @@ impl ClusterFinder {
         let Locator::Servers(servers) = locator else { return None };
         let clusters = servers.iter().find_map(|server| self.hosted.get(server))?;
         if clusters.len() == 1 { clusters.first().cloned() } else { None }
-    }
-
-    fn add_external(&mut self, address: &Address, spec: ClusterSpec) {
-        self.others.entry(address.clone()).or_insert(Cluster { manager: self.manager.clone(), ..Cluster::new(spec) });
     }
 
     /// The cluster that references lead to, directly or through a topic, if they all lead to the same.

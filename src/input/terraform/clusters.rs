@@ -1,10 +1,10 @@
 //! `google_managed_kafka_cluster`, `aws_msk_cluster` and `aws_msk_serverless_cluster`.
 
-use super::broker_settings::BrokerSettings;
 use super::instance::Type;
 use super::networks::{self, set};
 use super::reader::Reader;
 use super::value::Value;
+use crate::input::broker_settings::BrokerSettings;
 use crate::model::{ClusterSpec, External, Google, GoogleName, Locator, Msk, Rebalance, Service, Withheld};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::phrases::quoted;

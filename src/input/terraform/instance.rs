@@ -1,8 +1,7 @@
 //! One of Terraform's resources, and what Terraform will do to it.
 
-use std::ops::{Index, IndexMut};
-
 use super::value::{Masked, Value};
+pub use crate::input::history::{BySide, Side};
 use crate::model::{Action, Kind};
 use crate::vocabulary::address::Address;
 pub use crate::vocabulary::dialect::terraform::Type;
@@ -50,43 +49,6 @@ impl DeletionPolicy {
             Some("PREVENT") => Self::Prevent,
             _ if values.flag("termination_protection") == Some(true) => Self::Prevent,
             _ => Self::Delete,
-        }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Side {
-    Before,
-    After,
-}
-
-impl Side {
-    pub const BOTH: [Self; 2] = [Self::Before, Self::After];
-}
-
-/// One `T` for the estate before the change, and one for after.
-#[derive(Default)]
-pub struct BySide<T> {
-    pub before: T,
-    pub after: T,
-}
-
-impl<T> Index<Side> for BySide<T> {
-    type Output = T;
-
-    fn index(&self, side: Side) -> &T {
-        match side {
-            Side::Before => &self.before,
-            Side::After => &self.after,
-        }
-    }
-}
-
-impl<T> IndexMut<Side> for BySide<T> {
-    fn index_mut(&mut self, side: Side) -> &mut T {
-        match side {
-            Side::Before => &mut self.before,
-            Side::After => &mut self.after,
         }
     }
 }

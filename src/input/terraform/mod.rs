@@ -1,8 +1,7 @@
 //! `terraform show -json` of a saved plan, as changes.
 //!
 //! `document` reads the file, and `value` hides what is sensitive. `translation` makes an estate of each side, and
-//! `actions` lists what Terraform does to each resource. `history` then adds what only our state knows, once
-//! `roots` has settled which of its records are this root's.
+//! `actions` lists what Terraform does to each resource. `history` then adds what only our state knows.
 
 // The plan, and the files beside it.
 mod configuration;
@@ -33,21 +32,16 @@ mod translation;
 
 // Changes.
 mod actions;
-mod carried;
 mod caveats;
-mod history;
-mod identity;
-mod roots;
 mod rows;
-
-pub use self::roots::Root;
 
 use std::borrow::Cow;
 
 use self::instance::{BySide, Instance, Side};
 use self::translation::Translation;
+use super::history::{self, Root};
 use crate::language::Files;
-use crate::model::{Changes, Estate, FrontEnd};
+use crate::model::{Changes, Estate, FrontEnd, Manager};
 use crate::vocabulary::diagnostic::Diagnostic;
 
 /// `files` are those of the working directory, which may hold the plan's `.tf` files.
@@ -60,11 +54,11 @@ pub fn read(
 ) -> Result<Changes, Diagnostic> {
     let mut document = document::parse(bytes, name)?;
     sources::attach(&mut document.configuration.root_module, files);
-    let manager = root.manager();
+    let manager = Manager::Terraform { root: root.name.clone().unwrap_or_default() };
     let mut recorded = recorded.seen_by(&manager);
     let mut findings = root.forget_in(&mut recorded);
     let mut translation = translation::translate(&document, &recorded, &manager);
-    if let Some(renamed) = root.take_over(&recorded, &translation.estates, &mut findings) {
+    if let Some(renamed) = root.take_over(&manager, &recorded, &translation.estates, &mut findings) {
         translation = translation::translate(&document, &renamed, &manager);
         recorded = Cow::Owned(renamed);
     }
@@ -74,7 +68,7 @@ pub fn read(
         estates[side].outputs.clone_from(&recorded.outputs);
     }
     keep_function_spellings(&document.instances, &mut estates);
-    findings.extend(root.displaced(&recorded, &estates));
+    findings.extend(root.displaced(&manager, &recorded, &estates));
 
     let mut changes = Changes {
         front_end: FrontEnd::Terraform,
@@ -85,6 +79,7 @@ pub fn read(
         ..Changes::default()
     };
     history::add_history(&mut changes, &recorded)?;
+    history::recognise_repeat(&mut changes, &recorded);
     changes.tidy();
     recorded_users::follow_neighbours(&document.instances, &mut changes);
     changes.caveats.not_checked = caveats::not_checked(&document, &changes, &notes.followed);

@@ -1,16 +1,15 @@
 //! Turns Terraform's resources into an estate before and an estate after.
 
-use super::broker_settings::BrokerSettings;
-use super::carried::lasting_clusters;
 use super::cluster_finder::ClusterFinder;
 use super::document::Document;
 use super::instance::{BySide, Side};
 use super::reader::{Notes, Reader};
 use super::references::References;
 use super::topics::{self, DefaultFactors};
-use super::{clusters, mappings};
-use crate::model::{Cluster, Estate, Fallback, Kind, Manager, Pairing, Spec, Table};
-use crate::vocabulary::address::Address;
+use super::{broker_settings, clusters, mappings};
+use crate::input::broker_settings::BrokerSettings;
+use crate::input::history::OtherClusters;
+use crate::model::{Estate, Kind, Manager};
 
 pub struct Translation {
     pub estates: BySide<Estate>,
@@ -32,7 +31,7 @@ pub fn translate(document: &Document, recorded: &Estate, manager: &Manager) -> T
         let Reader { instance, side, .. } = reader;
         let earlier_address = instance.address_on(Side::Before);
         let earlier = estates.before.clusters.get(earlier_address).or(recorded.clusters.get(earlier_address));
-        let brokers = BrokerSettings::of(&mut reader);
+        let brokers = broker_settings::of(&mut reader);
         if let Some(factor) = brokers.as_ref().and_then(BrokerSettings::default_replication_factor) {
             default_factors[side].insert(instance.address_on(side).clone(), factor);
         }
@@ -40,7 +39,7 @@ pub fn translate(document: &Document, recorded: &Estate, manager: &Manager) -> T
         estates[side].clusters.insert(instance.address_on(side).clone(), reader.into_resource(spec, &mut notes));
     }
 
-    let mut finder = ClusterFinder::new(unknown_to_terraform(recorded, &estates), manager.clone());
+    let mut finder = ClusterFinder::new(OtherClusters::new(recorded, &estates), manager.clone());
     for Reader { instance, side, .. } in readers(Kind::Cluster) {
         if let Some(cluster) = estates[side].clusters.get(instance.address_on(side)) {
             finder.add_cluster(instance, side, &cluster.spec);
@@ -61,45 +60,7 @@ pub fn translate(document: &Document, recorded: &Estate, manager: &Manager) -> T
         for (_, of_resource) in estates[side].managers_mut() {
             of_resource.clone_from(manager);
         }
-        add_used_clusters(&mut estates[side], &finder.others);
     }
-    add_lasting_clusters(&mut estates, &finder.others, recorded);
+    finder.elsewhere.add_to(&mut estates, recorded);
     Translation { estates, notes }
-}
-
-/// Terraform's topics and mappings may be on these, and then gain from what is recorded of them.
-fn unknown_to_terraform(recorded: &Estate, estates: &BySide<Estate>) -> Table<Cluster> {
-    let mut unknown = Estate { clusters: recorded.clusters.clone(), ..Estate::default() };
-    for side in Side::BOTH {
-        let same = Pairing::new(&unknown, &estates[side], Fallback::LeaveUnpaired).clusters;
-        for address in same.values().chain(estates[side].clusters.keys()) {
-            unknown.clusters.remove(address);
-        }
-    }
-    unknown.clusters
-}
-
-/// Adds those of `others` that a topic or a mapping is on.
-fn add_used_clusters(estate: &mut Estate, others: &Table<Cluster>) {
-    let of_topics = estate.topics.values().filter_map(|topic| topic.spec.cluster());
-    let of_esms = estate.esms.values().filter_map(|esm| esm.spec.cluster());
-    for address in of_topics.chain(of_esms) {
-        if let Some(cluster) = others.get(address) {
-            estate.clusters.entry(address.clone()).or_insert_with(|| cluster.clone());
-        }
-    }
-}
-
-/// A recorded cluster exists on both sides, even if Terraform's resources are on it on only one.
-fn add_lasting_clusters(estates: &mut BySide<Estate>, others: &Table<Cluster>, recorded: &Estate) {
-    let is_in_terraform =
-        |address: &Address| Side::BOTH.into_iter().any(|side| estates[side].origin(address).is_some());
-    let mut used = lasting_clusters(recorded, is_in_terraform);
-    used.retain(|address| is_in_terraform(address));
-    for address in used {
-        let Some(cluster) = others.get(address) else { continue };
-        for side in Side::BOTH {
-            estates[side].clusters.insert(address.clone(), cluster.clone());
-        }
-    }
 }

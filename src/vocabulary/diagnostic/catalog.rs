@@ -89,9 +89,9 @@ impl Code {
                  and disks; MSK's on the names of versions and on provisioned throughput; the replication factor and \
                  Kafka versions of MSK Express; and SCRAM on a cluster that has it off. It is a warning where the \
                  service is only likely to refuse the value. It is also the code of a variable's failed validation."),
-            Self::UnknownAttribute => rule(&[Error], Never, Own, OWN,
+            Self::UnknownAttribute => rule(&[Error, Warning], Warnings, Own, OWN,
                 "The block has no such attribute. It is not ignored, because a misspelt setting would silently take \
-                 its default."),
+                 its default. In a template, a property that resembles no known one may be new, and is a warning."),
             Self::UnknownBlock => rule(&[Error], Never, Own, OWN,
                 "There is no such kind of block in this place. Terraform's own resources are read from its plan, \
                  with --terraform."),
@@ -102,7 +102,7 @@ impl Code {
             Self::Duplicate => rule(&[Error], Never, Documented, KAFKA,
                 "One address is declared twice, two clusters have one name in one place, or two topics have one \
                  name in a cluster. Topic names that differ only in . against _ collide in Kafka's metrics, so \
-                 Kafka refuses the second."),
+                 Kafka refuses the second. A stack makes a successor while the first still has the name."),
             Self::Cycle => rule(&[Error], Never, Own, OWN,
                 "Values depend on one another in a circle. The message gives the chain."),
             Self::LimitExceeded => rule(&[Error], Never, Own, OWN,
@@ -112,8 +112,8 @@ impl Code {
                 "A block could be more than one recorded resource, or the reverse. A wrong guess would hand one \
                  resource's history to another."),
             Self::RootConflict => rule(&[Error, Warning], Never, Own, OWN,
-                "Recording this Terraform plan would erase a record that it doesn't destroy, or take one from a named \
-                 root. Give each root that shares the state its own --root, or --forget a record of what is gone. A \
+                "Recording this plan or template would erase a record that it doesn't destroy, or take one from a named \
+                 root. Give each root or stack that shares the state its own --root, or --forget a record of what is gone. A \
                  plan warns, and apply refuses."),
             Self::PreventDestroy => rule(&[Error], Never, Own, OWN,
                 "A resource with prevent_destroy would be destroyed or replaced. The protection is recorded in the \
@@ -230,7 +230,9 @@ impl Code {
             Self::BrokersPerZone => rule(&[Error], Always, Documented, MSK,
                 "MSK keeps the same number of brokers in each zone, so their count is a multiple of the zones."),
             Self::UnsupportedChange => rule(&[Error, Warning], Limits, PartlySecondary, MSK,
-                "MSK detaches no configuration, and Serverless changes no topic's cleanup policy. \
+                "It warns of an edit that a stack takes and doesn't make: of a mapping's topic or consumer group, a \
+                 parameter's default, or a pinned configuration. \
+                 MSK detaches no configuration, and Serverless changes no topic's cleanup policy. \
                  MSK removes no brokers on t3 or before Kafka 2.8.1, and moves no cluster to t3. It moves from \
                  ZooKeeper to KRaft, and so to Kafka 4, only from 3.9.x, and to smaller brokers only while they \
                  hold few enough replicas. Standard to Express is a staged upgrade in place, and a warning that \
@@ -290,14 +292,15 @@ impl Code {
                 "A consumer group belongs to one mapping. It is a warning when the two are on different clusters."),
             Self::DuplicateEsm => rule(&[Error], Never, Documented, LAMBDA,
                 "Lambda refuses a second mapping with the same source, topic and function, even as the \
-                 successor that Terraform creates before it destroys the first."),
+                 successor that Terraform or CloudFormation creates before it destroys the first."),
             Self::FailureLoop => rule(&[Error], Never, Documented, LAMBDA,
                 "A mapping that sends failed records to its own topic would read them again for ever."),
             Self::OffsetsLost => rule(&[Error, Warning], Always, Documented, LAMBDA,
                 "A mapping has no offsets if it gets a new consumer group, keeps its group but reads another cluster \
                  or topic, or is made anew after it was found gone. From LATEST it then skips the backlog, and from \
                  TRIM_HORIZON it replays the topic. It is a warning where the offsets may have survived, or where one \
-                 mapping only seems to take over from another."),
+                 mapping only seems to take over from another. In a stack, which can rename in no other way, that \
+                 is an error."),
             Self::BreaksConsumer => rule(&[Error], Always, Own, OWN,
                 "A topic or a cluster is destroyed or replaced while an ESM goes on reading it: one that is someone \
                  else's, is being forgotten, or still names the topic. The ESM stays in Lambda, and loses its source \

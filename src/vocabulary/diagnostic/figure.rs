@@ -13,6 +13,7 @@ keywords! {
         Throughput = "throughput",
         KafkaVersion = "kafka_version",
         WithheldValues = "withheld_values",
+        OpenValues = "open_values",
         UnreadResources = "unread_resources",
     }
 }
@@ -30,6 +31,7 @@ impl Figure {
             Self::Throughput => "the brokers' throughput on",
             Self::KafkaVersion => "the Kafka version of",
             Self::WithheldValues => "the values that Terraform withholds of",
+            Self::OpenValues => "the values that the template leaves open for",
             Self::UnreadResources => "a way to read",
         }
     }
@@ -39,7 +41,7 @@ impl Figure {
         match self {
             Self::Traffic | Self::Duration => Some("brokerplan refresh --metrics 14d"),
             Self::Sizes | Self::Topics | Self::Brokers | Self::KafkaVersion => Some("brokerplan refresh"),
-            Self::DiskSize | Self::Throughput | Self::WithheldValues | Self::UnreadResources => None,
+            Self::DiskSize | Self::Throughput | Self::WithheldValues | Self::OpenValues | Self::UnreadResources => None,
         }
     }
 
@@ -51,7 +53,12 @@ impl Figure {
             Self::DiskSize => Some("disk_per_broker"),
             Self::Throughput => Some("throughput_per_broker"),
             Self::KafkaVersion => Some("kafka_version"),
-            Self::Sizes | Self::Topics | Self::Brokers | Self::WithheldValues | Self::UnreadResources => None,
+            Self::Sizes
+            | Self::Topics
+            | Self::Brokers
+            | Self::WithheldValues
+            | Self::OpenValues
+            | Self::UnreadResources => None,
         }
     }
 }

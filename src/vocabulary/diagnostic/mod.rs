@@ -189,7 +189,10 @@ impl Diagnostic {
     }
 
     pub fn spelled_help(&self) -> Option<String> {
-        let help = self.help.spelled(self.dialect());
+        let construct = self.address.as_ref().and_then(|address| address.declaration()?.construct.as_ref());
+        let remarks =
+            self.help.spelled(self.dialect()).into_iter().chain(construct.map(|it| format!("in the app, it is {it}")));
+        let help = remarks.reduce(|help, more| format!("{help}; {more}"));
         if self.unaccepted_harm().is_none() {
             return help;
         }

@@ -42,6 +42,9 @@ pub struct Suggestion {
     /// For a resource of Terraform's, the same values in the provider's units, by the paths of its arguments.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub terraform: BTreeMap<String, serde_json::Value>,
+    /// The same for a resource of a template, by the paths of its properties.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub cloudformation: BTreeMap<String, serde_json::Value>,
 }
 
 impl Suggestion {
@@ -57,8 +60,11 @@ impl Suggestion {
 
     /// For the JSON, which also has the values under the paths of a dialect that isn't ours.
     pub fn with_paths_in(mut self, dialect: Dialect) -> Self {
-        if let Dialect::Terraform(_) = dialect {
-            self.terraform = self.arguments(dialect).into_iter().map(|it| (it.path.to_owned(), it.value)).collect();
+        let by_path = self.arguments(dialect).into_iter().map(|it| (it.path.to_owned(), it.value)).collect();
+        match dialect {
+            Dialect::Ours => {}
+            Dialect::Terraform(_) => self.terraform = by_path,
+            Dialect::CloudFormation(_) => self.cloudformation = by_path,
         }
         self
     }

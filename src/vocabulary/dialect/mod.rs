@@ -1,7 +1,8 @@
-//! The words in which a resource is written: our own, or those of one of Terraform's providers.
+//! The words in which a resource is written: our own, those of one of Terraform's providers, or a template's.
 //!
 //! Everything else names an attribute as our HCL does. A dialect spells it for the reader, on the way out.
 
+pub mod cloudformation;
 mod term;
 pub mod terraform;
 
@@ -14,6 +15,7 @@ use super::address::Address;
 pub enum Dialect {
     Ours,
     Terraform(Type),
+    CloudFormation(cloudformation::Type),
 }
 
 /// One of our attributes with a value, as a dialect writes it.
@@ -29,7 +31,10 @@ pub struct Argument {
 
 impl Dialect {
     pub fn of(address: &Address) -> Self {
-        Type::at(address).map_or(Self::Ours, Self::Terraform)
+        match address.declaration() {
+            Some(declaration) => Self::CloudFormation(declaration.kind),
+            None => Type::at(address).map_or(Self::Ours, Self::Terraform),
+        }
     }
 
     /// For a sentence about several resources: ours if any of them is, since that can say the most.
@@ -42,32 +47,77 @@ impl Dialect {
 
     /// `None` if this dialect has no way to write the attribute.
     pub fn name(self, attribute: &str) -> Option<&str> {
+        if self == Self::Ours { Some(attribute) } else { self.term_nearby(attribute).map(Term::name) }
+    }
+
+    /// For an attribute of the resource itself. Our own dialect has no need of one.
+    pub fn term(self, attribute: &str) -> Option<&'static Term> {
         match self {
-            Self::Ours => Some(attribute),
-            Self::Terraform(resource) => resource.term_nearby(attribute).map(Term::name),
+            Self::Ours => None,
+            Self::Terraform(resource) => resource.term(attribute),
+            Self::CloudFormation(resource) => resource.term(attribute),
+        }
+    }
+
+    fn term_nearby(self, attribute: &str) -> Option<&'static Term> {
+        match self {
+            Self::Ours => None,
+            Self::Terraform(resource) => resource.term_nearby(attribute),
+            Self::CloudFormation(resource) => resource.term_nearby(attribute),
+        }
+    }
+
+    /// `name = value`
+    pub fn assignment(self, name: &str, value: &serde_json::Value) -> String {
+        match self {
+            Self::Ours | Self::Terraform(_) => format!("{name} = {value}"),
+            Self::CloudFormation(_) => format!("{name}: {value}"),
+        }
+    }
+
+    pub fn empty_block(self, name: &str) -> String {
+        match self {
+            Self::Ours | Self::Terraform(_) => format!("{name} {{}}"),
+            Self::CloudFormation(_) => name.to_owned(),
+        }
+    }
+
+    /// What to do about a resource that would be destroyed because it is no longer declared.
+    pub fn how_to_keep(self) -> &'static str {
+        match self {
+            Self::Ours | Self::Terraform(_) => "restore its block, or give it up with a `removed` block",
+            Self::CloudFormation(_) => {
+                "restore it under its logical id. To give it up, first deploy it with `DeletionPolicy: Retain`"
+            }
+        }
+    }
+
+    /// The order in which a resource and its replacement usually come and go.
+    pub fn order_of_replacement(self) -> &'static str {
+        match self {
+            Self::Ours | Self::Terraform(_) => "destroyed, then created",
+            Self::CloudFormation(_) => "created anew, then the old one destroyed",
         }
     }
 
     /// `None` if this dialect has no way to write the attribute, or this value of it.
     pub fn argument(self, setting: &'static str, value: &Value) -> Option<Argument> {
-        let Self::Terraform(resource) = self else {
+        if self == Self::Ours {
             return Some(Argument { setting, name: setting, path: setting, value: value.ours(), together_with: None });
-        };
-        let term = resource.term_nearby(setting)?;
+        }
+        let term = self.term_nearby(setting)?;
         let (name, path) = (term.name(), term.usual_path());
         Some(Argument { setting, name, path, value: term.write(value)?, together_with: term.together_with })
     }
 
     /// Where a provider has one of our attributes, such as `capacity_config.vcpu_count`. Empty if it has no place for it.
     pub fn paths(self, attribute: &str) -> &'static [&'static str] {
-        match self {
-            Self::Ours => &[],
-            Self::Terraform(resource) => resource.term(attribute).map_or(&[], |term| term.paths),
-        }
+        self.term(attribute).map_or(&[], |term| term.paths)
     }
 
     /// Whether every length of time is written as a number of seconds, as for a mapping, its function and its queue.
     pub fn counts_seconds(self) -> bool {
-        self == Self::Terraform(Type::Mapping)
+        use cloudformation::Type::{Event, Mapping};
+        matches!(self, Self::Terraform(Type::Mapping) | Self::CloudFormation(Mapping | Event))
     }
 }

@@ -132,7 +132,7 @@ pub fn last_name(path: &str) -> &str {
 /// The argument's own name, with its block where the name alone says too little.
 pub fn short_name(path: &str) -> &str {
     match last_name(path) {
-        "mode" | "status" => path,
+        "mode" | "status" | "Status" | "Arn" => path,
         name => name,
     }
 }

@@ -1,14 +1,11 @@
 //! `aws kafka list-topics`, `describe-topic` and `describe-topic-partitions`.
 
-use std::collections::BTreeMap;
-
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use serde::Deserialize;
 
 use super::{Position, Read, Whole};
-use crate::input::import::listings::{Configs, ListedTopic, Listings, Tool};
-use crate::model::{BrokerId, Data, Locator, Replicas};
+use crate::input::import::listings::{ListedTopic, Listings, Tool};
+use crate::input::msk_topic_configs;
+use crate::model::{BrokerId, Locator, Replicas};
 use crate::vocabulary::phrases::quoted;
 
 #[derive(Deserialize)]
@@ -44,7 +41,7 @@ pub fn topic(topic: Topic, position: Position, listings: &mut Listings) -> Read 
     if let Some(encoded) = &topic.configs {
         let fault =
             || format!("has Configs for {} that are not base64 of JSON or of key=value lines", quoted(&listed.name));
-        listed.configs = Some(configs(encoded).ok_or_else(fault)?);
+        listed.configs = Some(msk_topic_configs::decode(encoded).ok_or_else(fault)?);
     }
     if let Some(count) = topic.out_of_sync_replica_count {
         listed.health.lagging_replicas = count.count()?.into();
@@ -60,37 +57,6 @@ fn cluster_of_topic(topic_arn: &str) -> Option<Locator> {
         return None;
     }
     Locator::from_arn(&prefix.replacen(":topic/", ":cluster/", 1))
-}
-
-/// Terraform's provider reads them as JSON, and MSK's manual shows lines.
-fn configs(encoded: &str) -> Option<Configs> {
-    let text = String::from_utf8(STANDARD.decode(encoded.trim()).ok()?).ok()?;
-    if text.trim_start().starts_with('{') { configs_from_json(&text) } else { configs_from_lines(&text) }
-}
-
-fn configs_from_json(text: &str) -> Option<Configs> {
-    let mut configs = Configs::new();
-    for (key, value) in serde_json::from_str::<BTreeMap<String, Data>>(text).ok()? {
-        let value = match value {
-            Data::Null => continue,
-            Data::String(text) => text,
-            Data::Bool(_) | Data::Number(_) => value.to_string(),
-            Data::Array(_) | Data::Object(_) => return None,
-        };
-        configs.insert(key, value);
-    }
-    Some(configs)
-}
-
-fn configs_from_lines(text: &str) -> Option<Configs> {
-    let mut configs = Configs::new();
-    for line in text.lines().map(str::trim) {
-        if !line.is_empty() && !line.starts_with('#') {
-            let (key, value) = line.split_once('=')?;
-            configs.insert(key.trim().to_owned(), value.trim().to_owned());
-        }
-    }
-    Some(configs)
 }
 
 #[derive(Deserialize)]

@@ -6,24 +6,23 @@ use crate::engine::plan::ChangeReport;
 use crate::model::{Action, AttributeChange, Data, Leads, attributes_of};
 use crate::output::render::figures::setting;
 use crate::vocabulary::address::Address;
-use crate::vocabulary::dialect::Term;
-use crate::vocabulary::dialect::terraform::Type;
+use crate::vocabulary::dialect::{Dialect, Term};
 use crate::vocabulary::order::Order;
 
-/// How we take a cluster to be rebalanced. Where Terraform has no argument for them, nobody chose them.
+/// How we take a cluster to be rebalanced. Where another tool has no argument for them, nobody chose them.
 const OURS_ALONE: [&str; 3] = ["rebalance", "balance_by", "rebalance_tolerance"];
 /// They say which resource is destroyed. Its other rows are figures.
 const NAMES: [&str; 3] = ["name", "cluster", "function"];
 
 pub fn rows(change: &ChangeReport, described: &[&str], verbose: bool) -> Vec<Row> {
     let is_new = change.action == Action::Create;
-    let is_terraforms = Type::at(&change.address).is_some();
+    let is_another_tools = Dialect::of(&change.address) != Dialect::Ours;
     let mut shown = Vec::new();
     for attribute in &change.attributes {
         let is_described = described.contains(&attribute.name.as_str());
         let is_obvious = is_new && !verbose && goes_without_saying(change, attribute);
         let is_foreign =
-            is_terraforms && attribute.terraform.is_none() && OURS_ALONE.contains(&attribute.name.as_str());
+            is_another_tools && attribute.theirs().is_none() && OURS_ALONE.contains(&attribute.name.as_str());
         if attribute.forces_replacement || !(is_described || is_obvious || is_foreign) {
             shown.push(attribute);
         }
@@ -39,16 +38,19 @@ pub fn edits_in_brief(change: &ChangeReport) -> Vec<String> {
     rows.iter().map(|row| format!("{} {}", row.heading(), row.value).trim_end().to_owned()).collect()
 }
 
-/// For a resource of Terraform's, gives the rows that its entry wrote by itself the provider's names and units too.
+/// For another tool's resource, gives the rows that its entry wrote by itself that tool's names and units too.
 pub fn use_providers_words(rows: &mut [Row], address: &Address, change: Option<&ChangeReport>) {
-    let Some(resource) = Type::at(address) else { return };
+    let dialect = Dialect::of(address);
+    if dialect == Dialect::Ours {
+        return;
+    }
     for row in rows.iter_mut().filter(|row| row.shown_as.is_none()) {
         let edited = change.and_then(|change| {
-            let attribute = change.attributes.iter().find(|it| it.name == row.label && it.terraform.is_some())?;
+            let attribute = change.attributes.iter().find(|it| it.name == row.label && it.theirs().is_some())?;
             Some(self::row(attribute, change.action == Action::Create, false))
         });
         let is_destroyed = change.is_some_and(|change| change.action == Action::Destroy);
-        match (edited, resource.term(&row.label).map(Term::name)) {
+        match (edited, dialect.term(&row.label).map(Term::name)) {
             (Some(edited), _) => (row.shown_as, row.value) = (edited.shown_as, edited.value),
             (None, Some(name)) if is_destroyed && NAMES.contains(&row.label.as_str()) => {
                 row.shown_as = Some(name.to_owned());
@@ -60,9 +62,9 @@ pub fn use_providers_words(rows: &mut [Row], address: &Address, change: Option<&
 }
 
 fn goes_without_saying(change: &ChangeReport, attribute: &AttributeChange) -> bool {
-    let AttributeChange { name, after, terraform, .. } = attribute;
+    let AttributeChange { name, after, .. } = attribute;
     match name.as_str() {
-        _ if terraform.as_ref().is_some_and(|theirs| theirs.written_on.is_some()) => true,
+        _ if attribute.theirs().is_some_and(|theirs| theirs.written_on.is_some()) => true,
         "kind" | "location" => true,
         "name" => change.address.as_str().rsplit('.').next() == after.as_str(),
         "enabled" => after == true,
@@ -73,10 +75,10 @@ fn goes_without_saying(change: &ChangeReport, attribute: &AttributeChange) -> bo
 }
 
 fn row(attribute: &AttributeChange, is_new: bool, verbose: bool) -> Row {
-    let AttributeChange { name, forces_replacement, before_withheld, after_withheld, terraform, .. } = attribute;
+    let AttributeChange { name, forces_replacement, before_withheld, after_withheld, .. } = attribute;
     let mut row = Row { forces_replacement: *forces_replacement, ..Row::new(name, "") };
     let (mut before, mut after) = (&attribute.before, &attribute.after);
-    if let Some(theirs) = terraform {
+    if let Some(theirs) = attribute.theirs() {
         (before, after) = (&theirs.before, &theirs.after);
         row.shown_as = Some(theirs.name.clone());
         row.remark = theirs.written_on.as_ref().map(|resource| format!("of its {resource}")).unwrap_or_default();

@@ -7,6 +7,7 @@ use crate::engine::plan::{ChangeReport, Sides};
 use crate::model::{Action, Kind, Ownership};
 use crate::output::render::document::{Card, Cell, Node, Table, Tone};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::dialect::Dialect;
 use crate::vocabulary::phrases::{examples, joined};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -64,7 +65,7 @@ impl Entry {
         entry.remark = match (change.action, &change.because_of) {
             (Action::Replace, Some(cluster)) => format!("replaced along with {cluster}"),
             (_, Some(cluster)) => format!("destroyed along with {cluster}"),
-            (Action::Replace, None) => "destroyed, then created".to_owned(),
+            (Action::Replace, None) => Dialect::of(address).order_of_replacement().to_owned(),
             (Action::Forget, None) => "forgotten, and not destroyed".to_owned(),
             _ => match change.new_ownership() {
                 Some(Ownership::Managed) => "adopted by this block".to_owned(),

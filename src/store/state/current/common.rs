@@ -21,6 +21,8 @@ pub enum Ownership {
     Observed,
     /// The Terraform root of this name.
     Terraform(RootName),
+    /// The CloudFormation stack of this name.
+    Stack(RootName),
 }
 
 impl From<Manager> for Ownership {
@@ -29,6 +31,7 @@ impl From<Manager> for Ownership {
             Manager::Configuration => Self::Managed,
             Manager::Nobody => Self::Observed,
             Manager::Terraform { root } => Self::Terraform(root),
+            Manager::Stack { name } => Self::Stack(name),
         }
     }
 }
@@ -39,6 +42,7 @@ impl From<Ownership> for Manager {
             Ownership::Managed => Self::Configuration,
             Ownership::Observed => Self::Nobody,
             Ownership::Terraform(root) => Self::Terraform { root },
+            Ownership::Stack(name) => Self::Stack { name },
         }
     }
 }

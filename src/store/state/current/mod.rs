@@ -18,7 +18,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::by_address::each_once;
-use crate::model::{Data, Estate, Past};
+use crate::model::{Data, Estate, Past, RootName};
 use crate::vocabulary::address::Address;
 
 /// What brokerplan has recorded.
@@ -38,6 +38,8 @@ pub struct State {
     accepted: Vec<past::Accepted>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     vanished: BTreeMap<Address, past::Vanished>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    stacks: BTreeMap<RootName, past::Stack>,
 }
 
 impl State {
@@ -52,6 +54,7 @@ impl State {
             outputs: estate.outputs.clone(),
             accepted: estate.past.accepted.iter().map(|it| it.clone().into()).collect(),
             vanished: estate.past.vanished.iter().map(|(address, it)| (address.clone(), it.clone().into())).collect(),
+            stacks: estate.past.stacks.iter().map(|(name, it)| (name.clone(), it.clone().into())).collect(),
         }
     }
 
@@ -70,7 +73,7 @@ impl State {
         for (address, record) in self.topics {
             topics.insert(address, record.into());
         }
-        Ok(Estate {
+        let mut estate = Estate {
             clusters: self
                 .clusters
                 .into_iter()
@@ -82,7 +85,10 @@ impl State {
             past: Past {
                 accepted: self.accepted.into_iter().map(Into::into).collect(),
                 vanished: self.vanished.into_iter().map(|(address, it)| (address, it.into())).collect(),
+                stacks: self.stacks.into_iter().map(|(name, it)| (name, it.into())).collect(),
             },
-        })
+        };
+        estate.declare_stacks_addresses();
+        Ok(estate)
     }
 }

@@ -19,6 +19,10 @@ pub enum Text {
         #[serde(skip_serializing_if = "is_default")]
         position: Option<u32>,
     },
+    Symbol {
+        /// A template's value, with `${…}` for each part that isn't known or is secret.
+        expression: String,
+    },
 }
 
 /// Why Terraform didn't give a value.
@@ -54,6 +58,7 @@ impl From<model::Text> for Text {
     fn from(text: model::Text) -> Self {
         match text {
             model::Text::Known(text) => Self::Known(text),
+            model::Text::Symbol(expression) => Self::Symbol { expression },
             model::Text::Withheld(reason) => Self::Withheld { withheld: reason.into(), position: None },
             model::Text::WithheldMember(reason, position) => {
                 Self::Withheld { withheld: reason.into(), position: Some(position) }
@@ -66,6 +71,7 @@ impl From<Text> for model::Text {
     fn from(text: Text) -> Self {
         match text {
             Text::Known(text) => Self::Known(text),
+            Text::Symbol { expression } => Self::Symbol(expression),
             Text::Withheld { withheld, position: None } => Self::Withheld(withheld.into()),
             Text::Withheld { withheld, position: Some(position) } => Self::WithheldMember(withheld.into(), position),
         }

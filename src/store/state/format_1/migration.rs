@@ -51,7 +51,7 @@ enum Author {
 
 impl Author {
     fn of(address: &Address) -> Self {
-        if implied_manager(address).is_terraform() { Self::Terraform } else { Self::User }
+        if implied_manager(address).deploys_by_itself() { Self::Terraform } else { Self::User }
     }
 
     fn free_text(self, written: String) -> Text {

@@ -1,4 +1,4 @@
-//! Whether a resource of Terraform's is a recorded one, where either may have values that are withheld.
+//! Whether another tool's resource is a recorded one, where either may have values that are withheld.
 
 use std::mem::discriminant;
 

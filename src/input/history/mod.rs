@@ -1,8 +1,21 @@
-//! What our state adds to Terraform's plan: brokers, disks, layouts, and the resources that Terraform doesn't have.
+//! What our state adds to the change of another tool: brokers, disks, layouts, and the resources that it doesn't have.
+//!
+//! `roots` settles which records are the tool's, and `other_clusters` finds the clusters that its resources are on.
+
+mod carried;
+mod clusters;
+mod identity;
+mod other_clusters;
+mod roots;
+mod sides;
+
+pub use self::clusters::complete_list;
+pub use self::other_clusters::OtherClusters;
+pub use self::roots::Root;
+pub use self::sides::{BySide, Side};
 
 use std::collections::BTreeMap;
 
-use super::carried;
 use crate::knowledge::capacity::fleet;
 use crate::knowledge::placement;
 use crate::model::{
@@ -26,7 +39,7 @@ pub fn add_history(changes: &mut Changes, recorded: &Estate) -> Result<(), Diagn
     let is_other_roots = |new: &Address, old: &Address| {
         recorded
             .manager(old)
-            .is_some_and(|manager| manager.is_terraform() && Some(manager) != changes.after.manager(new))
+            .is_some_and(|manager| manager.deploys_by_itself() && Some(manager) != changes.after.manager(new))
     };
     for pairs in [&mut pairing_after.clusters, &mut pairing_after.topics, &mut pairing_after.esms] {
         pairs.retain(|new, old| !is_other_roots(new, old));
@@ -39,21 +52,25 @@ pub fn add_history(changes: &mut Changes, recorded: &Estate) -> Result<(), Diagn
         cluster.fleet = fleet::existing(&cluster.spec, &cluster.fleet);
     }
     placement::complete(&mut changes.before)?;
+    let tool = changes.front_end.name();
+    changes.diagnostics.extend(drifts.iter().flat_map(|drift| drift.notes(tool)));
+    Ok(())
+}
 
+/// For a change whose earlier side is not the state, and which may so have been recorded already.
+pub fn recognise_repeat(changes: &mut Changes, recorded: &Estate) {
     if changes.list.iter().any(|change| change.action.is_some()) && is_already_recorded(changes, recorded) {
         changes.already_recorded = true;
         take_recorded(&mut changes.after.clusters, &recorded.clusters);
         take_recorded(&mut changes.after.topics, &recorded.topics);
         take_recorded(&mut changes.after.esms, &recorded.esms);
-        drifts.clear();
+        changes.diagnostics.retain(|finding| finding.code != Code::StateDrift || finding.address.is_none());
         // An empty state holds the result of any plan that only destroys, which is nothing to remark on.
         if !recorded.clusters.is_empty() || !recorded.esms.is_empty() {
             let message = "the state holds this plan's result already, so its brokers and layouts are those after it";
-            drifts.push(Diagnostic::note(Code::StateDrift, message));
+            changes.diagnostics.push(Diagnostic::note(Code::StateDrift, message));
         }
     }
-    changes.diagnostics.extend(drifts);
-    Ok(())
 }
 
 /// An address is enough only where a name is withheld: otherwise it may have passed to another resource.
@@ -73,19 +90,19 @@ fn same_resources(recorded: &Estate, estate: &Estate) -> Pairing {
     pairing
 }
 
-/// Gives each resource its recorded history, and notes where Terraform's settings are not the recorded ones.
+/// Gives each resource its recorded history, and notes where the tool's settings are not the recorded ones.
 fn recall<R: Resource>(
     before: &mut Table<R>,
     recorded: &Table<R>,
     pairs: &Pairs,
     moved: &BTreeMap<Address, Address>,
-) -> Vec<Diagnostic> {
+) -> Vec<Drift> {
     let mut drifts = Vec::new();
     for (address, resource) in before {
         let Some(old) = pairs.get(address).and_then(|old| recorded.get(old)) else { continue };
         resource.spec_mut().inherit(old.spec());
         resource.recall_history(old);
-        drifts.extend(Drift::of_settings(address, old, resource, moved).notes("Terraform"));
+        drifts.push(Drift::of_settings(address, old, resource, moved));
     }
     drifts
 }

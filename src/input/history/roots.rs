@@ -1,4 +1,4 @@
-//! Several Terraform roots in one state: which records are those of the root that is planned.
+//! Several Terraform roots or stacks in one state: which records are those of the one that is planned.
 //!
 //! A plan doesn't say which root it is of, so the user does. Everything here guards against that name being left out,
 //! shared by two roots, or changed. The state is as the planned root sees it, where only its own addresses are plain.
@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::identity::{is_another, is_as_recorded};
-use super::instance::{BySide, Side};
+use super::sides::{BySide, Side};
 use crate::model::{Estate, Fallback, Locator, Manager, Pairing, RootName, Spec};
 use crate::vocabulary::address::{Address, Role};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
@@ -30,12 +30,8 @@ struct Namesake<'a> {
 }
 
 impl Root {
-    pub fn manager(&self) -> Manager {
-        Manager::Terraform { root: self.name.clone().unwrap_or_default() }
-    }
-
     /// A cluster takes its topics and mappings with it.
-    pub(super) fn forget_in(&self, recorded: &mut Cow<Estate>) -> Vec<Diagnostic> {
+    pub fn forget_in(&self, recorded: &mut Cow<Estate>) -> Vec<Diagnostic> {
         let mut notes = Vec::new();
         for wanted in &self.forget {
             // The root's name may stand before its own addresses too, as it does in the state.
@@ -64,19 +60,20 @@ impl Root {
 
     /// Finds what is recorded for another root and is in this one now. Gives the state in which those that kept their
     /// addresses are this root's, if there are any, so that the plan goes on as if they had always been.
-    pub(super) fn take_over(
+    pub fn take_over(
         &self,
+        own: &Manager,
         recorded: &Estate,
         planned: &BySide<Estate>,
         findings: &mut Vec<Diagnostic>,
     ) -> Option<Estate> {
-        let own = self.manager();
-        let other_root = |address: &Address| recorded.manager(address).filter(|manager| **manager != own)?.root();
+        let other_root =
+            |address: &Address| recorded.manager(address).filter(|manager| manager.is_sibling_of(own))?.root();
         recorded.managers().find_map(|(address, _)| other_root(address))?;
 
         // What exists already is known by its name in the cloud. What is yet to be made is recorded only if this very
         // plan was, with `--root` left out then or now.
-        let is_own = |side: Side, address: &Address| planned[side].manager(address) == Some(&own);
+        let is_own = |side: Side, address: &Address| planned[side].manager(address) == Some(own);
         let [before, after] = Side::BOTH.map(|side| Pairing::new(recorded, &planned[side], Fallback::LeaveUnpaired));
         let repeated = after.all().filter(|(new, old)| {
             let lacked_name = self.name.is_none() || other_root(old) == Some(&RootName::default());
@@ -96,10 +93,10 @@ impl Root {
         }
 
         // Under a name that is new to the state, the rest of that root comes too, although values are withheld.
-        let is_new_name = recorded.managers().all(|(_, manager)| *manager != own);
+        let is_new_name = recorded.managers().all(|(_, manager)| manager != own);
         let mut claimed = BTreeMap::new();
         let mut in_doubt: BTreeMap<&RootName, Vec<&Address>> = BTreeMap::new();
-        for Namesake { recorded: old, planned: new, root } in namesakes(recorded, &own) {
+        for Namesake { recorded: old, planned: new, root } in namesakes(recorded, own) {
             let may_be_on = |side: Side| is_own(side, &new) && !is_another(recorded, old, &planned[side], &new);
             let may_be_planned = Side::BOTH.into_iter().any(may_be_on);
             match taken.get_mut(root) {
@@ -122,9 +119,9 @@ impl Root {
         let claimed: BTreeSet<&Address> = claimed.into_values().collect();
         let mut renamed = recorded.clone();
         for (_, manager) in renamed.managers_mut().filter(|(address, _)| claimed.contains(address)) {
-            manager.clone_from(&own);
+            manager.clone_from(own);
         }
-        renamed.readdress_for(&own);
+        renamed.readdress_for(own);
         Some(renamed)
     }
 
@@ -145,8 +142,7 @@ impl Root {
     }
 
     /// One for each record that would be lost, because the plan has another resource at its address.
-    pub(super) fn displaced(&self, recorded: &Estate, planned: &BySide<Estate>) -> Vec<Diagnostic> {
-        let own = self.manager();
+    pub fn displaced(&self, own: &Manager, recorded: &Estate, planned: &BySide<Estate>) -> Vec<Diagnostic> {
         let [before, after] = Side::BOTH.map(|side| Pairing::new(recorded, &planned[side], Fallback::LeaveUnpaired));
         let moved: BTreeSet<&Address> =
             before.all().chain(after.all()).filter(|(new, old)| new != old).map(|(_, old)| old).collect();
@@ -161,16 +157,16 @@ impl Root {
             }
         };
         let of_root =
-            recorded.managers().filter(|(address, manager)| **manager == own && address.role() == Role::Resource);
+            recorded.managers().filter(|(address, manager)| *manager == own && address.role() == Role::Resource);
         let displaced: BTreeSet<&Address> =
             of_root.map(|(address, _)| address).filter(|it| !moved.contains(it) && is_displaced(it)).collect();
         // Whatever settles a cluster settles what is on it.
         let outermost =
             displaced.iter().filter(|it| !cluster_of(recorded, it).is_some_and(|it| displaced.contains(it)));
-        outermost.map(|address| self.report_displaced(address, recorded, &planned.after)).collect()
+        outermost.map(|address| self.report_displaced(own, address, recorded, &planned.after)).collect()
     }
 
-    fn report_displaced(&self, address: &Address, recorded: &Estate, after: &Estate) -> Diagnostic {
+    fn report_displaced(&self, own: &Manager, address: &Address, recorded: &Estate, after: &Estate) -> Diagnostic {
         let message = format!(
             "the state has {} at this address, which this plan doesn't destroy; `apply` won't record over it",
             describe(recorded, address).unwrap_or_default()
@@ -178,7 +174,7 @@ impl Root {
         let naming =
             if self.name.is_some() { "give this one another `--root`" } else { "name this one with `--root NAME`" };
         let quoted = shlex::try_quote(address.as_str()).unwrap_or_default();
-        let help = format!("if that is another Terraform root's, {naming}; if it is gone, add `--forget {quoted}`");
+        let help = format!("if that is another {}'s, {naming}; if it is gone, add `--forget {quoted}`", own.noun());
         let block = after.origin(address).and_then(|origin| origin.block.as_ref());
         Diagnostic::warning(Code::RootConflict, message).help(help).about(address).at(block)
     }
@@ -186,7 +182,7 @@ impl Root {
 
 /// Those at whose address the planned root has no record of its own.
 fn namesakes<'a>(recorded: &'a Estate, own: &'a Manager) -> impl Iterator<Item = Namesake<'a>> {
-    recorded.managers().filter(move |(_, manager)| *manager != own).filter_map(|(address, manager)| {
+    recorded.managers().filter(move |(_, manager)| manager.is_sibling_of(own)).filter_map(|(address, manager)| {
         let namesake = Namesake { recorded: address, root: manager.root()?, planned: address.qualified_by(None) };
         recorded.manager(&namesake.planned).is_none().then_some(namesake)
     })

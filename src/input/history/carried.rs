@@ -1,18 +1,18 @@
-//! Recorded resources that Terraform's plan doesn't have. It only observes them: they stay, unless their cluster goes.
+//! Recorded resources that another tool's plan doesn't have. It only observes them: they stay, unless their cluster goes.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use crate::model::{Action, Change, Changes, Cluster, Estate, Kind, Pairing, Resource, Spec, Table};
 use crate::vocabulary::address::{Address, Role};
 
-/// `before` and `after` pair the recorded resources with Terraform's, on each side of its plan.
+/// `before` and `after` pair the recorded resources with the tool's, on each side of its plan.
 pub fn carry_over(changes: &mut Changes, recorded: &Estate, before: &Pairing, after: &Pairing) {
-    let mut in_terraform: HashSet<Address> = before.all().chain(after.all()).map(|(_, old)| old.clone()).collect();
-    in_terraform.extend(changes.list.iter().flat_map(|change| [&change.from, &change.to]).flatten().cloned());
+    let mut in_plan: HashSet<Address> = before.all().chain(after.all()).map(|(_, old)| old.clone()).collect();
+    in_plan.extend(changes.list.iter().flat_map(|change| [&change.from, &change.to]).flatten().cloned());
 
-    let lasting = lasting_clusters(recorded, |address| in_terraform.contains(address));
+    let lasting = lasting_clusters(recorded, |address| in_plan.contains(address));
     for (address, cluster) in &recorded.clusters {
-        if in_terraform.contains(address) || !lasting.contains(address) {
+        if in_plan.contains(address) || !lasting.contains(address) {
             continue;
         }
         changes.before.clusters.insert(address.clone(), cluster.clone());
@@ -21,7 +21,7 @@ pub fn carry_over(changes: &mut Changes, recorded: &Estate, before: &Pairing, af
         changes.list.extend(unchanged.map(Change::only_observed));
     }
 
-    let carrier = Carrier { cluster_changes: cluster_changes(changes, before, &in_terraform), in_terraform };
+    let carrier = Carrier { cluster_changes: cluster_changes(changes, before, &in_plan), in_plan };
     changes.list.extend(carrier.carry(&recorded.topics, &mut changes.before.topics, &mut changes.after.topics));
     changes.list.extend(carrier.carry(&recorded.esms, &mut changes.before.esms, &mut changes.after.esms));
 
@@ -34,14 +34,14 @@ pub fn carry_over(changes: &mut Changes, recorded: &Estate, before: &Pairing, af
     }
 }
 
-/// The recorded clusters that don't depend on Terraform's plan. An external one is recorded only while something uses it.
-pub fn lasting_clusters(recorded: &Estate, is_in_terraform: impl Fn(&Address) -> bool) -> BTreeSet<&Address> {
+/// The recorded clusters that don't depend on the tool's plan. An external one is recorded only while something uses it.
+pub fn lasting_clusters(recorded: &Estate, is_in_plan: impl Fn(&Address) -> bool) -> BTreeSet<&Address> {
     let mut lasting: BTreeSet<&Address> =
         recorded.clusters.keys().filter(|address| address.role() != Role::External).collect();
     let of_topics = recorded.topics.iter().map(|(address, topic)| (address, topic.spec.cluster()));
     let of_esms = recorded.esms.iter().map(|(address, esm)| (address, esm.spec.cluster()));
     for (user, cluster) in of_topics.chain(of_esms) {
-        if !is_in_terraform(user) {
+        if !is_in_plan(user) {
             lasting.extend(cluster);
         }
     }
@@ -49,13 +49,13 @@ pub fn lasting_clusters(recorded: &Estate, is_in_terraform: impl Fn(&Address) ->
 }
 
 /// What becomes of each recorded cluster, by its recorded address.
-fn cluster_changes(changes: &Changes, before: &Pairing, in_terraform: &HashSet<Address>) -> BTreeMap<Address, Change> {
+fn cluster_changes(changes: &Changes, before: &Pairing, in_plan: &HashSet<Address>) -> BTreeMap<Address, Change> {
     let mut by_recorded_address = BTreeMap::new();
     for change in changes.of(Kind::Cluster) {
         let Some(from) = &change.from else { continue };
         if let Some(recorded) = before.clusters.get(from) {
             by_recorded_address.insert(recorded.clone(), change.clone());
-        } else if !in_terraform.contains(from) {
+        } else if !in_plan.contains(from) {
             by_recorded_address.insert(from.clone(), change.clone());
         }
     }
@@ -63,8 +63,8 @@ fn cluster_changes(changes: &Changes, before: &Pairing, in_terraform: &HashSet<A
 }
 
 struct Carrier {
-    /// The recorded addresses that Terraform's plan accounts for.
-    in_terraform: HashSet<Address>,
+    /// The recorded addresses that the tool's plan accounts for.
+    in_plan: HashSet<Address>,
     cluster_changes: BTreeMap<Address, Change>,
 }
 
@@ -80,7 +80,7 @@ enum ClusterFate<'a> {
 impl Carrier {
     fn carry<R: Resource>(&self, recorded: &Table<R>, before: &mut Table<R>, after: &mut Table<R>) -> Vec<Change> {
         let mut changes = Vec::new();
-        for (address, resource) in recorded.iter().filter(|(address, _)| !self.in_terraform.contains(address)) {
+        for (address, resource) in recorded.iter().filter(|(address, _)| !self.in_plan.contains(address)) {
             let cluster = match self.cluster_fate(resource) {
                 ClusterFate::ReplacedEarlier => continue,
                 ClusterFate::HasNoCluster => None,
@@ -114,7 +114,7 @@ impl Carrier {
         after: &mut Table<R>,
     ) -> Vec<Change> {
         let mut changes = Vec::new();
-        for (user, resource) in recorded.iter().filter(|(user, _)| !self.in_terraform.contains(user)) {
+        for (user, resource) in recorded.iter().filter(|(user, _)| !self.in_plan.contains(user)) {
             if resource.spec().cluster() == Some(address) && *resource.manager() != cluster.manager {
                 after.insert(user.clone(), resource.clone());
                 changes
