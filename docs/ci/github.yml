@@ -70,6 +70,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           ref: main
+          fetch-depth: 0
       - id: cache
         uses: actions/cache/restore@v4
         with:
@@ -83,12 +84,28 @@ jobs:
         with:
           path: ~/.cargo/bin/brokerplan
           key: ${{ steps.cache.outputs.cache-primary-key }}
-      # Sign in to Google Cloud and AWS here.
+      # A journal serves the attempts that start from one recorded state, and no later change.
+      - id: state
+        run: echo "commit=$(git log -1 --format=%H -- brokerplan.state.json)" >> "$GITHUB_OUTPUT"
+      - id: journal
+        uses: actions/cache/restore@v4
+        with:
+          path: ${{ runner.temp }}/journal/*.journal
+          key: journal-${{ env.DIRECTORY }}-${{ steps.state.outputs.commit }}-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: journal-${{ env.DIRECTORY }}-${{ steps.state.outputs.commit }}-
+      # Install Kafka's tools, and sign in to Google Cloud and AWS, here.
       - name: Carry the plan out
         run: |
           brokerplan plan --out "$RUNNER_TEMP/saved.plan"
           brokerplan export script --plan "$RUNNER_TEMP/saved.plan" --out "$RUNNER_TEMP/run"
-          if [ -e "$RUNNER_TEMP/run/apply.sh" ]; then CONFIRM=yes bash "$RUNNER_TEMP/run/apply.sh"; fi
+          if [ -e "$RUNNER_TEMP/run/apply.sh" ]; then
+            CONFIRM=yes JOURNAL_DIR="$RUNNER_TEMP/journal" bash "$RUNNER_TEMP/run/apply.sh"
+          fi
+      - if: ${{ always() && steps.journal.outcome == 'success' }}
+        uses: actions/cache/save@v4
+        with:
+          path: ${{ runner.temp }}/journal/*.journal
+          key: ${{ steps.journal.outputs.cache-primary-key }}
       - name: Record it
         run: |
           brokerplan apply "$RUNNER_TEMP/saved.plan"

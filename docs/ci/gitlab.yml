@@ -65,6 +65,11 @@ brokerplan-apply:
   rules:
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH && $CI_PIPELINE_SOURCE != "schedule"
       when: manual
+  cache:
+    - !reference [.brokerplan, cache]
+    - key: brokerplan-journal
+      paths: [".brokerplan/journal/*/*.journal"]
+      when: always
   script:
     # Install gcloud, aws and Kafka's tools, and sign in, here.
     - |
@@ -73,7 +78,9 @@ brokerplan-apply:
       work=$(mktemp -d)
       brokerplan plan --out "$work/saved.plan"
       brokerplan export script --plan "$work/saved.plan" --out "$work/run"
-      if [ -e "$work/run/apply.sh" ]; then CONFIRM=yes bash "$work/run/apply.sh"; fi
+      # A journal serves the attempts that start from one recorded state, and no later change.
+      journal=$CI_PROJECT_DIR/.brokerplan/journal/after-$(git log -1 --format=%H -- brokerplan.state.json)
+      if [ -e "$work/run/apply.sh" ]; then CONFIRM=yes JOURNAL_DIR=$journal bash "$work/run/apply.sh"; fi
       brokerplan apply "$work/saved.plan"
       commit_and_push "Record the applied plan"
 

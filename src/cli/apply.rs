@@ -53,6 +53,12 @@ impl Apply {
         }
 
         let is_change = pending.is_change();
+        let mut closing = next_steps::after_recording(
+            &plan,
+            self.saved.as_deref(),
+            &context.workspace.state,
+            &pending.unmade_factors,
+        );
         let needs_approval = is_change && self.saved.is_none() && !self.auto_approve;
         if reporter.format == Format::Text {
             // A person sees the plan before being asked.
@@ -77,7 +83,10 @@ impl Apply {
                 "Recorded in {}. Nothing was changed in Google Cloud or AWS.",
                 context.workspace.state.display()
             );
-            reporter.say(&[recorded])?;
+            closing.insert(0, recorded);
+        }
+        if !closing.is_empty() {
+            reporter.say(&closing)?;
         }
         Ok(Exit::Success)
     }

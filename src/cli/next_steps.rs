@@ -6,8 +6,9 @@ use super::planning::Planning;
 use super::spelling;
 use crate::engine::plan::Plan;
 use crate::model::FrontEnd;
+use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::Severity;
-use crate::vocabulary::phrases::listed;
+use crate::vocabulary::phrases::{examples, listed};
 
 /// These say where to work, so they are needed even with a saved plan.
 const PLACE_FLAGS: [&str; 2] = ["chdir", "state"];
@@ -42,7 +43,7 @@ pub fn after_success(plan: &Plan, saved: Option<&Path>, state: &Path, front_end:
     if saved.is_none() {
         flags.extend(given(&Planning::IDS));
     }
-    let with_flags = if flags.is_empty() { String::new() } else { format!(" with the same {}", listed(&flags, "and")) };
+    let with_flags = with_the_same(flags);
     let records = format!("records it in {}, and does nothing else", state_name(state));
 
     if front_end.deploys_by_itself() {
@@ -55,6 +56,36 @@ pub fn after_success(plan: &Plan, saved: Option<&Path>, state: &Path, front_end:
         sentences.push(format!("Then `brokerplan {apply}` {records}."));
     }
     sentences
+}
+
+/// What recording the plan doesn't mean. `unmade_factors` are the topics whose new factor was left out.
+pub fn after_recording(plan: &Plan, saved: Option<&Path>, state: &Path, unmade_factors: &[Address]) -> Vec<String> {
+    let mut sentences = Vec::new();
+    if !unmade_factors.is_empty() {
+        sentences.push(format!(
+            "The new replication factor of {} is not recorded, since no script makes it. Plans will show it until you reassign and refresh.",
+            examples(unmade_factors, 3)
+        ));
+    }
+    let deleted: Vec<&Address> =
+        plan.steps.iter().filter(|step| step.kind.deletes()).map(|step| &step.address).collect();
+    if !deleted.is_empty() {
+        sentences.push(format!(
+            "This deleted nothing, and no later plan will show the deletion of {}.",
+            examples(deleted, 3)
+        ));
+        let backup = for_shell(Path::new(&format!("{}.backup", state.display())));
+        let of_plan = saved.map(|path| format!(" --plan {}", for_shell(path))).unwrap_or_default();
+        let flags = with_the_same([given(&["chdir"]), given(&Planning::IDS)].concat());
+        sentences.push(format!(
+            "If its script has not run, `brokerplan export script{of_plan} --state {backup} --out run`{flags} writes it, until the state next changes."
+        ));
+    }
+    sentences
+}
+
+fn with_the_same(flags: Vec<String>) -> String {
+    if flags.is_empty() { String::new() } else { format!(" with the same {}", listed(&flags, "and")) }
 }
 
 /// In quotes if it has a space, so that no line is broken within it.

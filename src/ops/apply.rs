@@ -8,15 +8,19 @@ use super::plan;
 use super::proposal::Request;
 use super::workspace::Workspace;
 use crate::engine::plan::{Plan, Planned, WhatIf};
+use crate::engine::steps;
 use crate::host::Locked;
 use crate::model::Estate;
 use crate::store::state::Recorded;
+use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 
 /// A result that is yet to be recorded. The state stays locked until it is recorded or dropped.
 pub struct Pending<'a> {
     state: Locked<'a>,
     after: Estate,
+    /// The topics whose new factor is left out of it, since no script makes that change.
+    pub unmade_factors: Vec<Address>,
 }
 
 /// Takes the plan in `saved`, or else makes one for `request`.
@@ -27,12 +31,13 @@ pub fn prepare<'a>(
     lock_timeout: Duration,
 ) -> Outcome<(Plan, Pending<'a>)> {
     let state = workspace.state_file().lock(lock_timeout)?;
-    let planned = match saved {
+    let mut planned = match saved {
         Some(path) => fresh_saved_plan(path, &state.recorded)?,
         None => plan::make(request, &state.recorded.estate, WhatIf::default())?,
     };
+    let unmade_factors = steps::keep_unmade_factors(&mut planned);
     let (plan, after) = planned.for_recording();
-    Ok((plan, Pending { state, after }))
+    Ok((plan, Pending { state, after, unmade_factors }))
 }
 
 impl Pending<'_> {

@@ -9,9 +9,9 @@ use super::workspace::Workspace;
 use crate::engine::plan::{Planned, StepKind, WhatIf};
 use crate::engine::steps::{self, Step};
 use crate::host;
-use crate::model::{Estate, Index};
+use crate::model::Index;
 use crate::output::export::reassignment::{Overrides, Reassignment, reassignments};
-use crate::output::export::{self, SCRIPT, pasted, script};
+use crate::output::export::{self, SCRIPT, script};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 
 #[derive(Clone, Copy)]
@@ -30,17 +30,17 @@ pub struct Options<'a> {
 }
 
 pub struct Exported {
-    pub left_to_do: LeftToDo,
+    /// None is written if it would have nothing to do.
+    pub has_script: bool,
+    /// The summaries of the manual steps.
+    pub by_hand: Vec<String>,
+    /// How many of the plan's steps are no part of its moves, and so were left out.
+    pub left_out: usize,
+    /// A service moves partitions by itself.
+    pub has_automatic_moves: bool,
     /// How many files of an earlier export are gone.
     pub removed: usize,
     pub warnings: Vec<Diagnostic>,
-}
-
-pub enum LeftToDo {
-    /// Lines to paste into a shell.
-    Commands(Vec<String>),
-    /// No script is written if it would have nothing to do.
-    Steps { by_hand: Vec<String>, has_script: bool },
 }
 
 pub fn export(workspace: &Workspace, options: &Options) -> Outcome<Exported> {
@@ -48,60 +48,84 @@ pub fn export(workspace: &Workspace, options: &Options) -> Outcome<Exported> {
         let error = Diagnostic::error(Code::InvalidInput, "with a throttle of 0, no move would ever end");
         return Err(error.help("give --throttle a rate, such as 50MB/s").into());
     }
-    let (planned, mut warnings) = planned(workspace, options)?;
-    let steps = steps::steps(&planned);
-    let moves = reassignments(&steps, options.overrides);
-    let (script, left_to_do) = match options.product {
-        Product::Reassignment => {
-            let out = options.out.display().to_string();
-            let commands = pasted::commands(&planned, &steps, &moves, out.trim_end_matches('/'));
-            (script_to_keep(options.out, &planned, &steps, &moves), LeftToDo::Commands(commands))
-        }
-        Product::Script => {
-            let script = script::text(&planned, &steps, &moves).map_err(Failure)?;
-            let manual = steps.iter().filter(|step| step.kind() == StepKind::Manual);
-            let by_hand = manual.map(|step| step.summary.to_string()).collect();
-            let has_script = script.is_some();
-            (script, LeftToDo::Steps { by_hand, has_script })
-        }
-    };
+    let (planned, staleness) = planned(workspace, options)?;
+    let mut steps = steps::steps(&planned);
+    let planned_steps = steps.len();
+    if let Product::Reassignment = options.product {
+        steps = steps::only_moves(steps);
+    }
+    if let (Some(path), Some(staleness)) = (options.saved, staleness) {
+        refuse_deletions_by_name(&steps, path, staleness, workspace)?;
+    }
+    let moves = reassignments(&planned.plan, &steps, options.overrides);
+    let script = script::text(&planned, &steps, &moves).map_err(Failure)?;
+    let has_script = script.is_some();
     let script = script.map(|text| (SCRIPT.to_owned(), text));
     let files = script.into_iter().chain(moves.iter().flat_map(Reassignment::files));
     let removed = host::replace_export(options.out, files, export::was_exported)?;
 
-    let before = Index::new(&planned.before);
-    for warning in moves.iter().filter_map(|moves| moves.warning(&before)) {
-        warnings.push(options.request.options.downgrade_if_allowed(warning, &planned.after));
-    }
-    Ok(Exported { left_to_do, removed, warnings })
-}
-
-fn planned(workspace: &Workspace, options: &Options) -> Outcome<(Planned, Vec<Diagnostic>)> {
-    let Some(path) = options.saved else {
-        let planned = plan::make(&options.request, &workspace.recorded()?, WhatIf::default())?;
-        if planned.plan.refused {
-            return Err(Failure(planned.plan.diagnostics));
-        }
-        return Ok((planned, Vec::new()));
-    };
-    let saved = plan::read_saved(path)?;
     let mut warnings = Vec::new();
-    // A saved plan may be exported where there is no state.
-    if let Ok(recorded) = workspace.state_file().read()
-        && recorded.estate != Estate::default()
-        && !saved.is_applied_in(&recorded)
-        && !saved.was_made_from(&recorded)
-    {
+    if let (Some(path), Some(Staleness::Overtaken)) = (options.saved, staleness) {
         let message =
             format!("the state has changed in other ways since {} was made, so it may undo later work", path.display());
         warnings.push(Diagnostic::warning(Code::StalePlan, message));
     }
-    Ok((saved.planned, warnings))
+    let before = Index::new(&planned.before);
+    for warning in moves.iter().filter_map(|moves| moves.warning(&before)) {
+        warnings.push(options.request.options.downgrade_if_allowed(warning, &planned.after));
+    }
+    let manual = steps.iter().filter(|step| step.kind() == StepKind::Manual);
+    Ok(Exported {
+        has_script,
+        by_hand: manual.map(|step| step.summary.clone()).collect(),
+        left_out: planned_steps - steps.len(),
+        has_automatic_moves: planned.plan.clusters.values().flat_map(|it| &it.moves).any(|it| it.automatic),
+        removed,
+        warnings,
+    })
 }
 
-/// The folder's script, if it is for this very plan: that is not an earlier export.
-fn script_to_keep(out: &Path, planned: &Planned, steps: &[Step], moves: &[Reassignment]) -> Option<String> {
-    let (present, _) = host::read_input(&out.join(SCRIPT)).ok()?;
-    let script = script::text(planned, steps, moves).ok()??;
-    if script.as_bytes() == present { Some(script) } else { None }
+/// Why the state is no longer the one that a saved plan was made from.
+#[derive(Clone, Copy)]
+enum Staleness {
+    Applied,
+    Overtaken,
+}
+
+fn planned(workspace: &Workspace, options: &Options) -> Outcome<(Planned, Option<Staleness>)> {
+    let Some(path) = options.saved else {
+        let what_if = WhatIf { throttle: options.overrides.throttle, ..WhatIf::default() };
+        let planned = plan::make(&options.request, &workspace.recorded()?, what_if)?;
+        if planned.plan.refused {
+            return Err(Failure(planned.plan.diagnostics));
+        }
+        return Ok((planned, None));
+    };
+    let saved = plan::read_saved(path)?;
+    // A saved plan may be exported where there is no state.
+    let recorded = workspace.state_file().read().ok().filter(|recorded| recorded.bytes.is_some());
+    let staleness = recorded
+        .filter(|recorded| !saved.was_made_from(recorded))
+        .map(|recorded| if saved.is_applied_in(&recorded) { Staleness::Applied } else { Staleness::Overtaken });
+    Ok((saved.planned, staleness))
+}
+
+/// The plan's script may have run, and something new may have the name by now.
+fn refuse_deletions_by_name(steps: &[Step], path: &Path, staleness: Staleness, workspace: &Workspace) -> Outcome<()> {
+    let (why, help) = match staleness {
+        Staleness::Applied => {
+            let backup = format!("{}.backup", workspace.state.display());
+            ("has been applied", format!("if its script has never run, add `--state {backup}`"))
+        }
+        Staleness::Overtaken => ("was made from another state", "plan again".to_owned()),
+    };
+    let refusal = |step: &Step| {
+        let message = format!(
+            "{} {why}, and no id of this was recorded, so a script could delete a later one of the same name",
+            path.display()
+        );
+        Diagnostic::error(Code::StalePlan, message).about(step.address).help(help.clone())
+    };
+    let refusals: Vec<_> = steps.iter().filter(|step| step.deletes() && !step.deletes_by_id()).map(refusal).collect();
+    if refusals.is_empty() { Ok(()) } else { Err(Failure(refusals)) }
 }

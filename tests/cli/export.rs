@@ -4,14 +4,24 @@ mod attributes;
 #[cfg(unix)]
 mod checks;
 #[cfg(unix)]
+mod ci;
+#[cfg(unix)]
 mod clouds;
+#[cfg(unix)]
+mod conditions;
+#[cfg(unix)]
+mod identity;
 #[cfg(unix)]
 mod kafka;
 mod order;
 #[cfg(unix)]
 mod real_cluster;
 #[cfg(unix)]
+mod running;
+#[cfg(unix)]
 mod stage;
+#[cfg(unix)]
+mod successors;
 
 use serde_json::Value;
 
@@ -58,7 +68,7 @@ fn an_earlier_export_is_removed_and_nothing_else() {
     repo.ok("export script --out moves --batch-size 1");
     repo.write("moves/ledger/notes.txt", "mine");
     repo.ok("export reassignment --out moves");
-    assert_eq!(names(&repo, "moves"), ["ledger/001.json", "ledger/001.rollback.json", "ledger/notes.txt"]);
+    assert_eq!(names(&repo, "moves"), ["apply.sh", "ledger/001.json", "ledger/001.rollback.json", "ledger/notes.txt"]);
     repo.ok("apply --auto-approve");
     repo.ok("export reassignment --out moves");
     assert_eq!(names(&repo, "moves"), ["ledger/notes.txt"]);
@@ -67,8 +77,10 @@ fn an_earlier_export_is_removed_and_nothing_else() {
 #[test]
 fn scripts_that_create_change_and_destroy_every_kind() {
     let repo = everything::repo();
+    // A bare name is not enough to destroy it.
+    repo.edit(STATE, "billing:live", "arn:aws:lambda:us-east-1:123456789012:function:billing:live");
     for (name, flags) in [("create", "--state none.json"), ("change", ""), ("destroy", "--destroy")] {
-        repo.ok(&format!("export script --out {name} {flags}"));
+        repo.ok(&format!("export script --out {name} {flags} {ALLOWING_HARM}"));
         assert_snapshot(&format!("scripts/{name}.sh"), &repo.read(&format!("{name}/apply.sh")));
     }
 }

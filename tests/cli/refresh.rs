@@ -152,6 +152,22 @@ fn a_cluster_is_gone_only_if_its_cloud_says_not_found() {
 }
 
 #[test]
+fn aws_says_not_found_in_one_way_whatever_its_settings() {
+    let arn = format!("arn:aws:kafka:us-east-1:{ACCOUNT}:cluster/c/1");
+    let repo = Repo::applied(&msk(3, &format!(r#"arn = "{arn}""#)));
+    let aws = format!(
+        r#"[ "$1" = sts ] && echo {ACCOUNT} && exit
+[ "$1" = lambda ] && echo '{{"EventSourceMappings": []}}' && exit
+[ "$AWS_CLI_ERROR_FORMAT" = legacy ] && echo 'An error occurred (NotFoundException)' >&2
+exit 254"#
+    );
+    install(&repo, "aws", &aws);
+    assert_eq!(refresh(&repo, "--dry-run --format json").json()["gone"], json!(["cluster.c"]));
+    repo.write("read.sh", refresh(&repo, "--print").out);
+    with_tools(&repo, repo.program("bash").args(["read.sh", "saved"])).exits(0);
+}
+
+#[test]
 fn the_printed_script_and_import_come_to_the_same_as_a_refresh() {
     let repo = drifted();
     let script = refresh(&repo, "--print").exits(0).out;

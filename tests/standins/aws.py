@@ -10,16 +10,11 @@ ACCOUNT = "123456789012"
 REGION = "eu-west-1"
 LOOKS_PER_OPERATION = 3
 # The fields of the two requests that create something.
-CLUSTER_FIELDS = ["ClientAuthentication", "EncryptionInfo", "EnhancedMonitoring", "NumberOfBrokerNodes"]
+CLUSTER_FIELDS = ["ClientAuthentication", "EncryptionInfo", "EnhancedMonitoring", "NumberOfBrokerNodes", "Rebalancing"]
 MAPPING_FIELDS = [
-    "AmazonManagedKafkaEventSourceConfig",
-    "BatchSize",
-    "EventSourceArn",
-    "FilterCriteria",
-    "KMSKeyArn",
-    "SelfManagedEventSource",
-    "StartingPosition",
-    "Topics",
+    *["AmazonManagedKafkaEventSourceConfig", "BatchSize", "DestinationConfig", "EventSourceArn", "FilterCriteria"],
+    *["KMSKeyArn", "MaximumBatchingWindowInSeconds", "MaximumRetryAttempts", "ProvisionedPollerConfig"],
+    *["SelfManagedEventSource", "SourceAccessConfigurations", "StartingPosition", "Topics"],
 ]
 SKELETON = [
     *CLUSTER_FIELDS,
@@ -27,7 +22,20 @@ SKELETON = [
     *["BrokerNodeGroupInfo", "ClientSubnets", "ClusterName", "FunctionName", "InstanceType", "KafkaVersion"],
     *["DataVolumeKMSKeyId", "EbsStorageInfo", "Enabled", "EncryptionAtRest", "Iam", "Sasl", "StorageInfo"],
     *["ConsumerGroupId", "Endpoints", "Filters", "Pattern", "VolumeSize"],
+    *["Destination", "MaximumPollers", "MinimumPollers", "OnFailure", "Type", "URI"],
 ]
+VERSIONS = ["3.7.x", "3.8.x", "3.9.x"]
+# The commands that only ask whether something exists: the flag that names it, and the error if it is in `missing`.
+LOOKUPS = {
+    "describe-secret": ("secret-id", "ResourceNotFoundException"),
+    "describe-subnets": ("subnet-ids", "InvalidSubnetID.NotFound"),
+    "get-function-configuration": ("function-name", "ResourceNotFoundException"),
+    "get-queue-url": ("queue-name", "AWS.SimpleQueueService.NonExistentQueue"),
+}
+
+
+class NotFound(Exception):
+    """Its argument is the service's code."""
 
 
 def given(call: Call, fields: list[str]) -> Json:
@@ -37,6 +45,12 @@ def given(call: Call, fields: list[str]) -> Json:
     for flag in call.flags:
         if field := by_flag.get(flag.replace("-", "")):
             values[field] = json.loads(call[flag]) if call[flag][0] in "[{0123456789" else call[flag]
+    return values
+
+
+def tags(call: Call) -> Json:
+    values = given(call, ["Tags"])
+    require(not any(key.startswith("aws:") for key in values.get("Tags", {})), "a tag has AWS's own prefix")
     return values
 
 
@@ -54,7 +68,7 @@ def look_at(resources: Json, key: str, error: str) -> Json:
             resource.update(resource.pop("result", {}))
     if resource is None or resource["State"] == "gone":
         resources.pop(key, None)
-        raise Refusal(f"An error occurred ({error}) when calling the operation: there is no {key}")
+        raise NotFound(error)
     return resource
 
 
@@ -68,10 +82,10 @@ def create_cluster(world: Json, call: Call) -> Json:
     name = call["cluster-name"]
     require(all(other["ClusterName"] != name for other in world["msk"].values()), "the name is taken")
     arn = f"arn:aws:kafka:{REGION}:{ACCOUNT}:cluster/{name}/{len(world['changes'])}"
-    settings = given(call, [*CLUSTER_FIELDS, "BrokerNodeGroupInfo"])
+    settings = given(call, [*CLUSTER_FIELDS, "BrokerNodeGroupInfo", "StorageMode"])
     settings["CurrentBrokerSoftwareInfo"] = {"KafkaVersion": call["kafka-version"]}
     cluster = {"ClusterArn": arn, "ClusterName": name, "ClusterType": "PROVISIONED", "Provisioned": settings}
-    world["msk"][arn] = cluster | {"CurrentVersion": "K"}
+    world["msk"][arn] = cluster | {"CurrentVersion": "K"} | tags(call)
     begin(world["msk"][arn], "CREATING", "ACTIVE")
     set_broker_count(world, settings["NumberOfBrokerNodes"])
     return cluster
@@ -96,6 +110,13 @@ def update_cluster(world: Json, command: str, call: Call) -> Json:
     elif command == "update-broker-count":
         settings["NumberOfBrokerNodes"] = int(call["target-number-of-broker-nodes"])
         set_broker_count(world, settings["NumberOfBrokerNodes"])
+    elif command == "update-cluster-kafka-version":
+        settings["CurrentBrokerSoftwareInfo"]["KafkaVersion"] = call["target-kafka-version"]
+    elif command == "update-storage":
+        settings.update(given(call, ["StorageMode"]))
+        nodes["StorageInfo"]["EbsStorageInfo"].update(given(call, ["ProvisionedThroughput"]))
+    elif command == "update-rebalancing":
+        settings.update(given(call, ["Rebalancing"]))
     require(settings != cluster["Provisioned"], "the update changes nothing")
     begin(cluster, "UPDATING", "ACTIVE")
     if command != world.get("failing_operation"):
@@ -123,6 +144,8 @@ def function_arn(call: Call) -> str:
 def create_mapping(world: Json, call: Call) -> Json:
     uuid = f"uuid-{len(world['changes'])}"
     mapping = {"UUID": uuid, "FunctionArn": function_arn(call), "BatchSize": 100} | given(call, MAPPING_FIELDS)
+    mapping["EventSourceMappingArn"] = f"arn:aws:lambda:{REGION}:{ACCOUNT}:event-source-mapping:{uuid}"
+    world["tags"][uuid] = tags(call).get("Tags", {})
     require(all(identity(other) != identity(mapping) for other in world["mappings"].values()), "it exists already")
     begin(mapping, "Creating", "Disabled" if "no-enabled" in call else "Enabled")
     world["mappings"][uuid] = mapping
@@ -162,14 +185,21 @@ def read(world: Json, command: str, call: Call) -> Json:
             return {"ClusterOperationInfo": describe_operation(world, call["cluster-operation-arn"])}
         case "get-bootstrap-brokers":
             return {"BootstrapBrokerStringTls": "kafka-1.example.com:9094"}
-        case "get-function-configuration":
-            return {"FunctionArn": function_arn(call)}
+        case "list-kafka-versions":
+            return {"KafkaVersions": [{"Version": version, "Status": "ACTIVE"} for version in VERSIONS]}
+        case "list-tags":
+            return {"Tags": world["tags"][call["resource"].split(":")[-1]]}
         case "list-event-source-mappings":
             arn = function_arn(call)
             return {"EventSourceMappings": [it for it in world["mappings"].values() if it["FunctionArn"] == arn]}
         case "get-event-source-mapping":
             return look_at(world["mappings"], call["uuid"], "ResourceNotFoundException")
-    raise Fault("the command is not known")
+    if command not in LOOKUPS:
+        raise Fault("the command is not known")
+    flag, error = LOOKUPS[command]
+    if call[flag] in world.get("missing", []):
+        raise NotFound(error)
+    return {}
 
 
 def run(world: Json, call: Call) -> str:
@@ -178,7 +208,12 @@ def run(world: Json, call: Call) -> str:
     require(call.get("region", REGION) == REGION, "the region is wrong")
     command = call.words[1]
     act = change if command.startswith(("create", "update", "delete")) else read
-    result = search(call.get("query", "@"), act(world, command, call))
+    try:
+        result = search(call.get("query", "@"), act(world, command, call))
+    except NotFound as error:
+        # As for a user whose `cli_error_format` is `json`.
+        is_pinned = call["cli-error-format"] == "legacy"
+        raise Refusal(f"An error occurred ({error})" if is_pinned else json.dumps({"Code": str(error)})) from None
     if call.get("output") != "text":
-        return json.dumps(result)
+        return json.dumps(result, indent=4)
     return "\t".join(map(str, result if isinstance(result, list) else [result])) + "\n"

@@ -11,6 +11,14 @@ from calls import Call, Json, Refusal, pairs, require
 LOOKS_PER_MOVE = 4
 RATES = ["leader.replication.throttled.rate", "follower.replication.throttled.rate"]
 LISTS = ["leader.replication.throttled.replicas", "follower.replication.throttled.replicas"]
+PARTITION_BYTES = 3 << 30
+PASSWORD = "listener.name.tls.ssl.keystore.password"
+BUILT_IN = {
+    "cleanup.policy": "delete",
+    "min.insync.replicas": "1",
+    "retention.bytes": "-1",
+    "retention.ms": "604800000",
+}
 
 
 def new_broker(number: int) -> Json:
@@ -53,7 +61,8 @@ def without_writes(world: Json) -> set[str]:
 
 def let_time_pass(world: Json) -> None:
     for _, _, partition in all_partitions(world):
-        if "target" in partition:
+        # A move ends only when every replica that stays is in sync.
+        if "target" in partition and set(partition["target"]) <= set(live_brokers(world)):
             partition["looks_left"] -= 1
             if partition["looks_left"] == 0:
                 partition["replicas"] = partition.pop("target")
@@ -125,21 +134,46 @@ def topics(world: Json, call: Call) -> str:
     return ""
 
 
+def listing(settings: Json, source: str) -> str:
+    text = ""
+    for key, value in settings.items():
+        shown = "null sensitive=true" if key == PASSWORD else f"{value} sensitive=false"
+        text += f"  {key}={shown} synonyms={{{source}_CONFIG:{key}={value}}}\n"
+    return text
+
+
+def describe_configs(world: Json, kind: str, entities: Json, call: Call) -> str:
+    text = ""
+    for name in call.all("entity-name") or entities:
+        require(name in entities, "there is no such topic or broker")
+        own = entities[name]["configs"]
+        text += f"{'All' if 'all' in call else 'Dynamic'} configs for {kind} {name} are:\n"
+        text += listing(own, f"DYNAMIC_{kind.upper()}")
+        defaults = BUILT_IN | world["defaults"]
+        if "all" in call and kind == "topic":
+            text += listing({key: value for key, value in defaults.items() if key not in own}, "STATIC_BROKER")
+        elif "all" in call:
+            hours = int(defaults["retention.ms"]) // 3_600_000
+            settings = {"log.retention.ms": "null", "log.retention.hours": hours}
+            text += listing(settings | {"log.cleanup.policy": defaults["cleanup.policy"]}, "STATIC_BROKER")
+    if kind == "broker":
+        text += "Default configs for brokers in the cluster are:\n"
+        text += listing(world.get("cluster_wide", {}), "DYNAMIC_DEFAULT_BROKER")
+    return text
+
+
 def configs(world: Json, call: Call) -> str:
+    if "version" in call:
+        return "3.9.0\n"
     kind = call["entity-type"].removesuffix("s")
     entities = world["topics"] if kind == "topic" else {str(n): world["brokers"][str(n)] for n in live_brokers(world)}
     if "describe" in call:
-        text = ""
-        for name, entity in entities.items():
-            text += f"Dynamic configs for {kind} {name} are:\n"
-            for key, value in entity["configs"].items():
-                source = f"DYNAMIC_{kind.upper()}_CONFIG"
-                text += f"  {key}={value} sensitive=false synonyms={{{source}:{key}={value}}}\n"
-        return text
+        return describe_configs(world, kind, entities, call)
 
     name = call["entity-name"]
     require(name in entities, "there is no such topic, or the broker is down and the real tool would hang")
     settings = entities[name]["configs"]
+    require(PASSWORD not in settings, "the real tool refuses a broker that has a dynamic password")
     removed = call["delete-config"].split(",") if "delete-config" in call else []
     if missing := [key for key in removed if key not in settings]:
         raise Refusal(f"Invalid config(s): {','.join(missing)}")
@@ -161,14 +195,21 @@ def read_batch(world: Json, path: str) -> list[tuple[Json, Json]]:
 
 def is_throttled(world: Json, entry: Json, broker: int) -> bool:
     listed = world["topics"][entry["topic"]]["configs"].get(LISTS[1], "").split(",")
-    has_rate = RATES[1] in world["brokers"][str(broker)]["configs"]
+    has_rate = RATES[1] in world["brokers"][str(broker)]["configs"] | world.get("cluster_wide", {})
     return has_rate and (listed == ["*"] or f"{entry['partition']}:{broker}" in listed)
 
 
 def set_throttles(world: Json, batch: list[tuple[Json, Json]], rate: str) -> None:
+    """Overwrites whatever was set."""
+    for entry, _ in batch:
+        world["topics"][entry["topic"]]["configs"].update(dict.fromkeys(LISTS, ""))
     for entry, partition in batch:
-        world["topics"][entry["topic"]]["configs"].update(dict.fromkeys(LISTS, "*"))
-        for broker in partition["replicas"] + entry["replicas"]:
+        settings = world["topics"][entry["topic"]]["configs"]
+        new = [broker for broker in entry["replicas"] if broker not in partition["replicas"]]
+        for key, brokers in zip(LISTS, [partition["replicas"], new], strict=True):
+            entries = [settings[key], *(f"{entry['partition']}:{broker}" for broker in brokers)]
+            settings[key] = ",".join(filter(None, entries))
+        for broker in partition["replicas"] + new:
             require(broker in live_brokers(world), "the real tool would hang on throttling a broker that is down")
             world["brokers"][str(broker)]["configs"].update(dict.fromkeys(RATES, rate))
 
@@ -180,7 +221,9 @@ def verify(world: Json, batch: list[tuple[Json, Json]]) -> str:
         state = "still in progress" if "target" in partition else "completed"
         text += f"Reassignment of partition {entry['topic']}-{entry['partition']} is {state}.\n"
     if "still in progress" not in text:
-        for entity in [*world["brokers"].values(), *(world["topics"][entry["topic"]] for entry, _ in batch)]:
+        world["changes"].append("lift throttles")
+        brokers = [world["brokers"][str(number)] for number in live_brokers(world)]
+        for entity in [*brokers, *(world["topics"][entry["topic"]] for entry, _ in batch)]:
             for key in RATES + LISTS:
                 entity["configs"].pop(key, None)
     return text
@@ -216,6 +259,20 @@ def leader_election(world: Json, call: Call) -> str:
         world["changes"].append(f"elect {entry['topic']}-{entry['partition']}")
         partition["leader"] = partition["replicas"][0]
     return ""
+
+
+def log_dirs(world: Json, call: Call) -> str:
+    brokers = []
+    for broker in live_brokers(world):
+        held = []
+        for name, number, partition in all_partitions(world):
+            if name in call["topic-list"].split(",") and broker in partition["replicas"] + adding(partition):
+                looks_left = partition["looks_left"] if broker in adding(partition) else 0
+                size = PARTITION_BYTES * (LOOKS_PER_MOVE - looks_left) // LOOKS_PER_MOVE
+                held.append({"partition": f"{name}-{number}", "size": size, "offsetLag": 0, "isFuture": False})
+        brokers.append({"broker": broker, "logDirs": [{"partitions": held, "error": None, "logDir": "/data"}]})
+    document = json.dumps({"brokers": brokers, "version": 1}, separators=(",", ":"))
+    return f"Querying brokers for log directories information\n{document}\n"
 
 
 def broker_api_versions(world: Json, _: Call) -> str:

@@ -10,7 +10,7 @@ from calls import require
 
 Query = Callable[[Any], Any]
 
-TOKEN = re.compile(r"'(?:\\'|[^'])*'|`[^`]*`|\w+|\[\?|&&|\|\||==|<=|\S")
+TOKEN = re.compile(r"'(?:\\'|[^'])*'|`[^`]*`|\w+|\[\?|\[\]|&&|\|\||==|<=|\S")
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "||": lambda left, right: left or right,
     "&&": lambda left, right: left and right,
@@ -18,7 +18,12 @@ OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "<=": operator.le,
 }
 LOOSEST_FIRST = ["|", *OPERATORS]
-FUNCTIONS: dict[str, Callable[..., Any]] = {"sort": sorted, "starts_with": str.startswith, "to_string": str}
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "join": str.join,
+    "length": len,
+    "sort": sorted,
+    "starts_with": str.startswith,
+}
 
 
 def search(text: str, document: object) -> object:
@@ -38,13 +43,19 @@ def field(name: str) -> Query:
     def read(value: object) -> object:
         if isinstance(value, list):
             return [read(item) for item in value]
-        return value.get(name) if isinstance(value, dict) else None
+        if not isinstance(value, dict):
+            return None
+        return list(value.values()) if name == "*" else value.get(name)
 
     return read
 
 
 def item(index: int) -> Query:
     return lambda items: items[index] if items else None
+
+
+def flattened(items: list[object] | None) -> object:
+    return items and [part for each in items for part in (each if isinstance(each, list) else [each])]
 
 
 def those_with(condition: Query) -> Query:
@@ -83,6 +94,8 @@ class Parser:
                 query = combined("|", query, self.term())
             elif self.takes("[?"):
                 query = combined("|", query, those_with(self.until("]")[0]))
+            elif self.takes("[]"):
+                query = combined("|", query, flattened)
             elif self.takes("["):
                 query = combined("|", query, item(int(self.tokens.pop(0))))
                 self.takes("]")

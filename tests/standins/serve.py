@@ -2,7 +2,8 @@
 
 `serve.py FOLDER` answers the calls that tool.sh passes through two pipes in that folder, so Python starts only once for
 each test. The state is FOLDER/world.json, which a test may read and edit between calls. Its `faults` list what no
-correct script does, such as deleting a thing twice or stopping writes, and its `changes` list what was changed.
+correct script does, such as deleting a thing twice or stopping writes, its `changes` list what was changed, and
+`calls` counts all.
 
 Time passes only when something is looked at: a move or an operation ends after a few looks.
 """
@@ -25,6 +26,7 @@ TOOLS: dict[str, Callable[[Json, Call], str]] = {
     "kafka-broker-api-versions.sh": kafka.broker_api_versions,
     "kafka-configs.sh": kafka.configs,
     "kafka-leader-election.sh": kafka.leader_election,
+    "kafka-log-dirs.sh": kafka.log_dirs,
     "kafka-reassign-partitions.sh": kafka.reassign_partitions,
     "kafka-topics.sh": kafka.topics,
 }
@@ -33,6 +35,7 @@ TOOLS: dict[str, Callable[[Json, Call], str]] = {
 def answer(world: Json, arguments: list[str]) -> tuple[str, str, int]:
     """Gives the standard output, the standard error and the exit code."""
     line = " ".join(arguments)
+    world["calls"] += 1
     stopped_before = kafka.without_writes(world)
     try:
         output = TOOLS[arguments[0]](world, Call(arguments[1:]))

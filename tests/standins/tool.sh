@@ -12,6 +12,7 @@ forward() {
     "$REAL_TOOLS/$tool" "$@"
     return
   fi
+  [[ $tool != aws ]] || set -- "$@" "--cli-error-format=${AWS_CLI_ERROR_FORMAT:-}"
   printf '%s\0' "$tool" "$@" >"$STAGE/request"
   { IFS= read -rd '' out && IFS= read -rd '' err && read -r status; } <"$STAGE/reply"
   printf '%s' "$out"
@@ -29,7 +30,7 @@ stop_script() {
   exit 1
 }
 
-changes=' (--)?(create|alter|update|delete|execute|election-type)'
+changes=' (--)?(create|alter|update|delete|execute|verify|election-type)'
 if [[ -z ${KILL_SIGNAL:-} || ! $call =~ $changes || $call =~ --generate-cli-skeleton|\ --help$ ]]; then
   forward "$@"
   exit

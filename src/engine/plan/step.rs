@@ -27,6 +27,12 @@ keywords! {
     }
 }
 
+impl StepKind {
+    pub fn deletes(self) -> bool {
+        matches!(self, Self::DeleteCluster | Self::DeleteTopic | Self::DeleteEsm)
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct StepReport {
     pub kind: StepKind,

@@ -23,7 +23,7 @@ pub fn add_steps<'a>(steps: &mut Vec<Step<'a>>, planned: &'a Planned, targets: &
             steps.push(step.lacking_a_value_if(has_withheld_identity(esm, old_on)));
         }
         if let Some(esm) = transition.created() {
-            let operation = Operation::CreateEsm { on, esm, is_successor: transition.deleted().is_some() };
+            let operation = Operation::CreateEsm { on, esm, replaces: transition.deleted() };
             let lacks_a_value =
                 esm.spec.has_withheld_text() || transition.sets_a_withheld_value() || has_withheld_identity(esm, on);
             let step = Step::new(address, phase_of(None, esm), format!("Create {address}"), operation);

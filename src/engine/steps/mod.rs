@@ -4,14 +4,19 @@
 //! Every changed attribute that isn't local is taken by a step, and what no step takes becomes a manual one.
 
 mod clusters;
+pub mod conditions;
 mod esms;
+mod identity;
 mod min_isr;
 mod moves;
+mod selection;
 mod step;
 mod target;
 mod topics;
 mod transition;
 
+pub use self::identity::Lack;
+pub use self::selection::{keep_unmade_factors, only_moves};
 pub use self::step::{ConfigChanges, ManualWork, MskUpdate, Operation, Step};
 use self::target::Targets;
 pub use self::target::{Life, Target};

@@ -66,7 +66,6 @@ pub enum Operation<'a> {
         on: Target<'a>,
         topic: &'a Topic,
         is_placed: bool,
-        takes_a_freed_name: bool,
     },
     AddPartitions {
         on: Target<'a>,
@@ -76,14 +75,12 @@ pub enum Operation<'a> {
     },
     /// `raises_min_isr` is the new minimum, if as many replicas must be in sync first.
     SetConfigs {
-        on: Target<'a>,
-        topic: &'a Topic,
+        edit: ConfigEdit<'a>,
         changes: ConfigChanges,
         raises_min_isr: Option<u32>,
     },
     LowerMinIsr {
-        on: Target<'a>,
-        topic: &'a Topic,
+        edit: ConfigEdit<'a>,
         to: u32,
     },
     /// `successor` is the topic that takes its name.
@@ -103,7 +100,7 @@ pub enum Operation<'a> {
     CreateEsm {
         on: Option<Target<'a>>,
         esm: &'a Esm,
-        is_successor: bool,
+        replaces: Option<&'a Esm>,
     },
     UpdateEsm {
         on: Option<Target<'a>>,
@@ -152,8 +149,20 @@ pub enum ManualWork<'a> {
     StopBrokers,
     /// MSK does it in stages, under conditions that a script can't see. A plan with it gets no script.
     UpgradeToExpress,
+    /// The brokers aren't known, so no moves were planned. `apply` records neither it nor a minimum that waits for it.
+    ChangeFactor { old: &'a Topic, holds_min_isr_back: bool },
     /// `apply` will record the change, but no script makes it.
     UnmadeChange,
+}
+
+/// A topic whose configs a step sets, on both sides of the plan.
+#[derive(Clone, Copy)]
+pub struct ConfigEdit<'a> {
+    pub on: Target<'a>,
+    pub old: &'a Topic,
+    pub new: &'a Topic,
+    /// Its `min.insync.replicas` while it moves, if the script lowers that.
+    pub lowers_min_isr_to: Option<u32>,
 }
 
 #[derive(Default)]
@@ -163,8 +172,17 @@ pub struct ConfigChanges {
 }
 
 impl ConfigChanges {
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.set.keys().chain(&self.removed).map(String::as_str)
+    }
+
     pub fn touches(&self, key: &str) -> bool {
-        self.set.contains_key(key) || self.removed.iter().any(|removed| removed == key)
+        self.keys().any(|changed| changed == key)
+    }
+
+    pub fn retain(&mut self, is_kept: impl Fn(&str) -> bool) {
+        self.set.retain(|key, _| is_kept(key));
+        self.removed.retain(|key| is_kept(key));
     }
 
     pub fn is_empty(&self) -> bool {
@@ -216,13 +234,18 @@ impl<'a> Step<'a> {
         self.phase > Phase::Moves
     }
 
+    pub fn deletes(&self) -> bool {
+        self.kind().deletes()
+    }
+
     /// It deletes a resource or records, so the script asks first.
     pub fn destroys(&self) -> bool {
-        match self.operation {
-            Operation::DeleteCluster { .. } | Operation::DeleteTopic { .. } | Operation::DeleteEsm { .. } => true,
-            Operation::SetConfigs { .. } => self.is_irreversible,
-            _ => false,
-        }
+        self.deletes() || (self.is_irreversible && matches!(self.operation, Operation::SetConfigs { .. }))
+    }
+
+    /// The plan has this change, and the script leaves it out.
+    pub fn is_unmade(&self) -> bool {
+        matches!(self.operation, Operation::Manual(ManualWork::UnmadeChange | ManualWork::ChangeFactor { .. }))
     }
 
     pub fn report(&self) -> StepReport {

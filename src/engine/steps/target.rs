@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::transition::transitions;
 use crate::engine::plan::Planned;
-use crate::model::{BrokerId, Cluster, Kind, Rebalance};
+use crate::model::{BrokerId, Cluster, Kind, Locator, Rebalance, Topic};
 use crate::vocabulary::address::Address;
 
 #[derive(Clone, Copy)]
@@ -49,6 +49,22 @@ impl<'a> Target<'a> {
     /// The script itself creates it, so it isn't there for the opening checks.
     pub fn is_created_by_script(self) -> bool {
         matches!(self.life, Life::Created) && self.cluster.spec.kind().is_managed()
+    }
+
+    pub fn is_on_google(self) -> bool {
+        matches!(self.cluster.spec.locator(), Locator::Google(_))
+    }
+
+    pub fn aws_region(self) -> Option<String> {
+        match self.cluster.spec.locator() {
+            Locator::Msk { region, .. } => region,
+            Locator::Google(_) | Locator::Servers(_) => None,
+        }
+    }
+
+    /// The id by which a script can know one of its topics. `gcloud` shows none.
+    pub fn id_of(self, topic: &Topic) -> Option<&str> {
+        topic.id.as_deref().filter(|_| !self.is_on_google())
     }
 
     pub fn arriving_brokers(self) -> Vec<BrokerId> {

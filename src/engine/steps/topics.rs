@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::min_isr::MinIsr;
 use super::moves::MovingTopics;
-use super::step::{ConfigChanges, Operation, Phase, Step};
+use super::step::{ConfigChanges, ManualWork, Operation, Phase, Step};
 use super::target::{Life, Target, Targets};
 use super::transition::{Transition, transitions};
 use crate::engine::consequences::Loss;
@@ -31,8 +31,7 @@ pub fn add_steps<'a>(
     moving: &MovingTopics<'a>,
 ) -> Cleared<'a> {
     let changed = transitions(&planned.plan, Kind::Topic, &planned.before.topics, &planned.after.topics);
-    let mut writer =
-        TopicSteps { steps, targets, moving, freed: HashSet::new(), cleared: Cleared::new(), updated: HashSet::new() };
+    let mut writer = TopicSteps { steps, targets, moving, cleared: Cleared::new(), updated: HashSet::new() };
     writer.delete(&changed);
     for transition in &changed {
         if let Some(topic) = transition.created() {
@@ -49,8 +48,6 @@ struct TopicSteps<'s, 'a> {
     steps: &'s mut Vec<Step<'a>>,
     targets: &'s Targets<'a>,
     moving: &'s MovingTopics<'a>,
-
-    freed: HashSet<NameKey<'a>>,
     cleared: Cleared<'a>,
     /// The topics whose minimum in sync has been seen to.
     updated: HashSet<&'a Address>,
@@ -75,7 +72,6 @@ impl<'a> TopicSteps<'_, 'a> {
             let mut phase = Phase::DeleteTopics;
             if blocked.is_some() {
                 phase = Phase::ClearTopics;
-                self.freed.insert(name_key(on, topic));
                 self.cleared.extend(topic.spec.name.known().map(|name| (&topic.spec.cluster, name)));
             }
             let successor = blocked.copied().filter(|new| new.spec.name == topic.spec.name);
@@ -90,8 +86,7 @@ impl<'a> TopicSteps<'_, 'a> {
 
     fn create(&mut self, transition: &Transition<'a, Topic>, topic: &'a Topic) {
         let Some(on) = self.targets.after(&topic.spec.cluster) else { return };
-        let takes_a_freed_name = !self.freed.is_empty() && self.freed.contains(&name_key(on, topic));
-        let operation = Operation::CreateTopic { on, topic, is_placed: is_placed(on, topic, 0), takes_a_freed_name };
+        let operation = Operation::CreateTopic { on, topic, is_placed: is_placed(on, topic, 0) };
         let summary = format!("Create the topic {} on {}", topic.spec.name, on.address);
         let lacks_a_value =
             topic.spec.has_withheld_text() || transition.sets_a_withheld_value() || on.has_withheld_identity();
@@ -105,17 +100,24 @@ impl<'a> TopicSteps<'_, 'a> {
         let first = self.steps.len();
         let mut untaken = transition.untaken();
         untaken.take("configs");
-        self.set_configs(transition, on, old, topic);
-
+        let mut changes = config_changes(old, topic);
         let changes_factor = untaken.take("replication_factor");
         let is_moved = topic.spec.name.known().is_some_and(|name| self.moving.contains_key(&(on.address, name)));
         if changes_factor && !is_moved {
+            let gains_replicas = topic.spec.replication_factor > old.spec.replication_factor;
+            let holds_min_isr_back =
+                gains_replicas && changes.touches(MIN_ISR) && MinIsr::new(on, old, topic).may_rise();
+            changes.retain(|key| !holds_min_isr_back || key != MIN_ISR);
             let summary = format!(
-                "Reassign {} yourself to change its replication factor: the brokers of {} are not known, so no moves were planned",
-                topic.spec.name, on.address
+                "Reassign {} yourself to change its replication factor, and then refresh: the brokers of {} are not known, so no moves were planned{}",
+                topic.spec.name,
+                on.address,
+                if holds_min_isr_back { ". Its new min.insync.replicas waits for that" } else { "" }
             );
-            self.steps.push(Step::unmade_change(address, summary));
+            let work = ManualWork::ChangeFactor { old, holds_min_isr_back };
+            self.steps.push(Step::new(address, Phase::LeftToTheUser, summary, Operation::Manual(work)));
         }
+        self.set_configs(transition, on, (old, topic), changes);
         if untaken.take("partitions") {
             let existing = old.spec.partitions.unwrap_or(0);
             // Kafka gives a new partition as many replicas as the others have.
@@ -133,27 +135,28 @@ impl<'a> TopicSteps<'_, 'a> {
         }
     }
 
-    fn set_configs(&mut self, transition: &Transition<'a, Topic>, on: Target<'a>, old: &Topic, topic: &'a Topic) {
+    fn set_configs(
+        &mut self,
+        transition: &Transition<'a, Topic>,
+        on: Target<'a>,
+        (old, topic): (&'a Topic, &'a Topic),
+        mut changes: ConfigChanges,
+    ) {
         let address = transition.address();
-        let mut changes = config_changes(old, topic);
         let min_isr = MinIsr::new(on, old, topic);
         let moving = topic.spec.name.known().and_then(|name| self.moving.get(&(on.address, name)));
         let changes_min_isr = changes.touches(MIN_ISR);
         let is_postponed = changes_min_isr && min_isr.may_rise() && moving.is_some();
         if is_postponed {
-            changes.set.remove(MIN_ISR);
-            changes.removed.retain(|key| key != MIN_ISR);
+            changes.retain(|key| key != MIN_ISR);
         }
         if !changes.is_empty() {
-            let keys = examples(changes.set.keys().chain(&changes.removed), 3);
+            let keys = examples(changes.keys(), 3);
+            let edit = min_isr.edit(moving.copied().unwrap_or_default(), is_postponed);
             let summary = format!("Change {keys} of {}", topic.spec.name);
             let raises_min_isr = if changes_min_isr && !is_postponed { min_isr.rises_to() } else { None };
-            let step = Step::new(
-                address,
-                Phase::Topics,
-                summary,
-                Operation::SetConfigs { on, topic, changes, raises_min_isr },
-            );
+            let step =
+                Step::new(address, Phase::Topics, summary, Operation::SetConfigs { edit, changes, raises_min_isr });
             self.steps.push(step.irreversible_if(transition.causes(Loss::RecordsDeleted)));
         }
         if let Some(&moving) = moving {

@@ -11,11 +11,13 @@ use crate::knowledge::capacity::fleet;
 use crate::knowledge::capacity::services::google::MAX_VCPU_PER_BROKER;
 use crate::knowledge::placement::{PlacementRequest, TopicToPlace, place};
 use crate::model::{
-    BrokerId, Cluster, ClusterSpec, Drift, Estate, Fleet, Google, Index, Locator, Rebalance, Service, Spec,
+    Basis, BrokerId, Cluster, ClusterSpec, Drift, Estate, Fallback, Fleet, Google, Index, Locator, Pairing, Rebalance,
+    Service, Spec,
 };
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::limits;
+use crate::vocabulary::message::{assignment, message};
 use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::counted;
 
@@ -188,12 +190,11 @@ fn update(known: &mut Cluster, listed: ListedCluster) {
     }
 }
 
-/// Adopting a cluster must move nothing, so one that `manual` would rebalance is recorded with `none`.
-pub fn disable_rebalance_if_unbalanced(estate: &mut Estate, address: &Address) -> Option<Diagnostic> {
-    let cluster = estate.clusters.get(address)?;
-    if cluster.spec.rebalance != Rebalance::Manual {
-        return None;
-    }
+/// Whether a plan with these settings would rebalance the cluster as it is.
+fn would_rebalance(estate: &Estate, address: &Address, spec: &ClusterSpec) -> bool {
+    let Some(cluster) = estate.clusters.get(address).filter(|_| spec.rebalance == Rebalance::Manual) else {
+        return false;
+    };
     let index = Index::new(estate);
     let topics: Vec<_> = index
         .all_topics_on(address)
@@ -204,14 +205,34 @@ pub fn disable_rebalance_if_unbalanced(estate: &mut Estate, address: &Address) -
             recorded: Some(topic),
         })
         .collect();
-    let placement = place(&PlacementRequest {
-        spec: &cluster.spec,
-        earlier: &cluster.fleet,
-        fleet: &cluster.fleet,
-        topics: &topics,
-    });
-    let is_balanced = placement.cause.is_none();
-    if is_balanced {
+    let placement = place(&PlacementRequest { spec, earlier: &cluster.fleet, fleet: &cluster.fleet, topics: &topics });
+    placement.cause.is_some()
+}
+
+/// For the clusters whose layouts are imported for the first time, and whose blocks would have them rebalanced.
+pub fn notes_on_uneven_blocks(recorded: &Estate, estate: &Estate, declared: &Estate) -> Vec<Diagnostic> {
+    let with_layouts = |estate: &Estate| -> BTreeSet<Address> {
+        let imported = estate.topics.values().filter(|topic| topic.layout.iter().any(|it| it.known == Basis::Imported));
+        imported.map(|topic| topic.spec.cluster.clone()).collect()
+    };
+    let (earlier, now) = (with_layouts(recorded), with_layouts(estate));
+    let mut notes = Vec::new();
+    for (block, address) in Pairing::of_clusters(&estate.clusters, &declared.clusters, Fallback::PairByAddress).clusters
+    {
+        let is_first = now.contains(&address) && !earlier.contains(&address);
+        if is_first && declared.clusters.get(&block).is_some_and(|it| would_rebalance(estate, &address, &it.spec)) {
+            let note =
+                Diagnostic::note(Code::ImportNote, "its partitions are not balanced, so the next plan moves some");
+            let help = message!("to adopt it as it is, write {} in its block", assignment("rebalance", "none"));
+            notes.push(note.about(&address).help(help));
+        }
+    }
+    notes
+}
+
+/// Adopting a cluster must move nothing, so one that `manual` would rebalance is recorded with `none`.
+pub fn disable_rebalance_if_unbalanced(estate: &mut Estate, address: &Address) -> Option<Diagnostic> {
+    if !would_rebalance(estate, address, &estate.clusters.get(address)?.spec) {
         return None;
     }
     estate.clusters.get_mut(address)?.spec.rebalance = Rebalance::None;

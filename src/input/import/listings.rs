@@ -224,15 +224,6 @@ impl Listings {
         self.sizes.retain(|size| !is_canary(&size.topic));
         self.note_skipped("topic", "that MSK keeps for itself", &canaries);
 
-        // A reassignment's throttle is not a setting of the topic.
-        let is_throttle = |key: &str| key.ends_with(".replication.throttled.replicas");
-        for topic in &mut self.topics {
-            topic.broker_defaults.retain(|key, _| !is_throttle(key));
-            if let Some(configs) = &mut topic.configs {
-                configs.retain(|key, _| !is_throttle(key));
-            }
-        }
-
         let others = std::mem::take(&mut self.skipped_mappings);
         self.note_skipped("mapping", "of another source than Kafka or SQS, or being deleted", &others);
     }

@@ -88,6 +88,7 @@ pub fn import(recorded: &Estate, request: &Request) -> Result<(Estate, Report), 
             }
         }
     }
+    notes.extend(clusters::notes_on_uneven_blocks(recorded, &estate, request.declared));
     diagnostic::sort(&mut notes);
     let has_listings = request.batches.iter().any(|batch| !batch.files.is_empty());
     let report =

@@ -24,6 +24,7 @@ impl Merge<'_> {
         let mut located = self.find_clusters(listed)?;
         self.find_absent_topics(&located);
         self.pass_over_possible_secrets(&mut located);
+        self.pass_over_throttles(&mut located);
         check_size(&located)?;
         self.add_brokers_named_in(&located)?;
         self.notes.extend(health::warnings(&located));
@@ -63,6 +64,22 @@ impl Merge<'_> {
             let message =
                 "a topic on it has a sensitive name, so topics that are not recorded by name were passed over";
             self.notes.push(Diagnostic::note(Code::ImportNote, message).about(&cluster));
+        }
+    }
+
+    /// A reassignment's throttle is not a setting of the topic, unless the state or a block makes it one.
+    fn pass_over_throttles(&self, located: &mut [(Address, ListedTopic)]) {
+        let is_throttle = |key: &str| key.ends_with(".replication.throttled.replicas");
+        let mut settings = BTreeSet::new();
+        for topic in self.recorded.topics.values().chain(self.request.declared.topics.values()) {
+            let keys = topic.spec.configs.entries().keys().filter(|key| is_throttle(key));
+            settings.extend(keys.map(|key| (topic.spec.name.known(), key.as_str())));
+        }
+        for (_, topic) in located {
+            topic.broker_defaults.retain(|key, _| !is_throttle(key));
+            if let Some(configs) = &mut topic.configs {
+                configs.retain(|key, _| !is_throttle(key) || settings.contains(&(Some(&topic.name), key)));
+            }
         }
     }
 

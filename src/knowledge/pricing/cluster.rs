@@ -5,12 +5,11 @@ use rust_decimal::Decimal;
 use super::prices::Prices;
 use super::volume::MonthlyVolume;
 use crate::knowledge::capacity::placed::PlacedTopic;
-use crate::knowledge::capacity::services::google;
+use crate::knowledge::capacity::services::{google, msk};
 use crate::model::{ClusterSpec, Google, Msk, Price, Service};
 use crate::vocabulary::units::{Bytes, figure};
 
 const GIB: f64 = (1u64 << 30) as f64;
-const MIB: u64 = 1 << 20;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ClusterCost {
@@ -84,8 +83,7 @@ fn cost_of_brokers(cluster: &Msk, prices: Prices) -> Option<Decimal> {
 fn standard_cost(cluster: &Msk, volume: MonthlyVolume, prices: Prices) -> Option<ClusterCost> {
     let brokers = Decimal::from(cluster.brokers);
     let disk_gib = cluster.disk_per_broker.map_or(Decimal::ZERO, Bytes::in_gib);
-    let provisioned_mib_s =
-        Decimal::from(cluster.provisioned_throughput.unwrap_or_default().get()) / Decimal::from(MIB);
+    let provisioned_mib_s = Decimal::from(cluster.provisioned_throughput.map_or(0, msk::provisioned_figure));
     let disks = disk_gib * brokers * prices.get(Price::MskStorageGibMonth);
     let throughput = (provisioned_mib_s * brokers * prices.get(Price::MskThroughputMibSMonth)).round_dp(2);
     let tiered = cost_of_bytes(volume.tiered, prices.get(Price::MskTieredGibMonth));

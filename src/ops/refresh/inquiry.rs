@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::answers::{Answer, Answers};
 use super::failure;
-use super::query::{Argument, Query, Question, Tool, When};
+use super::query::{AWS_ENVIRONMENT, Argument, Query, Question, Tool, When};
 use super::survey::{Survey, Surveys};
 use crate::host::tools::{Call, Ending};
 use crate::vocabulary::diagnostic::Diagnostic;
@@ -117,7 +117,9 @@ impl Inquiry<'_> {
             });
         }
         match query.tool {
-            Tool::Aws => call.environment.push(("TZ".to_owned(), "UTC".to_owned())),
+            Tool::Aws => {
+                call.environment.extend(AWS_ENVIRONMENT.map(|(name, value)| (name.to_owned(), value.to_owned())))
+            }
             Tool::Gcloud => {}
             Tool::Kafka(_) => {
                 call.arguments.insert(0, format!("--bootstrap-server={}", servers?));

@@ -7,6 +7,9 @@ use crate::vocabulary::keyword::keywords;
 const MSK_SERVERS: &str = "BootstrapBrokerStringSaslIam || BootstrapBrokerStringSaslScram \
                            || BootstrapBrokerStringTls || BootstrapBrokerString || ''";
 
+/// The user's own settings would change how `aws` prints a time, and how it says that something was not found.
+pub const AWS_ENVIRONMENT: [(&str, &str); 2] = [("TZ", "UTC"), ("AWS_CLI_ERROR_FORMAT", "legacy")];
+
 keywords! {
     pub enum Question {
         Account = "account",

@@ -1,6 +1,6 @@
 //! The surveys as a bash script, for a machine that can reach the clusters and has no brokerplan.
 
-use super::query::{Argument, Query, Question, Tool, When};
+use super::query::{AWS_ENVIRONMENT, Argument, Query, Question, Tool, When};
 use super::survey::{Survey, Surveys};
 use crate::output::export::shell::{Command, Word};
 use crate::output::render::plain;
@@ -20,7 +20,8 @@ const FUNCTIONS: &str = include_str!("script.sh");
 
 /// `folder` is where it saves if it is given no argument.
 pub fn print(surveys: &Surveys, folder: Option<&str>) -> String {
-    let mut script = format!("{OPENING}{}\nset -euo pipefail\nexport TZ=UTC\n", FUNCTIONS.replace('\r', ""));
+    let environment = joined(AWS_ENVIRONMENT.map(|(name, value)| format!("{name}={value}")), " ");
+    let mut script = format!("{OPENING}{}\nset -euo pipefail\nexport {environment}\n", FUNCTIONS.replace('\r', ""));
     let mut main = vec![format!("default_folder={}", Word::from(folder.unwrap_or_default()).as_code())];
     main.push(r#"start "${1:-$default_folder}""#.to_owned());
     for address in &surveys.only.0 {

@@ -4,7 +4,6 @@ mod file;
 pub mod hcl;
 mod hcl_addresses;
 mod hcl_layout;
-pub mod pasted;
 pub mod reassignment;
 pub mod script;
 pub mod shell;

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 
 use super::file::{BATCH_OPENING, File, SCRIPT};
 use super::shell::Command;
-use crate::engine::plan::Move;
+use crate::engine::plan::{Move, Plan};
 use crate::engine::steps::{Operation, Step, Target};
 use crate::model::{Basis, BrokerId, Cluster, Index, Service};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
@@ -29,7 +29,7 @@ pub struct Reassignment<'a> {
     batch_size: usize,
 }
 
-pub fn reassignments<'a>(steps: &'a [Step], overrides: Overrides) -> Vec<Reassignment<'a>> {
+pub fn reassignments<'a>(plan: &Plan, steps: &'a [Step], overrides: Overrides) -> Vec<Reassignment<'a>> {
     let mut folders = HashSet::new();
     let mut reassignments = Vec::new();
     for step in steps {
@@ -38,12 +38,20 @@ pub fn reassignments<'a>(steps: &'a [Step], overrides: Overrides) -> Vec<Reassig
         reassignments.push(Reassignment {
             on: *on,
             folder: folder(on.cluster, &mut folders),
-            throttle: overrides.throttle.unwrap_or(spec.throttle()),
+            throttle: overrides.throttle.unwrap_or_else(|| planned_throttle(plan, *on)),
             moves,
             batch_size: overrides.batch_size.map_or(spec.service.default_batch_size(), NonZeroUsize::get),
         });
     }
     reassignments
+}
+
+/// The one that the moves were reviewed at, which `plan --throttle` may have set. The plan has it rounded to a kB/s.
+fn planned_throttle(plan: &Plan, on: Target) -> Rate {
+    let own = on.cluster.spec.throttle();
+    let reviewed = plan.clusters.get(on.address).and_then(|report| report.throttle_mb_s);
+    let other = reviewed.filter(|&mb_s| mb_s != own.in_mb()).and_then(|mb_s| format!("{mb_s}MB/s").parse().ok());
+    other.filter(|rate: &Rate| rate.get() > 0).unwrap_or(own)
 }
 
 /// The cluster's name, made safe for a path, and numbered if another cluster has taken it.

@@ -4,12 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use self::Outcome::{Local, Manual, Script};
+use self::Outcome::{Local, Manual, Refused, Script};
 use crate::support::*;
 
 enum Outcome {
     /// The script has these words.
     Script(&'static str),
+    /// The export refuses with these words.
+    Refused(&'static str),
     /// There is a manual step, and no other.
     Manual,
     /// Only brokerplan reads it, so there is no step.
@@ -101,8 +103,9 @@ impl Subject {
         let is_right = match outcome {
             Local => steps.is_empty(),
             Manual => !steps.is_empty() && steps.iter().all(|step| step["kind"] == "manual"),
+            Refused(words) => repo.run(&format!("export script --out run {ALLOWING_HARM}")).err.contains(words),
             Script(words) => {
-                repo.run("export script --out run");
+                repo.run(&format!("export script --out run {ALLOWING_HARM}"));
                 let script = std::fs::read_to_string(repo.path("run/apply.sh")).unwrap_or_default();
                 script.split_once("\napply() {").is_some_and(|(_, steps)| steps.contains(words))
             }
@@ -144,7 +147,12 @@ fn of_a_google_cluster() {
     let subject = Subject {
         schema: "/properties/cluster/properties/google",
         header: r#"cluster "google" "c""#,
-        settings: &[("location", r#""us-central1""#), ("vcpu", "3"), ("rebalance", r#""manual""#)],
+        settings: &[
+            ("project", r#""p""#),
+            ("location", r#""us-central1""#),
+            ("vcpu", "3"),
+            ("rebalance", r#""manual""#),
+        ],
         neighbours: String::new(),
     };
     let own = [
@@ -181,7 +189,12 @@ fn of_an_msk_cluster() {
     let subject = Subject {
         schema: "/properties/cluster/properties/msk",
         header: r#"cluster "msk" "c""#,
-        settings: &[("instance_type", r#""kafka.m5.4xlarge""#), ("brokers", "3"), ("disk_per_broker", r#""100GiB""#)],
+        settings: &[
+            ("region", r#""eu-west-1""#),
+            ("instance_type", r#""kafka.m5.4xlarge""#),
+            ("brokers", "3"),
+            ("disk_per_broker", r#""100GiB""#),
+        ],
         neighbours: String::new(),
     };
     let own = [
@@ -194,7 +207,7 @@ fn of_an_msk_cluster() {
         ("provisioned_throughput", r#""250MB/s""#, r#""300MB/s""#, Script(r#""VolumeThroughput":300"#)),
         ("tiered_storage", "false", "true", Script("--storage-mode=TIERED")),
         ("kafka_version", r#""3.6.0""#, r#""3.8.x""#, Script("kafka-version=3.8.x")),
-        ("zones", r#"["a", "b", "c"]"#, r#"["a", "b", "f"]"#, Script("create_msk_cluster")),
+        ("zones", r#"["a", "b", "c"]"#, r#"["a", "b", "f"]"#, Refused("nothing else tells it from its successor")),
         ("subnets", r#"["s-1", "s-2", "s-3"]"#, r#"["s-1", "s-2", "s-4"]"#, Script(r#""s-4""#)),
         ("security_groups", r#"["sg-1"]"#, r#"["sg-2"]"#, Script(r#""sg-2""#)),
         ("arn", "null", r#""arn:aws:kafka:eu-west-1:123456789012:cluster/c/1""#, Manual),
@@ -270,7 +283,8 @@ fn of_an_external_cluster() {
 }
 
 fn two_clusters() -> String {
-    msk(3, "") + &msk(3, "").replace(r#""c""#, r#""other""#)
+    let cluster = msk(3, r#"region = "eu-west-1""#);
+    cluster.clone() + &cluster.replace(r#""c""#, r#""other""#)
 }
 
 #[test]
@@ -284,15 +298,15 @@ fn of_a_topic() {
     let own = [
         ("name", r#""one""#, r#""two""#, Script("create_topic two")),
         ("cluster", "cluster.c", "cluster.other", Script("connect_to_OTHER")),
-        ("partitions", "3", "6", Script("add_partitions t 3 6")),
+        ("partitions", "3", "6", Script("add_partitions t 6")),
         ("replication_factor", "3", "2", Script("move_batch")),
         ("configs", "{}", r#"{ "compression.type" = "lz4" }"#, Script("compression.type=lz4")),
         ("assignment", "{ 0 = [1, 2, 3] }", "{ 0 = [3, 2, 1] }", Script("move_batch")),
         ("role", r#""none""#, r#""streams_repartition""#, Local),
     ];
-    let on_google = Subject { neighbours: google(3, ""), ..subject };
+    let on_google = Subject { neighbours: google(3, r#"project = "p""#), ..subject };
     let of_google = [
-        ("replication_factor", "3", "2", Script("create_google_topic t 3 2")),
+        ("replication_factor", "3", "2", Script("--replication-factor=2")),
         ("configs", r#"{ "compression.type" = "lz4" }"#, "{}", Script("set_configs t '' compression.type")),
     ];
     assert_all(&[(subject, cases(&[&own, &OF_TRAFFIC, &OF_EVERY_RESOURCE])), (on_google, cases(&[&of_google]))]);
@@ -302,6 +316,7 @@ fn of_a_topic() {
 fn of_an_esm() {
     const SECRET: &str = r#""arn:aws:secretsmanager:eu-west-1:123456789012:secret:one""#;
     const OTHER_SECRET: &str = r#""arn:aws:secretsmanager:eu-west-1:123456789012:secret:two""#;
+    const FUNCTION: &str = r#""arn:aws:lambda:eu-west-1:123456789012:function:f""#;
     const QUEUE: &str = r#""arn:aws:sqs:eu-west-1:123456789012:one""#;
     const OTHER_QUEUE: &str = r#""arn:aws:sqs:eu-west-1:123456789012:two""#;
 
@@ -312,7 +327,7 @@ fn of_an_esm() {
         neighbours: two_clusters() + &self_managed(r#"bootstrap_servers = ["one:9092"]"#).replace(r#""c""#, r#""own""#),
     };
     let on_kafka = subject(&[
-        ("function", r#""f""#),
+        ("function", FUNCTION),
         ("cluster", "cluster.own"),
         ("topic", r#""t""#),
         ("starting_position", r#""LATEST""#),
@@ -357,7 +372,7 @@ fn of_an_esm() {
         ("reserved_concurrency", "10", "20", Local),
     ];
     let from_a_moment = subject(&[
-        ("function", r#""f""#),
+        ("function", FUNCTION),
         ("cluster", "cluster.own"),
         ("topic", r#""t""#),
         ("starting_position", r#""AT_TIMESTAMP""#),
@@ -365,14 +380,14 @@ fn of_an_esm() {
     let of_a_moment =
         [("starting_timestamp", r#""2026-01-01T00:00:00Z""#, r#""2026-02-01T00:00:00Z""#, Script("2026-02-01"))];
     let provisioned = subject(&[
-        ("function", r#""f""#),
+        ("function", FUNCTION),
         ("cluster", "cluster.own"),
         ("topic", r#""t""#),
         ("starting_position", r#""LATEST""#),
         ("provisioned.max_pollers", "5"),
     ]);
     let of_provisioned = [("consumption_mode", r#""stream""#, r#""queue""#, Script(r#""ConsumptionMode":"Queue""#))];
-    let on_a_queue = subject(&[("function", r#""f""#), ("queue", QUEUE)]);
+    let on_a_queue = subject(&[("function", FUNCTION), ("queue", QUEUE)]);
     let of_a_queue = [
         ("queue", QUEUE, OTHER_QUEUE, Script(":two")),
         ("maximum_concurrency", "5", "7", Script(r#""MaximumConcurrency":7"#)),

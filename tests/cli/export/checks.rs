@@ -75,7 +75,7 @@ fn a_new_topic_exists_in_another_shape() {
     let stage = Stage::with_brokers(3);
     stage.export(&(own_cluster(3) + &topic("t", 1, "")));
     stage.create_topic("t", "1:2,2:3");
-    stage.assert_refused("t exists already, with 2 partitions");
+    stage.assert_refused("t exists already: partitions is 2, but the plan creates it with 1");
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn a_topic_to_delete_is_not_as_it_was_recorded() {
     stage.deploy(&(own_cluster(3) + &topic("t", 1, "")));
     stage.export(&own_cluster(3));
     stage.kafka("topics", "--alter --topic=t --partitions=5");
-    stage.assert_refused("it may not be the topic that was recorded");
+    stage.assert_refused("t: partitions is 5, but the plan goes from 1 to (absent)");
 }
 
 #[test]

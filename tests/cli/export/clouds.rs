@@ -5,16 +5,16 @@ use serde_json::{Value, json};
 use super::stage::{Journal, Stage};
 use crate::support::*;
 
-const MSK: &str = r#"region = "eu-west-1"; kafka_version = "3.8.x"; subnets = ["s-1", "s-2", "s-3"]"#;
-const GOOGLE: &str = r#"project = "p"; subnets = ["projects/p/regions/us-central1/subnetworks/s"]"#;
-const GOOGLE_NAME: &str = "projects/p/locations/us-central1/clusters/c";
+pub const MSK: &str = r#"region = "eu-west-1"; kafka_version = "3.8.x"; subnets = ["s-1", "s-2", "s-3"]"#;
+pub const GOOGLE: &str = r#"project = "p"; subnets = ["projects/p/regions/us-central1/subnetworks/s"]"#;
+pub const GOOGLE_NAME: &str = "projects/p/locations/us-central1/clusters/c";
 const OTHER_CLUSTER: &str = "arn:aws:kafka:eu-west-1:123456789012:cluster/other/1";
 
-fn values(table: &Value) -> Vec<&Value> {
+pub fn values(table: &Value) -> Vec<&Value> {
     table.as_object().unwrap().values().collect()
 }
 
-fn mappings_of<'a>(world: &'a Value, function: &str) -> Vec<&'a Value> {
+pub fn mappings_of<'a>(world: &'a Value, function: &str) -> Vec<&'a Value> {
     let mut mappings = values(&world["mappings"]);
     mappings.retain(|mapping| text(&mapping["FunctionArn"]).ends_with(&format!(":{function}")));
     mappings
@@ -26,6 +26,10 @@ fn change_aws_through_kills(journal: Journal) {
     let before = msk(6, &format!(r#"{MSK}; disk_per_broker = "100GiB""#)).replace("m5.large", "m5.xlarge");
     stage.deploy(&(before + &topic("t", 2, "") + &esm("tuned", "") + &esm("replayed", "") + &esm("retired", "")));
     stage.import_topics();
+    if let Journal::Lost = journal {
+        // Nothing else tells a mapping that was deleted from one that is elsewhere.
+        stage.import_mappings();
+    }
     // The same function reads a topic of the same name on another cluster.
     let mut namesake = mappings_of(&stage.world(), "tuned")[0].clone();
     namesake["UUID"] = json!("namesake");
@@ -104,6 +108,11 @@ fn a_google_cluster_is_replaced_only_once_and_its_mapping_follows() {
     };
     stage.deploy(&estate("old"));
     let earlier = stage.changes().len();
+    let mut cluster = stage.world()["google"][GOOGLE_NAME].clone();
+    cluster["name"] = json!(GOOGLE_NAME);
+    stage.write("cluster.json", cluster.to_string());
+    stage.ok("import cluster.json");
+    stage.import_mappings();
     stage.export(&estate("new"));
     stage.run_script_through_kills(Journal::Lost);
     let expected =
@@ -115,7 +124,7 @@ fn a_google_cluster_is_replaced_only_once_and_its_mapping_follows() {
 }
 
 /// An imported MSK cluster with settings that brokerplan doesn't model, and a script that replaces it.
-fn msk_replacement() -> Stage {
+pub fn msk_replacement() -> Stage {
     let stage = Stage::with_brokers(0);
     let hcl = msk(3, &format!(r#"{MSK}; disk_per_broker = "100GiB""#));
     stage.deploy(&hcl);
@@ -171,7 +180,7 @@ fn a_mapping_to_update_must_exist() {
     stage.deploy(&(google(3, GOOGLE) + &topic("t", 3, "") + &esm("e", "")));
     stage.export(&(google(6, GOOGLE) + &topic("t", 3, "") + &esm("e", "batch_size = 7")));
     stage.edit_world(|world| world["mappings"] = json!({}));
-    stage.assert_refused("the mapping from t to e was not found");
+    stage.assert_refused("esm.e was not found");
 }
 
 #[test]
@@ -184,4 +193,41 @@ fn a_value_reaches_the_tool_as_it_was_written() {
     let pattern = &mappings_of(&world, "e")[0]["FilterCriteria"]["Filters"][0]["Pattern"];
     assert_eq!(text(pattern), json!({ "value": [value] }).to_string());
     assert!(!stage.path("ran").exists());
+}
+
+#[test]
+fn each_of_msks_other_updates_is_made() {
+    let stage = Stage::with_brokers(0);
+    let large = |more: &str| {
+        msk(3, &format!(r#"{MSK}; disk_per_broker = "100GiB"; {more}"#)).replace("m5.large", "m5.16xlarge")
+    };
+    stage.deploy(&large(""));
+    stage.export(&large(r#"tiered_storage = true; provisioned_throughput = "1000MiB/s""#).replace("3.8.x", "3.9.x"));
+    stage.run_script_through_kills(Journal::Lost);
+    stage.ok("apply --auto-approve");
+    assert_eq!(stage.changes()[1..], ["update-cluster-kafka-version", "update-storage", "update-storage"]);
+    let cluster = values(&stage.world()["msk"])[0].clone();
+    let settings = &cluster["Provisioned"];
+    assert_eq!(settings["CurrentBrokerSoftwareInfo"]["KafkaVersion"], "3.9.x");
+    assert_eq!(settings["StorageMode"], "TIERED");
+    let volume = &settings["BrokerNodeGroupInfo"]["StorageInfo"]["EbsStorageInfo"];
+    assert_eq!(volume["ProvisionedThroughput"]["VolumeThroughput"], 1000);
+    stage.write("cluster.json", json!({ "ClusterInfo": cluster }).to_string());
+    stage.ok("import cluster.json");
+    assert_eq!(stage.json("plan")["steps"], json!([]));
+
+    let stage = Stage::with_brokers(0);
+    let express = |mode: &str| msk(3, &format!(r#"{MSK}; rebalance = "{mode}""#)).replace("kafka.m5", "express.m7g");
+    stage.deploy(&express("manual"));
+    stage.deploy(&express("auto"));
+    assert_eq!(values(&stage.world()["msk"])[0]["Provisioned"]["Rebalancing"]["Status"], "ACTIVE");
+}
+
+#[test]
+fn a_failed_operation_of_googles_is_not_done() {
+    let stage = Stage::with_brokers(0);
+    stage.deploy(&google(3, GOOGLE));
+    stage.export(&google(6, GOOGLE));
+    stage.edit_world(|world| world["failing_operation"] = json!("The quota is used up"));
+    stage.run_script().exits(1).says("Google is still at work").says("operation failed: The quota is used up");
 }

@@ -1,4 +1,4 @@
-//! The script and the pasted commands, run against the stand-in for Kafka.
+//! The script, run against the stand-in for Kafka.
 
 use serde_json::json;
 
@@ -37,7 +37,7 @@ fn busy_change() -> Stage {
 }
 
 fn assert_busy_change_is_made(stage: &Stage) {
-    stage.ok("apply --auto-approve");
+    stage.ok(&format!("apply --auto-approve {ALLOWING_HARM}"));
     for (label, name) in [("thin", "thin"), ("wide", "wide"), ("grown", "grown"), ("fresh", "--help")] {
         assert_eq!(stage.layout(name), recorded_layout(stage, &format!("topic.{label}")), "{name}");
     }
@@ -105,6 +105,16 @@ pub fn drain() -> Stage {
     stage
 }
 
+/// Stops the script once its first batch is running.
+pub fn start_moving(stage: &Stage) -> Run {
+    loop {
+        let stopped = stage.interrupt_script();
+        if stage.changes().iter().any(|change| change.starts_with("execute")) {
+            return stopped;
+        }
+    }
+}
+
 #[test]
 fn a_dead_broker_is_drained() {
     let stage = drain();
@@ -117,9 +127,7 @@ fn a_dead_broker_is_drained() {
 #[test]
 fn a_throttle_on_a_broker_that_dies_meanwhile_is_named() {
     let stage = drain();
-    while !stage.changes().contains(&"configure broker 4".to_owned()) {
-        stage.interrupt_script();
-    }
+    start_moving(&stage);
     stage.edit_world(|world| world["brokers"]["4"]["is_up"] = json!(false));
     stage.run_script().exits(0).says("Broker 4 is down, so it keeps the script's throttle");
 }
@@ -128,11 +136,7 @@ fn a_throttle_on_a_broker_that_dies_meanwhile_is_named() {
 fn an_interruption_says_how_to_resume_and_the_rollback_that_it_prints_works() {
     let stage = drain();
     let before = stage.layout("t");
-    let mut stopped = stage.interrupt_script();
-    while !stage.changes().iter().any(|change| change.starts_with("execute")) {
-        stopped = stage.interrupt_script();
-    }
-    let stopped = stopped.says("Stopped in step 1 of 3").says("To resume, run it again");
+    let stopped = start_moving(&stage).says("Stopped in step 1 of 3").says("To resume, run it again");
     assert!(stage.kafka("topics", "--describe").contains("Adding Replicas"));
     stage.shell(stopped.err.lines().find(|line| line.contains("rollback.json")).unwrap()).exits(0);
     assert!(!stage.kafka("topics", "--describe").contains("Adding Replicas"));
@@ -164,8 +168,7 @@ fn the_minimum_does_not_rise_above_the_replicas_in_sync() {
     stage.deploy(&(own_cluster(3) + &topic("t", 1, "")));
     stage.export(&(own_cluster(3) + &topic("t", 1, r#"configs = { "min.insync.replicas" = 3 }"#)));
     stage.edit_world(|world| world["brokers"]["3"]["is_up"] = json!(false));
-    stage.run_script().exits(1).says("t-0 has 2 in sync");
-    assert_eq!(stage.changes(), ["create topic t"]);
+    stage.assert_refused("t-0 has 2 in sync");
 }
 
 #[test]
@@ -192,20 +195,23 @@ fn a_topic_that_was_made_anew_is_not_deleted() {
     stage.run_script().exits(0);
     stage.create_topic("t", "4:2:3,1:2:3");
     stage.shell("rm run/apply-*.journal").exits(0);
-    stage.run_script().exits(0).says("so it is left alone");
+    stage.run_script().exits(0).says("that is left alone");
     assert_eq!(stage.changes(), ["create topic t", "delete topic t", "create topic t"]);
 }
 
 #[test]
-fn the_commands_of_export_reassignment_can_be_pasted_in_one_go() {
+fn the_script_of_export_reassignment_makes_the_moves_and_nothing_else() {
     let stage = Stage::with_brokers(4);
     stage.create_topic("t", "4:2:3,2:3:4,3:4:2");
     stage.create_topic("thin", "4");
     stage.write("main.hcl", own_cluster(4));
     stage.import_topics();
-    stage.write("main.hcl", own_cluster(3) + &topic("t", 3, "") + &topic("thin", 1, THIN));
-    stage.write("pasted", stage.ok("export reassignment --out 'my moves' --batch-size 2").out);
-    stage.shell("sleep() { :; }; export -f sleep; bash < pasted").exits(0).says("is still in progress");
+    let t = topic("t", 3, r#"configs = { "compression.type" = "lz4", "min.insync.replicas" = 1 }"#);
+    stage.write("main.hcl", own_cluster(3) + &t + &topic("thin", 1, THIN) + &topic("new", 1, ""));
+    stage.ok("export reassignment --out 'my moves' --batch-size 2").says("makes only the moves").never_says("kafka-");
+    stage.shell("bash 'my moves/apply.sh'").exits(0).says("==> Done");
+    assert_eq!(stage.world()["topics"]["t"]["configs"], json!({ "min.insync.replicas": "1" }));
+    assert!(stage.world()["topics"]["new"].is_null());
     stage.ok("apply --auto-approve");
     assert_eq!(stage.layout("t"), recorded_layout(&stage, "topic.t"));
     assert_eq!(stage.world()["topics"]["thin"]["configs"], json!({}));

@@ -70,7 +70,7 @@ fn it_goes_on_after_kills_on_a_real_cluster() {
     assert_eq!(broker_throttles(&stage), throttles);
     assert!(!described.contains("throttled") && !described.contains(&format!("{prefix}-old")), "{described}");
     assert_eq!(described.matches("min.insync.replicas=2").count(), 3, "{described}");
-    stage.ok("apply --auto-approve");
+    stage.ok(&format!("apply --auto-approve {ALLOWING_HARM}"));
     for label in ["thin", "wide", "fresh"] {
         for (partition, replicas) in items(&recorded_layout(&stage, &format!("topic.{label}"))).iter().enumerate() {
             let all = replicas.to_string().replace(['[', ']'], "");

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-const KAFKA_TOOLS: [&str; 5] = ["topics", "configs", "reassign-partitions", "leader-election", "broker-api-versions"];
+const KAFKA_TOOLS: [&str; 6] =
+    ["log-dirs", "topics", "configs", "reassign-partitions", "leader-election", "broker-api-versions"];
 const SIGKILL: i32 = 9;
 
 pub struct Stage {
@@ -44,7 +45,7 @@ impl Stage {
         let mut stage = Self::new("kafka-1.example.com:9092", vec![("POLL_SECONDS", "0".to_owned())]);
         let mut world = json!({
             "brokers": {}, "defaults": { "min.insync.replicas": "2" }, "topics": {},
-            "msk": {}, "mappings": {}, "google": {}, "changes": [], "faults": [],
+            "msk": {}, "mappings": {}, "google": {}, "tags": {}, "calls": 0, "changes": [], "faults": [],
         });
         for (id, rack) in (1..=count).zip(["a", "b", "c"].iter().cycle()) {
             world["brokers"][id.to_string()] = json!({ "rack": rack, "is_up": true, "configs": {} });
@@ -95,6 +96,15 @@ impl Stage {
         self.write("describe.txt", self.kafka("topics", "--describe"));
         self.write("configs.txt", self.kafka("configs", "--describe --entity-type=topics"));
         self.ok("import describe.txt configs.txt --cluster cluster.c");
+    }
+
+    /// Imports every mapping, and so its uuid.
+    #[track_caller]
+    pub fn import_mappings(&self) {
+        let world = self.world();
+        let mappings: Vec<&Value> = world["mappings"].as_object().unwrap().values().collect();
+        self.write("mappings.json", json!({ "EventSourceMappings": mappings }).to_string());
+        self.ok("import mappings.json");
     }
 
     #[track_caller]

@@ -106,6 +106,16 @@ fn cloudwatch_is_asked_for_topics_queues_and_functions() {
 }
 
 #[test]
+fn beyond_two_weeks_it_also_asks_for_the_series_that_a_listing_leaves_out() {
+    for (lookback, asks) in [("14d", false), ("30d", true)] {
+        let repo = on_aws();
+        Run::of(repo.command(&format!("refresh --dry-run --metrics {lookback}")).env("PATH", repo.path("bin")))
+            .exits(0);
+        assert_eq!(repo.read("aws.log").contains(r#""Label":"BytesInPerSec c 3 t""#), asks, "{lookback}");
+    }
+}
+
+#[test]
 fn prometheus_takes_the_place_of_the_clouds_for_topics() {
     let repo = on_aws();
     repo.write("cloudwatch.json", r#"{"MetricDataResults": []}"#);

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Written by `brokerplan export script`.
-# Read `check` and `apply` at the end first: they are this plan, and the rest is the functions that they call.
+# Read `CONDITIONS`, `check` and `apply` at the end first: they are this plan, and the rest is the functions that they call.
 #
 #   bash apply.sh --check   makes the opening checks, and changes nothing
 #   bash apply.sh           makes them, and carries the plan out; after a failure or a kill, run it again
@@ -10,14 +10,16 @@
 #   KAFKA_BIN          the folder of kafka-topics.sh and the like, if it isn't on the PATH
 #   KAFKA_PROPERTIES   a file of client properties for those tools
 #   BOOTSTRAP_<NAME>   the servers through which those tools reach a cluster; see its connect_to function
+#   JOURNAL_DIR        the folder for the journal of what is done, in place of this one
 #   POLL_SECONDS       the pause between looks at something that is still changing
 #
 # Quoted awk programs and queries hold $ and `, and some functions set variables that this plan doesn't read.
 # shellcheck disable=SC2016,SC2034
 set -euo pipefail
-export AWS_PAGER=
+export AWS_PAGER='' AWS_CLI_ERROR_FORMAT=legacy
+PLAN_AGAIN='Run `brokerplan refresh`, and plan again.'
 HERE=$(dirname "${BASH_SOURCE[0]}")
-JOURNAL=$HERE/apply-322fe3ee9f4a.journal
+JOURNAL=${JOURNAL_DIR:-$HERE}/apply-c45538317c41.journal
 STEPS=13
 
 fail() {
@@ -50,9 +52,23 @@ $(awk 'NR <= 10 { print "  " $0 } END { if (NR > 10) print "  and " NR - 10 " mo
 $2"
 }
 
-# Runs a command, and keeps what it prints in $answer.
+# progress TEXT prints it when it is news, and otherwise once a minute.
+progress() {
+  [[ $1 != "${last_progress:-}" ]] || ((SECONDS - progress_time >= 60)) || return 0
+  last_progress=$1
+  progress_time=$SECONDS
+  note "$1"
+}
+
+# Runs a command, and keeps what it prints in $answer. The pipe only tells when the command ends.
 try() {
-  answer=$("$@" 2>"$ERRORS" </dev/null)
+  local status=0 patience=5 title=${*:1:3}
+  { "$@" >"$OUTPUT" 2>"$ERRORS" </dev/null || exit; } | while read -rt "$patience" || (($? > 128)); do
+    note "Waiting for an answer to: ${title#in_}"
+    patience=60
+  done || status=$?
+  answer=$(<"$OUTPUT")
+  return "$status"
 }
 
 fail_with_output() {
@@ -83,19 +99,24 @@ remembers() {
   [[ -f $JOURNAL ]] && grep -Fqx -- "$*" "$JOURNAL"
 }
 
+is_pending() {
+  ! remembers "finished step $1"
+}
+
 # step NUMBER SUMMARY. It is false if an earlier run finished the step.
 step() {
   step_number=$1
   step_summary=$2
-  how_to_roll_back='plan the earlier configuration against a fresh import, and export that.'
+  how_to_roll_back='plan the earlier configuration after a refresh, and export that.'
   printf '\n==> Step %s of %s: %s\n' "$1" "$STEPS" "$2"
-  remembers "finished step $1" || return 0
+  ! is_pending "$1" || return 0
   note 'An earlier run did this.'
   return 1
 }
 
 end_step() {
   remember "finished step $step_number"
+  [[ ! -e $JOURNAL.$step_number ]] || rm "$JOURNAL.$step_number"
 }
 
 # The next export removes a journal that starts so, since the same change may be planned again on another day.
@@ -105,9 +126,26 @@ close_journal() {
   mv "$JOURNAL.new" "$JOURNAL"
 }
 
+# Prints when the process started, which tells it from a later one with its number. It prints nothing once it has ended.
+start_of() {
+  { cut -d ' ' -f 22 "/proc/$1/stat" || LC_ALL=C TZ=UTC ps -o lstart= -p "$1" | tr -d ' '; } 2>/dev/null || true
+}
+
+# Each run adds itself to the lock, and the first that is still alive has it. So a run that was killed blocks nobody.
+lock() {
+  local host process start own
+  own="$HOSTNAME $$ $(start_of $$)"
+  printf '%s\n' "$own" >>"$HERE/apply.lock" || fail "$HERE can't be written. Copy this folder to where it can"
+  while read -r host process start; do
+    [[ "$host $process $start" != "$own" ]] || { held_lock=$HERE/apply.lock && return; }
+    [[ $host == "$HOSTNAME" && $(start_of "$process") != "$start" ]] || break
+  done <"$HERE/apply.lock"
+  fail "another run is under way, as process $process on $host. If that has ended, delete $HERE/apply.lock"
+}
+
 on_exit() {
   local status=$?
-  rm -f "$ERRORS"
+  rm -f "$OUTPUT" "$ERRORS" ${held_lock:+"$held_lock"}
   if ((status == 0)); then
     return
   elif [[ -z ${step_number:-} ]]; then
@@ -121,11 +159,17 @@ on_exit() {
 
 main() {
   [[ $* == '' || $* == --check ]] || fail 'the only option is --check'
+  OUTPUT=$(mktemp)
   ERRORS=$(mktemp)
+  held_lock=
   trap on_exit EXIT
   trap 'exit 129' HUP
   trap 'exit 130' INT
   trap 'exit 143' TERM
+  if [[ $* != --check ]]; then
+    lock
+    mkdir -p "${JOURNAL%/*}"
+  fi
   printf '==> Checking that the plan still fits\n'
   need_tool awk
   check
@@ -133,9 +177,77 @@ main() {
     printf 'The checks pass. Nothing was changed.\n'
     return
   fi
-  touch "$JOURNAL" || fail "the journal can't be written. Copy this folder to where it can"
+  touch "$JOURNAL" || fail "$JOURNAL can't be written"
   apply
   close_journal
+}
+
+# compare STEP... stops the script unless $facts fit the $CONDITIONS of those of these steps that are not finished.
+# $facts has the lines "SUBJECT SETTING VALUE", with tabs between. A subject that has none is absent.
+# It sets $standing to after if each value is the later one, else to before if each is the earlier one, else to between.
+# Values are compared as sets of JSON's leaves, so neither spacing nor order counts.
+compare() {
+  local number report
+  report=$({
+    for number in "$@"; do ! is_pending "$number" || printf '%s\n' "$number"; done
+    printf '%s\n' =facts "$facts" =conditions "$CONDITIONS"
+  } | awk -F '\t' '
+    function one_spelling(word) {
+      gsub(/^"|" *$/, "", word)
+      if (word ~ /^[-+]?[0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?$/ && length(word) < 16) return sprintf("%.15g", word)
+      gsub(/^arn:.*:function:|:\$LATEST$|:9092$|(\.[0-9]+)?\+00:00$/, "", word)
+      return tolower(word) ~ /^(true|false)$/ ? tolower(word) : word
+    }
+    function count_leaves(text, sign,    word, depth, path, key) {
+      while (match(text, /"([^"\\]|\\.)*" *:?|[][{}]|[^][{},;" \t]+/)) {
+        word = substr(text, RSTART, RLENGTH); text = substr(text, RSTART + RLENGTH)
+        if (word == "[" || word == "{") { path[depth + 1] = path[depth + 0] key[depth + 0]; key[++depth] = "" }
+        else if (word == "]" || word == "}") depth--
+        else if (word ~ /^".*:$/) { sub(/ *:$/, "", word); key[depth + 0] = word }
+        else if (word !~ /^(null|None|\(unset\)|goog-.*)$/) leaves[path[depth + 0] key[depth + 0] one_spelling(word)] += sign
+      }
+    }
+    function fits(wanted,    ends, leaf) {
+      if (wanted == "(any)") return 1
+      if (wanted ~ /^\([-0-9.]* to [-0-9.]*\)$/) {
+        split(wanted, ends, /[() ]/)
+        return live ~ /^-?[0-9]/ && (ends[2] == "" || live + 0 >= ends[2] + 0) && (ends[4] == "" || live + 0 <= ends[4] + 0)
+      }
+      split("", leaves); count_leaves(live, 1); count_leaves(wanted, -1)
+      for (leaf in leaves) if (leaves[leaf]) return 0
+      return 1
+    }
+    /^=(facts|conditions)$/ { part = $0; next }
+    part == "" { steps[$1] }
+    part == "=facts" && NF > 2 {
+      value = substr($0, length($1 $2) + 3); exists[$1]
+      facts[$1, $2] = (facts[$1, $2] == "" ? "" : facts[$1, $2] ",") value
+    }
+    part == "=conditions" && $1 in steps {
+      live = !($2 in exists) ? "(absent)" : facts[$2, $3] ~ /^(None)?$/ ? "(unset)" : facts[$2, $3]
+      if ($3 ~ /uri$/) sub(/:\/\/.*@/, "://", live)
+      if (!fits($4) || live == "(absent)") is_past_before = 1
+      if (!fits($5) && live != "(absent)") is_short_of_after = 1
+      for (column = 4; column <= NF; column++) if (fits($column)) next
+      if (live == "(absent)") { if (!told[$2]++) print $2 " was not found" }
+      else if ($4 == "(absent)") print $2 " exists already: " $3 " is " live ", but the plan creates it with " $5
+      else print $2 ": " $3 " is " live ", but the plan " ($4 "" == $5 ? "rests on " : "goes from " $4 " to ") $5
+    }
+    END { print !is_short_of_after ? "after" : !is_past_before ? "before" : "between" }') || fail 'awk failed'
+  standing=${report##*$'\n'}
+  refuse_if_any 'what exists is not what the plan was made from' "$PLAN_AGAIN" "$(sed '$d' <<<"$report")"
+}
+
+# take_facts SUBJECT SETTING... sets $facts from $answer, which has those settings' values with tabs between, or is empty.
+take_facts() {
+  local subject=$1 values=${answer//$'\n'/ }
+  facts=
+  [[ -n $answer ]] || return 0
+  while shift && (($# > 1)); do
+    facts+=$subject$'\t'$1$'\t'${values%%$'\t'*}$'\n'
+    values=${values#*$'\t'}
+  done
+  facts+=$subject$'\t'$1$'\t'$values
 }
 
 # kafka TOOL FLAG..., on the cluster at $servers
@@ -190,35 +302,30 @@ describe_topics() {
     }' <<<"$answer")
 }
 
-# Sets $topic_id, $topic_partitions and $topic_factor from $described. They are empty if there is no such topic.
-read_topic() {
-  read -r topic_id topic_partitions topic_factor \
-    <<<"$(awk -v name="$1" '$1 == "topic" && $2 "" == name { print $3, $4, $5 }' <<<"$described")"
+# As describe_topics, and sets $facts to the topics' ids, shapes and layouts.
+read_topic_facts() {
+  describe_topics "$@"
+  facts=$(awk -v 'OFS=\t' '
+    $1 == "topic" { print $2, "id", $3; print $2, "partitions", $4; print $2, "replication_factor", $5 }
+    $1 == "partition" { print $2, "partition " $3, $5 }' <<<"$described")
 }
 
-# each_partition PROGRAM [-v NAME=VALUE]...
-# Runs an awk program on each partition in $described. The arrays from and to hold the moves in $moves.
-each_partition() {
-  printf '%s\n' "${moves:-}" "$described" | awk "${@:2}" '
-    function listed(text) { return text == "-" ? "" : text }
-    function has(list, item) { return index("," list ",", "," item ",") > 0 }
-    function size(list,    items) { return split(list, items, ",") }
-    function without(list, unwanted,    items, count, i, kept) {
-      count = split(list, items, ",")
-      for (i = 1; i <= count; i++) if (!has(unwanted, items[i])) kept = kept "," items[i]
-      return substr(kept, 2)
-    }
-    function same(one, other) { return without(one, other) == "" && without(other, one) == "" }
-    $1 == "from" { from[$2 "-" $3] = $4 }
-    $1 == "to" { to[$2 "-" $3] = $4 }
-    $1 == "topic" { min_isr = listed($6) + 0; throttled_leaders = listed($7); throttled_followers = listed($8) }
-    $1 != "partition" { next }
-    {
-      topic = $2; number = $3; name = topic "-" number
-      leader = $4; replicas = $5; in_sync = listed($6); removing = listed($8)
-      is_moving = $7 != "-" || $8 != "-"
-      has_arrived = name in to && !is_moving && replicas == to[name] ""
-    }'"$1"
+# Adds the configs of this topic to $facts, or else those of all topics that have a condition.
+add_config_facts() {
+  run kafka configs --describe --entity-type=topics --all ${1:+"--entity-name=$1"}
+  facts+=$'\n'$(printf '%s\n' "$CONDITIONS" "$answer" | awk -v 'OFS=\t' '
+    /^[0-9]+\t/ { wanted[$2]; next }
+    /^All configs for topic / { topic = $5 }
+    topic in wanted && match($0, / sensitive=[a-z]+ synonyms=/) {
+      key = substr($1, 1, index($1, "=") - 1); value = substr($0, length(key) + 4, RSTART - length(key) - 4)
+      print topic, key, value
+      if (index($0, "DYNAMIC_TOPIC_CONFIG:" key "=")) { print topic, "its own " key, value; print topic, "configs", key }
+    }')
+}
+
+# topic_fact TOPIC SETTING prints it from $facts.
+topic_fact() {
+  awk -F '\t' -v "topic=$1" -v "setting=$2" '$1 "" == topic && $2 == setting { print $3 }' <<<"$facts"
 }
 
 # Sets $live to one line for each broker that is up: its id and its rack.
@@ -235,9 +342,8 @@ brokers_not_live() {
 }
 
 check_brokers_are_up() {
-  find_live_brokers
   refuse_if_any 'the plan puts replicas on brokers that are not up' \
-    'Start them. If the cluster has other brokers than the plan thinks, import it and plan again.' \
+    'Start them. If the cluster has other brokers than the plan thinks, refresh and plan again.' \
     "$(brokers_not_live "$@")"
 }
 
@@ -247,6 +353,7 @@ wait_for_brokers() {
   for ((tries = 0; tries < 20; tries++)); do
     find_live_brokers
     [[ -n $(brokers_not_live "$@") ]] || return 0
+    progress "Waiting for Kafka to have $(brokers_not_live "$@" | paste -sd , -)."
     pause
   done
   check_brokers_are_up "$@"
@@ -255,7 +362,7 @@ wait_for_brokers() {
 # check_guessed_zones ID=ZONE... The zones' names are made up, so only which brokers share one is compared.
 check_guessed_zones() {
   refuse_if_any 'the plan guessed which brokers share a zone, and guessed wrong' \
-    'Import kafka-broker-api-versions.sh, and plan again.' \
+    "$PLAN_AGAIN" \
     "$(awk -v guesses="$*" '
       BEGIN { count = split(guesses, words, /[ =]/); for (i = 1; i < count; i += 2) zone[words[i]] = words[i + 1] }
       $1 in zone && $2 != "null" {
@@ -266,89 +373,18 @@ check_guessed_zones() {
       }' <<<"$live")"
 }
 
-# check_topics, with lines on the standard input: "exists NAME", or "new NAME PARTITIONS FACTOR".
-# A new topic may exist already if an earlier run could have made it.
-check_topics() {
-  refuse_if_any 'topics are not as the plan thinks' 'Import kafka-topics.sh --describe, and plan again.' \
-    "$({ printf '%s\n' "$described" && cat; } | awk '
-      $1 == "topic" { partitions[$2] = $4; factor[$2] = $5 }
-      $1 == "exists" && !($2 in partitions) { print $2 " does not exist" }
-      $1 == "new" && $2 in partitions && (partitions[$2] > $3 || $4 != "-" && factor[$2] != $4) {
-        print $2 " exists already, with " partitions[$2] " partitions and a replication factor of " factor[$2]
-      }')"
-}
-
-# set_configs TOPIC KEY=VALUE,... [KEY TO REMOVE]...
-set_configs() {
-  local added=$2 key alter=(kafka configs --alter --entity-type=topics "--entity-name=$1")
-  shift 2
-  if (($# == 0)); then
-    run "${alter[@]}" "--add-config=$added"
-    return
-  fi
-  # At once if it can be, so that the topic never has half of the change.
-  try "${alter[@]}" ${added:+"--add-config=$added"} "--delete-config=$(IFS=, && echo "$*")" && return
-  # Kafka refuses the whole request if a key is gone already.
-  grep -Fq 'Invalid config(s)' "$ERRORS" || fail_with_output "${alter[@]}"
-  [[ -z $added ]] || run "${alter[@]}" "--add-config=$added"
-  for key in "$@"; do
-    try "${alter[@]}" "--delete-config=$key" || grep -Fq 'Invalid config(s)' "$ERRORS" || fail_with_output "${alter[@]}"
-  done
-}
-
-# check_placed TOPIC FIRST ASSIGNMENT: the partitions from number FIRST on are where the plan put them.
-check_placed() {
-  [[ -n $3 ]] || return 0
-  refuse_if_any 'partitions exist already, but not where the plan put them' \
-    'Import kafka-topics.sh --describe, and plan again.' \
-    "$(each_partition 'BEGIN { split(assignment, planned, ",") }
-      topic == wanted && number >= first && (number + 1) in planned {
-        gsub(/:/, ",", planned[number + 1])
-        if (!same(replicas, planned[number + 1])) print name " is on " replicas ", not " planned[number + 1]
-      }' -v "wanted=$1" -v "first=$2" -v "assignment=$3")"
-}
-
-# create_topic NAME PARTITIONS FACTOR ASSIGNMENT CONFIGS [--config=KEY=VALUE]...
-# FACTOR and ASSIGNMENT may be empty. CONFIGS has the same configs as kafka-configs.sh takes them.
+# create_topic NAME FLAG..., unless $facts have it
 create_topic() {
-  local name=$1 partitions=$2 factor=$3 assignment=$4 configs=$5
-  shift 5
-  describe_topics "$name"
-  read_topic "$name"
-  if [[ -n $topic_partitions ]]; then
-    note 'It exists already.'
-    [[ ${factor:-$topic_factor} == "$topic_factor" ]] ||
-      fail "$name has a replication factor of $topic_factor. Import it, and plan again"
-    check_placed "$name" 0 "$assignment"
-    [[ -z $configs ]] || set_configs "$name" "$configs"
-    add_partitions "$name" 0 "$partitions" "$assignment"
-  elif [[ -n $assignment ]]; then
-    run kafka topics --create "--topic=$name" "--replica-assignment=$assignment" "$@"
+  if [[ -n $(topic_fact "$1" partitions) ]]; then
+    note 'It exists already, as planned.'
   else
-    run kafka topics --create "--topic=$name" "--partitions=$partitions" ${factor:+"--replication-factor=$factor"} "$@"
+    run kafka topics --create "--topic=$1" "${@:2}"
   fi
-}
-
-# add_partitions TOPIC FIRST_NEW COUNT ASSIGNMENT
-add_partitions() {
-  describe_topics "$1"
-  read_topic "$1"
-  if ((${topic_partitions:-0} >= $3)); then
-    check_placed "$1" "$2" "$4"
-    return
-  fi
-  # A partition that is added during a move gets too many replicas.
-  while [[ -n $(each_partition 'topic == wanted && is_moving' -v "wanted=$1") ]]; do
-    note 'Waiting for a move of this topic to end.'
-    pause
-    describe_topics "$1"
-  done
-  run kafka topics --alter "--topic=$(topic_pattern "$1")" "--partitions=$3" ${4:+"--replica-assignment=$4"}
 }
 
 # in_aws SERVICE COMMAND FLAG..., in $region if that is set
 in_aws() {
-  TZ=UTC aws "$@" ${region:+"--region=$region"} --output=text
+  TZ=UTC aws "$1" "$2" --output=text "${@:3}" ${region:+"--region=$region"}
 }
 
 # check_aws_knows SERVICE COMMAND FIELD... It asks only the installed tool, not AWS.
@@ -360,6 +396,22 @@ check_aws_knows() {
   for field in "$@"; do
     [[ $answer == *"\"$field\""* ]] || fail "the installed aws can't give $field to '$command'. Upgrade it"
   done
+}
+
+# check_exists WHAT SERVICE COMMAND FLAG...
+# Only a clear answer counts, so that this needs no permission that the change itself doesn't.
+check_exists() {
+  try in_aws "${@:2}" || ! grep -Eq '\([A-Za-z.]*(NotFound(Exception)?|NonExistentQueue|QueueDoesNotExist)\)' "$ERRORS" ||
+    fail "$1 does not exist"
+}
+
+# create_in_aws SERVICE COMMAND FLAG..., with what was bequeathed to this step. Of two flags of one name, the later counts.
+create_in_aws() {
+  local flag
+  if [[ -f $JOURNAL.$step_number ]]; then
+    while IFS= read -r flag; do set -- "$@" "$flag"; done <"$JOURNAL.$step_number"
+  fi
+  run in_aws "$@"
 }
 
 # at_most_one WHAT, of the words in $answer
@@ -394,34 +446,22 @@ look_up_msk_servers() {
 
 # Waits until MSK will take an operation, and sets $answer to the cluster's state.
 wait_for_msk() {
-  local shown=
   while true; do
     read_msk State
     [[ $answer != '' && $answer != ACTIVE && $answer != FAILED ]] || return 0
-    [[ $answer == "$shown" ]] || note "The cluster is $answer."
-    shown=$answer
+    progress "The cluster is $answer."
     pause
   done
 }
 
-# require_msk CONDITION PROBLEM
-require_msk() {
-  read_msk "$1"
-  [[ $answer == True ]] || fail "$2"
-}
-
-# create_msk_cluster CONDITION FLAG... A cluster that is at $arn already must meet the condition.
+# create_msk_cluster FLAG..., unless $facts have it
 create_msk_cluster() {
-  local condition=$1
-  shift
-  wait_for_msk
-  if [[ -z $answer ]]; then
-    run in_aws kafka create-cluster "$@" --query=ClusterArn
+  if [[ -z $facts ]]; then
+    create_in_aws kafka create-cluster "$@" --query=ClusterArn
     arn=$answer
-    wait_for_msk
   fi
+  wait_for_msk
   [[ $answer == ACTIVE ]] || fail "the cluster is ${answer:-gone}"
-  require_msk "$condition" 'a cluster of this name exists, with other settings. Import it, and plan again'
 }
 
 # find_mapping FUNCTION CONDITION sets $uuid. It is empty if no mapping meets the JMESPath condition.
@@ -437,29 +477,23 @@ read_mapping() {
   [[ -z $uuid ]] || run_unless_gone in_aws lambda get-event-source-mapping "--uuid=$uuid" "--query=$1"
 }
 
-# Waits until Lambda will take a change, and sets $answer to the mapping's state.
+# wait_for_mapping [QUERY] waits until Lambda will take a change, and sets $answer to the state and what else is asked for.
 wait_for_mapping() {
   while true; do
-    read_mapping State
-    [[ $answer == *ing ]] || return 0
+    read_mapping "[State${1:+, $1}]"
+    [[ ${answer%%$'\t'*} == *ing ]] || return 0
+    progress "The mapping is ${answer%%$'\t'*}."
     pause
   done
 }
 
-# create_mapping STATE CONDITION FLAG... A mapping that is at $uuid already must meet the condition.
+# create_mapping STATE FLAG..., unless $facts have it
 create_mapping() {
-  local state=$1 condition=$2
-  shift 2
+  [[ -z $facts ]] || return 0
+  create_in_aws lambda create-event-source-mapping "${@:2}" --query=UUID
+  uuid=$answer
   wait_for_mapping
-  if [[ -z $answer ]]; then
-    run in_aws lambda create-event-source-mapping "$@" --query=UUID
-    uuid=$answer
-  else
-    read_mapping "$condition"
-    [[ $answer == True ]] || fail "the mapping $uuid reads this source already, with other settings. Import it, and plan again"
-  fi
-  wait_for_mapping
-  [[ $answer == "$state" ]] || fail "the mapping $uuid is ${answer:-gone}, and should be $state"
+  [[ $answer == "$1" ]] || fail "the mapping $uuid is ${answer:-gone}, and should be $1"
 }
 
 # use_google_cluster PROJECT LOCATION NAME sets $cluster to its resource name. With no project, it takes gcloud's own.
@@ -472,7 +506,7 @@ use_google_cluster() {
   cluster=projects/${1:-$default_project}/locations/$2/clusters/$3
 }
 
-# in_google clusters|topics VERB RESOURCE FLAG... The whole resource name keeps a name such as --help from being a flag.
+# in_google clusters|topics|operations VERB RESOURCE FLAG... The whole resource name keeps a name such as --help from being a flag.
 in_google() {
   local project=${cluster#projects/}
   gcloud managed-kafka "$@" "--project=${project%%/*}" --quiet
@@ -480,7 +514,7 @@ in_google() {
 
 # read_google_cluster FIELD,... sets $answer. It is empty if the cluster is gone.
 read_google_cluster() {
-  run_unless_gone in_google clusters describe "$cluster" "--format=value[separator='/']($1)"
+  run_unless_gone in_google clusters describe "$cluster" "--format=value($1)"
 }
 
 # Sets $host. It is empty if the cluster is gone.
@@ -491,46 +525,215 @@ look_up_google_host() {
 
 # Waits until Google will take a change, and sets $answer to the cluster's state.
 wait_for_google() {
-  local shown=
   while true; do
     read_google_cluster state
     [[ $answer == *ING ]] || return 0
-    [[ $answer == "$shown" ]] || note "The cluster is $answer."
-    shown=$answer
+    progress "The cluster is $answer."
     pause
   done
 }
 
-# create_google_cluster VCPU/MEMORY_BYTES/KEY FLAG...
-create_google_cluster() {
-  local wanted=$1
-  shift
+# operate_on_google VERB FLAG... sets $answer to the cluster's state afterwards. gcloud itself would wait only 30 minutes.
+operate_on_google() {
+  local operation
+  run in_google clusters "$1" "$cluster" "${@:2}" --async '--format=value(name)'
+  operation=$answer
+  while true; do
+    run in_google operations describe "$operation" '--format=value(done,error.message)'
+    [[ $answer != True* ]] || break
+    progress "Google is still at work on the $1."
+    pause
+  done
+  [[ ${answer#True} != *[![:space:]]* ]] || fail "Google's operation failed: ${answer#True?}"
   wait_for_google
-  if [[ -z $answer ]]; then
-    run in_google clusters create "$cluster" "$@"
-    wait_for_google
-  fi
+}
+
+# create_google_cluster FLAG..., unless $facts have it
+create_google_cluster() {
+  if [[ -z $facts ]]; then operate_on_google create "$@"; else wait_for_google; fi
   [[ $answer == ACTIVE ]] || fail "the cluster is ${answer:-gone}"
-  read_google_cluster capacityConfig.vcpuCount,capacityConfig.memoryBytes,gcpConfig.kmsKey
-  [[ $answer == "$wanted" ]] || fail "$cluster exists, with another size or key. Import it, and plan again"
 }
 
-# Sets $answer to PARTITIONS/FACTOR. It is empty if the topic is gone.
+# Sets $facts to the topic's shape and its own configs.
 read_google_topic() {
-  run_unless_gone in_google topics describe "$cluster/topics/$1" "--format=value[separator='/'](partitionCount,replicationFactor)"
+  run_unless_gone in_google topics describe "$cluster/topics/$1" '--format=value(partitionCount,replicationFactor,configs)'
+  facts=$(awk -F '\t' -v 'OFS=\t' -v "topic=$1" 'NF {
+    print topic, "partitions", $1; print topic, "replication_factor", $2
+    for (i = split($3, configs, ";"); i > 0; i--) {
+      key = substr(configs[i], 1, index(configs[i], "=") - 1); value = substr(configs[i], length(key) + 2)
+      print topic, key, value; print topic, "its own " key, value; print topic, "configs", key
+    }
+  }' <<<"$answer")
 }
 
-# create_google_topic NAME PARTITIONS FACTOR [--configs=...]
-create_google_topic() {
-  read_google_topic "$1"
-  if [[ -z $answer ]]; then
-    run in_google topics create "$cluster/topics/$1" "--partitions=$2" "--replication-factor=$3" "${@:4}"
-    return
-  fi
-  [[ $answer == "$2/$3" ]] || fail "$1 exists, with other partitions and replicas: $answer. Import it, and plan again"
-  note 'It exists already.'
-  (($# == 3)) || run in_google topics update "$cluster/topics/$1" "${@:4}"
-}
+# What each step rests on. The columns are the step, the resource, the setting, its value before and after, and any
+# others that it may have: those that this script gives it on the way, or that do no more harm than the plan showed.
+read -rd '' CONDITIONS <<'END' || true
+1	cluster.archive	vcpu	(absent)	6
+1	cluster.archive	memory in bytes	(absent)	51539607552
+1	cluster.archive	labels	(absent)	(unset)
+1	cluster.archive	rebalance	(absent)	NO_REBALANCE	(unset)	MODE_UNSPECIFIED
+1	cluster.archive	kms_key	(absent)	projects/example/locations/us-central1/keyRings/kafka/cryptoKeys/archive
+2	cluster.events	vcpu	(absent)	90
+2	cluster.events	memory in bytes	(absent)	386547056640
+2	cluster.events	disk_per_broker in GiB	(absent)	2000
+2	cluster.events	subnets	(absent)	projects/example/regions/us-central1/subnetworks/kafka
+2	cluster.events	labels	(absent)	team=platform
+2	cluster.events	rebalance	(absent)	AUTO_REBALANCE_ON_SCALE_UP
+2	cluster.events	kms_key	(absent)	(unset)
+3	cluster.firehose	instance_type	(absent)	kafka.m7g.4xlarge
+3	cluster.firehose	brokers	(absent)	3
+3	cluster.firehose	disk_per_broker in GiB	(absent)	1000
+3	cluster.firehose	provisioned_throughput	(absent)	500
+3	cluster.firehose	kafka_version	(absent)	3.8.x
+3	cluster.firehose	subnets	(absent)	subnet-a,subnet-b,subnet-c
+4	cluster.ledger	instance_type	(absent)	kafka.m7g.xlarge
+4	cluster.ledger	brokers	(absent)	3
+4	cluster.ledger	disk_per_broker in GiB	(absent)	200
+4	cluster.ledger	tiered_storage	(absent)	true
+4	cluster.ledger	kafka_version	(absent)	3.8.x
+4	cluster.ledger	subnets	(absent)	subnet-a,subnet-b,subnet-c
+4	cluster.ledger	security_groups	(absent)	sg-1
+5	entries	partitions	(absent)	6
+5	entries	replication_factor	(absent)	3
+5	entries	configs	(absent)	cleanup.policy
+5	entries	cleanup.policy	(absent)	compact
+5	entries	partition 0	(absent)	1,2,3
+5	entries	partition 1	(absent)	2,3,1
+5	entries	partition 2	(absent)	3,1,2
+5	entries	partition 3	(absent)	3,1,2
+5	entries	partition 4	(absent)	1,2,3
+5	entries	partition 5	(absent)	2,3,1
+6	orders.history	partitions	(absent)	3
+6	orders.history	replication_factor	(absent)	3
+6	orders.history	configs	(absent)	(unset)
+7	logs	partitions	(absent)	3
+7	logs	replication_factor	(absent)	2
+7	logs	configs	(absent)	(unset)
+7	logs	partition 0	(absent)	2,3
+7	logs	partition 1	(absent)	1,2
+7	logs	partition 2	(absent)	3,1
+8	orders	partitions	(absent)	9
+8	orders	replication_factor	(absent)	3
+8	orders	configs	(absent)	retention.ms
+8	orders	retention.ms	(absent)	172800000
+9	esm.audit	function	(absent)	audit
+9	esm.audit	enabled	(absent)	true
+9	esm.audit	starting_position	(absent)	TRIM_HORIZON
+9	esm.audit	starting_timestamp	(absent)	(unset)
+9	esm.audit	consumption_mode = queue	(absent)	false
+9	esm.audit	batch_size	(absent)	100
+9	esm.audit	batching_window in seconds	(absent)	10
+9	esm.audit	on_failure	(absent)	(unset)
+9	esm.audit	max_retries	(absent)	(unset)	-1
+9	esm.audit	max_record_age in seconds	(absent)	(unset)	-1
+9	esm.audit	bisect_on_error	(absent)	false
+9	esm.audit	report_batch_item_failures	(absent)	false
+9	esm.audit	maximum_concurrency	(absent)	(unset)	0
+9	esm.audit	source_access	(absent)	(unset)
+9	esm.audit	provisioned.min_pollers	(absent)	(unset)	0
+9	esm.audit	provisioned.max_pollers	(absent)	(unset)	0
+9	esm.audit	provisioned.group	(absent)	(unset)
+9	esm.audit	schema_registry.uri	(absent)	(unset)
+9	esm.audit	schema_registry.format	(absent)	(unset)
+9	esm.audit	schema_registry.validate	(absent)	(unset)
+9	esm.audit	schema_registry.access	(absent)	(unset)
+9	esm.audit	filters in number	(absent)	0
+9	esm.audit	filters	(absent)	(unset)
+10	esm.billing	function	(absent)	billing:live
+10	esm.billing	enabled	(absent)	true
+10	esm.billing	starting_position	(absent)	AT_TIMESTAMP
+10	esm.billing	starting_timestamp	(absent)	2026-03-01T09:00:00
+10	esm.billing	consumer_group	(absent)	billing
+10	esm.billing	consumption_mode = queue	(absent)	false
+10	esm.billing	batch_size	(absent)	100
+10	esm.billing	batching_window in seconds	(absent)	(unset)	0
+10	esm.billing	on_failure	(absent)	arn:aws:sqs:us-east-1:123456789012:failed
+10	esm.billing	max_retries	(absent)	3
+10	esm.billing	max_record_age in seconds	(absent)	3600
+10	esm.billing	bisect_on_error	(absent)	true
+10	esm.billing	report_batch_item_failures	(absent)	false
+10	esm.billing	maximum_concurrency	(absent)	(unset)	0
+10	esm.billing	source_access	(absent)	BASIC_AUTH,arn:aws:secretsmanager:us-east-1:123456789012:secret:kafka
+10	esm.billing	provisioned.min_pollers	(absent)	1
+10	esm.billing	provisioned.max_pollers	(absent)	6
+10	esm.billing	provisioned.group	(absent)	(unset)
+10	esm.billing	schema_registry.uri	(absent)	https://registry.example.com
+10	esm.billing	schema_registry.format	(absent)	JSON
+10	esm.billing	schema_registry.validate	(absent)	VALUE
+10	esm.billing	schema_registry.access	(absent)	BASIC_AUTH,arn:aws:secretsmanager:us-east-1:123456789012:secret:registry
+10	esm.billing	filters in number	(absent)	1
+10	esm.billing	filters	(absent)	{"value":{"kind":["sale","refund"]}}
+11	esm.indexer	function	(absent)	indexer
+11	esm.indexer	enabled	(absent)	true
+11	esm.indexer	starting_position	(absent)	(unset)
+11	esm.indexer	starting_timestamp	(absent)	(unset)
+11	esm.indexer	consumption_mode = queue	(absent)	true
+11	esm.indexer	batch_size	(absent)	500
+11	esm.indexer	batching_window in seconds	(absent)	(unset)	0
+11	esm.indexer	on_failure	(absent)	(unset)
+11	esm.indexer	max_retries	(absent)	0
+11	esm.indexer	max_record_age in seconds	(absent)	(unset)	-1
+11	esm.indexer	bisect_on_error	(absent)	false
+11	esm.indexer	report_batch_item_failures	(absent)	true
+11	esm.indexer	maximum_concurrency	(absent)	(unset)	0
+11	esm.indexer	source_access	(absent)	(unset)
+11	esm.indexer	provisioned.min_pollers	(absent)	2
+11	esm.indexer	provisioned.max_pollers	(absent)	3
+11	esm.indexer	provisioned.group	(absent)	(unset)
+11	esm.indexer	schema_registry.uri	(absent)	(unset)
+11	esm.indexer	schema_registry.format	(absent)	(unset)
+11	esm.indexer	schema_registry.validate	(absent)	(unset)
+11	esm.indexer	schema_registry.access	(absent)	(unset)
+11	esm.indexer	filters in number	(absent)	0
+11	esm.indexer	filters	(absent)	(unset)
+12	esm.mirror	function	(absent)	mirror
+12	esm.mirror	enabled	(absent)	true
+12	esm.mirror	starting_position	(absent)	TRIM_HORIZON
+12	esm.mirror	starting_timestamp	(absent)	(unset)
+12	esm.mirror	consumption_mode = queue	(absent)	false
+12	esm.mirror	batch_size	(absent)	100
+12	esm.mirror	batching_window in seconds	(absent)	(unset)	0
+12	esm.mirror	on_failure	(absent)	(unset)
+12	esm.mirror	max_retries	(absent)	(unset)	-1
+12	esm.mirror	max_record_age in seconds	(absent)	(unset)	-1
+12	esm.mirror	bisect_on_error	(absent)	false
+12	esm.mirror	report_batch_item_failures	(absent)	false
+12	esm.mirror	maximum_concurrency	(absent)	(unset)	0
+12	esm.mirror	source_access	(absent)	(unset)
+12	esm.mirror	provisioned.min_pollers	(absent)	(unset)	0
+12	esm.mirror	provisioned.max_pollers	(absent)	(unset)	0
+12	esm.mirror	provisioned.group	(absent)	(unset)
+12	esm.mirror	schema_registry.uri	(absent)	(unset)
+12	esm.mirror	schema_registry.format	(absent)	(unset)
+12	esm.mirror	schema_registry.validate	(absent)	(unset)
+12	esm.mirror	schema_registry.access	(absent)	(unset)
+12	esm.mirror	filters in number	(absent)	0
+12	esm.mirror	filters	(absent)	(unset)
+13	esm.work	function	(absent)	jobs
+13	esm.work	enabled	(absent)	true
+13	esm.work	starting_position	(absent)	(unset)
+13	esm.work	starting_timestamp	(absent)	(unset)
+13	esm.work	consumption_mode = queue	(absent)	false
+13	esm.work	batch_size	(absent)	10
+13	esm.work	batching_window in seconds	(absent)	(unset)	0
+13	esm.work	on_failure	(absent)	(unset)
+13	esm.work	max_retries	(absent)	(unset)	-1
+13	esm.work	max_record_age in seconds	(absent)	(unset)	-1
+13	esm.work	bisect_on_error	(absent)	false
+13	esm.work	report_batch_item_failures	(absent)	false
+13	esm.work	maximum_concurrency	(absent)	(unset)	0
+13	esm.work	source_access	(absent)	(unset)
+13	esm.work	provisioned.min_pollers	(absent)	2
+13	esm.work	provisioned.max_pollers	(absent)	200
+13	esm.work	provisioned.group	(absent)	(unset)
+13	esm.work	schema_registry.uri	(absent)	(unset)
+13	esm.work	schema_registry.format	(absent)	(unset)
+13	esm.work	schema_registry.validate	(absent)	(unset)
+13	esm.work	schema_registry.access	(absent)	(unset)
+13	esm.work	filters in number	(absent)	0
+13	esm.work	filters	(absent)	(unset)
+END
 
 connect_to_LEDGER() {
   if [[ -z ${BOOTSTRAP_LEDGER:-} ]]; then
@@ -562,22 +765,77 @@ check() {
   check_aws_knows lambda create-event-source-mapping EventSourceArn FunctionName MaximumBatchingWindowInSeconds StartingPosition Topics
   check_aws_knows lambda create-event-source-mapping EventSourceArn FunctionName MaximumPollers MinimumPollers ProvisionedPollerConfig
   check_aws_knows lambda create-event-source-mapping EventSourceArn FunctionName StartingPosition Topics
-  use_google_cluster example us-central1 cold-archive
-  read_google_cluster state
-  use_google_cluster example us-central1 events
-  read_google_cluster state
+  if is_pending 1; then
+    use_google_cluster example us-central1 cold-archive
+    read_google_cluster 'state,createTime,capacityConfig.vcpuCount,capacityConfig.memoryBytes,labels,rebalanceConfig.mode,gcpConfig.kmsKey'
+    take_facts cluster.archive state id vcpu 'memory in bytes' labels rebalance kms_key
+    compare 1
+  fi
+  if is_pending 2; then
+    use_google_cluster example us-central1 events
+    read_google_cluster 'state,createTime,capacityConfig.vcpuCount,capacityConfig.memoryBytes,brokerCapacityConfig.diskSizeGib,gcpConfig.accessConfig.networkConfigs[].subnet,labels,rebalanceConfig.mode,gcpConfig.kmsKey'
+    take_facts cluster.events state id vcpu 'memory in bytes' 'disk_per_broker in GiB' subnets labels rebalance kms_key
+    compare 2
+  fi
+  if is_pending 3; then
+    region=us-east-1
+    find_msk_cluster firehose "ClusterName=='firehose'"
+    read_msk '[State, ClusterArn, Provisioned.BrokerNodeGroupInfo.InstanceType, Provisioned.NumberOfBrokerNodes, Provisioned.BrokerNodeGroupInfo.StorageInfo.EbsStorageInfo.VolumeSize, Provisioned.BrokerNodeGroupInfo.StorageInfo.EbsStorageInfo.ProvisionedThroughput | (Enabled && VolumeThroughput || `null`), Provisioned.CurrentBrokerSoftwareInfo.KafkaVersion, join('"',', Provisioned.BrokerNodeGroupInfo.ClientSubnets || "'`[]`)]'
+    take_facts cluster.firehose state id instance_type brokers 'disk_per_broker in GiB' provisioned_throughput kafka_version subnets
+    compare 3
+  fi
+  if is_pending 4; then
+    region=us-east-1
+    find_msk_cluster ledger "ClusterName=='ledger'"
+    read_msk "[State, ClusterArn, Provisioned.BrokerNodeGroupInfo.InstanceType, Provisioned.NumberOfBrokerNodes, Provisioned.BrokerNodeGroupInfo.StorageInfo.EbsStorageInfo.VolumeSize, Provisioned.StorageMode=='TIERED', Provisioned.CurrentBrokerSoftwareInfo.KafkaVersion, join(',', Provisioned.BrokerNodeGroupInfo.ClientSubnets || "'`[]`), join('"',', Provisioned.BrokerNodeGroupInfo.SecurityGroups || "'`[]`)]'
+    take_facts cluster.ledger state id instance_type brokers 'disk_per_broker in GiB' tiered_storage kafka_version subnets security_groups
+    compare 4
+  fi
   region=us-east-1
-  find_msk_cluster firehose "ClusterName=='firehose'"
+  check_exists 'the function audit' lambda get-function-configuration --function-name=audit
+  region=''
+  check_exists 'the function billing:live' lambda get-function-configuration --function-name=billing:live
+  region=''
+  check_exists arn:aws:secretsmanager:us-east-1:123456789012:secret:kafka secretsmanager describe-secret \
+    --secret-id=arn:aws:secretsmanager:us-east-1:123456789012:secret:kafka
+  region=''
+  check_exists arn:aws:secretsmanager:us-east-1:123456789012:secret:registry secretsmanager describe-secret \
+    --secret-id=arn:aws:secretsmanager:us-east-1:123456789012:secret:registry
+  region=''
+  check_exists arn:aws:sqs:us-east-1:123456789012:failed sqs get-queue-url \
+    --queue-name=failed \
+    --queue-owner-aws-account-id=123456789012
+  region=''
+  check_exists 'the function indexer' lambda get-function-configuration --function-name=indexer
+  if is_pending 12; then
+    region=us-east-1
+    arn=arn:aws:kafka:us-east-1:123456789012:cluster/shared/abcd
+    region=us-east-1
+    find_mapping mirror "Topics[0]=='feed' && EventSourceArn=='""$arn""'"
+    wait_for_mapping "UUID, FunctionArn, State=='Enabled', StartingPosition, StartingPositionTimestamp, (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).ConsumptionMode=='Queue', BatchSize, MaximumBatchingWindowInSeconds, DestinationConfig.OnFailure.Destination, MaximumRetryAttempts, MaximumRecordAgeInSeconds, BisectBatchOnFunctionError=="'`true`, FunctionResponseTypes[0]=='"'ReportBatchItemFailures', ScalingConfig.MaximumConcurrency, join(',', SourceAccessConfigurations[].*[] || "'`[]`), ProvisionedPollerConfig.MinimumPollers, ProvisionedPollerConfig.MaximumPollers, ProvisionedPollerConfig.PollerGroupName, (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.SchemaRegistryURI, (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.EventRecordFormat, join('"',', (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.SchemaValidationConfigs[].Attribute || "'`[]`), join('"',', (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.AccessConfigs[].*[] || "'`[]`), length(FilterCriteria.Filters || `[]`), join('"',', FilterCriteria.Filters[].Pattern || "'`[]`)'
+    take_facts esm.mirror state id function enabled starting_position starting_timestamp 'consumption_mode = queue' batch_size 'batching_window in seconds' on_failure max_retries 'max_record_age in seconds' bisect_on_error report_batch_item_failures maximum_concurrency source_access provisioned.min_pollers provisioned.max_pollers provisioned.group schema_registry.uri schema_registry.format schema_registry.validate schema_registry.access 'filters in number' filters
+    compare 12
+  fi
   region=us-east-1
-  find_msk_cluster ledger "ClusterName=='ledger'"
+  check_exists 'the function mirror' lambda get-function-configuration --function-name=mirror
   region=us-east-1
   arn=arn:aws:kafka:us-east-1:123456789012:cluster/shared/abcd
   region=us-east-1
   [[ -n $arn ]] || fail 'the cluster that the mapping is to read was not found'
+  if is_pending 13; then
+    region=us-east-1
+    find_mapping jobs "EventSourceArn=='arn:aws:sqs:us-east-1:123456789012:jobs'"
+    wait_for_mapping "UUID, FunctionArn, State=='Enabled', StartingPosition, StartingPositionTimestamp, (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).ConsumptionMode=='Queue', BatchSize, MaximumBatchingWindowInSeconds, DestinationConfig.OnFailure.Destination, MaximumRetryAttempts, MaximumRecordAgeInSeconds, BisectBatchOnFunctionError=="'`true`, FunctionResponseTypes[0]=='"'ReportBatchItemFailures', ScalingConfig.MaximumConcurrency, join(',', SourceAccessConfigurations[].*[] || "'`[]`), ProvisionedPollerConfig.MinimumPollers, ProvisionedPollerConfig.MaximumPollers, ProvisionedPollerConfig.PollerGroupName, (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.SchemaRegistryURI, (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.EventRecordFormat, join('"',', (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.SchemaValidationConfigs[].Attribute || "'`[]`), join('"',', (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.AccessConfigs[].*[] || "'`[]`), length(FilterCriteria.Filters || `[]`), join('"',', FilterCriteria.Filters[].Pattern || "'`[]`)'
+    take_facts esm.work state id function enabled starting_position starting_timestamp 'consumption_mode = queue' batch_size 'batching_window in seconds' on_failure max_retries 'max_record_age in seconds' bisect_on_error report_batch_item_failures maximum_concurrency source_access provisioned.min_pollers provisioned.max_pollers provisioned.group schema_registry.uri schema_registry.format schema_registry.validate schema_registry.access 'filters in number' filters
+    compare 13
+  fi
   region=us-east-1
+  check_exists 'the function jobs' lambda get-function-configuration --function-name=jobs
   connect_to_LEGACY
-  describe_topics
-  check_topics <<<'new logs 3 2'
+  read_topic_facts
+  add_config_facts
+  compare 7
+  find_live_brokers
   check_brokers_are_up 1 2 3
   return 0
 }
@@ -585,7 +843,11 @@ check() {
 apply() {
   if step 1 'Create cluster.archive'; then
     use_google_cluster example us-central1 cold-archive
-    create_google_cluster 6/51539607552/projects/example/locations/us-central1/keyRings/kafka/cryptoKeys/archive \
+    wait_for_google
+    read_google_cluster 'state,createTime,capacityConfig.vcpuCount,capacityConfig.memoryBytes,labels,rebalanceConfig.mode,gcpConfig.kmsKey'
+    take_facts cluster.archive state id vcpu 'memory in bytes' labels rebalance kms_key
+    compare 1
+    create_google_cluster \
       --cpu=6 \
       --memory=48GiB \
       --subnets="$SUBNETS_ARCHIVE" \
@@ -595,7 +857,11 @@ apply() {
   fi
   if step 2 'Create cluster.events'; then
     use_google_cluster example us-central1 events
-    create_google_cluster 90/386547056640/ \
+    wait_for_google
+    read_google_cluster 'state,createTime,capacityConfig.vcpuCount,capacityConfig.memoryBytes,brokerCapacityConfig.diskSizeGib,gcpConfig.accessConfig.networkConfigs[].subnet,labels,rebalanceConfig.mode,gcpConfig.kmsKey'
+    take_facts cluster.events state id vcpu 'memory in bytes' 'disk_per_broker in GiB' subnets labels rebalance kms_key
+    compare 2
+    create_google_cluster \
       --cpu=90 \
       --memory=360GiB \
       --broker-disk=2000GiB \
@@ -607,7 +873,11 @@ apply() {
   if step 3 'Create cluster.firehose'; then
     region=us-east-1
     find_msk_cluster firehose "ClusterName=='firehose'"
-    create_msk_cluster "ClusterType=='PROVISIONED' && sort(Provisioned.BrokerNodeGroupInfo.ClientSubnets || "'`[]`)==['"'subnet-a', 'subnet-b', 'subnet-c'] && Provisioned.CurrentBrokerSoftwareInfo.KafkaVersion=='3.8.x' && Provisioned.BrokerNodeGroupInfo.InstanceType=='kafka.m7g.4xlarge' && Provisioned.NumberOfBrokerNodes=="'`3`' \
+    wait_for_msk
+    read_msk '[State, ClusterArn, Provisioned.BrokerNodeGroupInfo.InstanceType, Provisioned.NumberOfBrokerNodes, Provisioned.BrokerNodeGroupInfo.StorageInfo.EbsStorageInfo.VolumeSize, Provisioned.BrokerNodeGroupInfo.StorageInfo.EbsStorageInfo.ProvisionedThroughput | (Enabled && VolumeThroughput || `null`), Provisioned.CurrentBrokerSoftwareInfo.KafkaVersion, join('"',', Provisioned.BrokerNodeGroupInfo.ClientSubnets || "'`[]`)]'
+    take_facts cluster.firehose state id instance_type brokers 'disk_per_broker in GiB' provisioned_throughput kafka_version subnets
+    compare 3
+    create_msk_cluster \
       --cluster-name=firehose \
       --kafka-version=3.8.x \
       --number-of-broker-nodes=3 \
@@ -617,7 +887,11 @@ apply() {
   if step 4 'Create cluster.ledger'; then
     region=us-east-1
     find_msk_cluster ledger "ClusterName=='ledger'"
-    create_msk_cluster "ClusterType=='PROVISIONED' && sort(Provisioned.BrokerNodeGroupInfo.ClientSubnets || "'`[]`)==['"'subnet-a', 'subnet-b', 'subnet-c'] && sort(Provisioned.BrokerNodeGroupInfo.SecurityGroups || "'`[]`)==['"'sg-1'] && Provisioned.CurrentBrokerSoftwareInfo.KafkaVersion=='3.8.x' && Provisioned.BrokerNodeGroupInfo.InstanceType=='kafka.m7g.xlarge' && Provisioned.NumberOfBrokerNodes=="'`3`' \
+    wait_for_msk
+    read_msk "[State, ClusterArn, Provisioned.BrokerNodeGroupInfo.InstanceType, Provisioned.NumberOfBrokerNodes, Provisioned.BrokerNodeGroupInfo.StorageInfo.EbsStorageInfo.VolumeSize, Provisioned.StorageMode=='TIERED', Provisioned.CurrentBrokerSoftwareInfo.KafkaVersion, join(',', Provisioned.BrokerNodeGroupInfo.ClientSubnets || "'`[]`), join('"',', Provisioned.BrokerNodeGroupInfo.SecurityGroups || "'`[]`)]'
+    take_facts cluster.ledger state id instance_type brokers 'disk_per_broker in GiB' tiered_storage kafka_version subnets security_groups
+    compare 4
+    create_msk_cluster \
       --cluster-name=ledger \
       --kafka-version=3.8.x \
       --number-of-broker-nodes=3 \
@@ -627,34 +901,51 @@ apply() {
   fi
   if step 5 'Create the topic entries on cluster.ledger'; then
     connect_to_LEDGER
+    read_topic_facts entries
+    [[ -z $facts ]] || add_config_facts entries
+    compare 5
     wait_for_brokers 1 2 3
     check_guessed_zones '1=0' '2=1' '3=2'
-    create_topic entries 6 3 '1:2:3,2:3:1,3:1:2,3:1:2,1:2:3,2:3:1' 'cleanup.policy=compact' \
+    create_topic entries \
+      --replica-assignment='1:2:3,2:3:1,3:1:2,3:1:2,1:2:3,2:3:1' \
       --config='cleanup.policy=compact'
     end_step
   fi
   if step 6 'Create the topic orders.history on cluster.archive'; then
     use_google_cluster example us-central1 cold-archive
-    create_google_topic orders.history 3 3
+    read_google_topic orders.history
+    compare 6
+    [[ -n $facts ]] || run in_google topics create "$cluster"/topics/orders.history --partitions=3 --replication-factor=3
     end_step
   fi
   if step 7 'Create the topic logs on cluster.legacy'; then
     connect_to_LEGACY
-    create_topic logs 3 2 '2:3,1:2,3:1' ''
+    read_topic_facts logs
+    [[ -z $facts ]] || add_config_facts logs
+    compare 7
+    create_topic logs --replica-assignment='2:3,1:2,3:1'
     end_step
   fi
   if step 8 'Create the topic orders on cluster.events'; then
     use_google_cluster example us-central1 events
-    create_google_topic orders 9 3 --configs='retention.ms=172800000'
+    read_google_topic orders
+    compare 8
+    [[ -n $facts ]] || run in_google topics create "$cluster"/topics/orders \
+      --partitions=9 \
+      --replication-factor=3 \
+      --configs='retention.ms=172800000'
     end_step
   fi
   if step 9 'Create esm.audit'; then
     region=us-east-1
     find_msk_cluster ledger "ClusterName=='ledger'"
     region=us-east-1
-    [[ -n $arn ]] || fail 'the cluster that the mapping is to read was not found'
     find_mapping audit "Topics[0]=='entries' && EventSourceArn=='""$arn""'"
-    create_mapping Enabled "StartingPosition=='TRIM_HORIZON' && BatchSize=="'`100`' \
+    wait_for_mapping "UUID, FunctionArn, State=='Enabled', StartingPosition, StartingPositionTimestamp, (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).ConsumptionMode=='Queue', BatchSize, MaximumBatchingWindowInSeconds, DestinationConfig.OnFailure.Destination, MaximumRetryAttempts, MaximumRecordAgeInSeconds, BisectBatchOnFunctionError=="'`true`, FunctionResponseTypes[0]=='"'ReportBatchItemFailures', ScalingConfig.MaximumConcurrency, join(',', SourceAccessConfigurations[].*[] || "'`[]`), ProvisionedPollerConfig.MinimumPollers, ProvisionedPollerConfig.MaximumPollers, ProvisionedPollerConfig.PollerGroupName, (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.SchemaRegistryURI, (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.EventRecordFormat, join('"',', (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.SchemaValidationConfigs[].Attribute || "'`[]`), join('"',', (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.AccessConfigs[].*[] || "'`[]`), length(FilterCriteria.Filters || `[]`), join('"',', FilterCriteria.Filters[].Pattern || "'`[]`)'
+    take_facts esm.audit state id function enabled starting_position starting_timestamp 'consumption_mode = queue' batch_size 'batching_window in seconds' on_failure max_retries 'max_record_age in seconds' bisect_on_error report_batch_item_failures maximum_concurrency source_access provisioned.min_pollers provisioned.max_pollers provisioned.group schema_registry.uri schema_registry.format schema_registry.validate schema_registry.access 'filters in number' filters
+    compare 9
+    [[ -n $arn ]] || fail 'the cluster that the mapping is to read was not found'
+    create_mapping Enabled \
       --function-name=audit \
       --event-source-arn="$arn" \
       --topics='["entries"]' \
@@ -666,9 +957,12 @@ apply() {
     use_google_cluster example us-central1 events
     look_up_google_host
     region=''
-    [[ -n $host ]] || fail 'the cluster that the mapping is to read was not found'
     find_mapping billing:live "Topics[0]=='orders' && SelfManagedEventSource.Endpoints.KAFKA_BOOTSTRAP_SERVERS[?starts_with(@, '""$host"":') || starts_with(@, 'bootstrap.events.us-central1.managedkafka.example.cloud.goog:')]"
-    create_mapping Enabled "StartingPosition=='AT_TIMESTAMP' && starts_with(to_string(StartingPositionTimestamp), '2026-03-01T09:00:00') && (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).ConsumerGroupId=='billing' && BatchSize=="'`100`' \
+    wait_for_mapping "UUID, FunctionArn, State=='Enabled', StartingPosition, StartingPositionTimestamp, (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).ConsumerGroupId, (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).ConsumptionMode=='Queue', BatchSize, MaximumBatchingWindowInSeconds, DestinationConfig.OnFailure.Destination, MaximumRetryAttempts, MaximumRecordAgeInSeconds, BisectBatchOnFunctionError=="'`true`, FunctionResponseTypes[0]=='"'ReportBatchItemFailures', ScalingConfig.MaximumConcurrency, join(',', SourceAccessConfigurations[].*[] || "'`[]`), ProvisionedPollerConfig.MinimumPollers, ProvisionedPollerConfig.MaximumPollers, ProvisionedPollerConfig.PollerGroupName, (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.SchemaRegistryURI, (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.EventRecordFormat, join('"',', (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.SchemaValidationConfigs[].Attribute || "'`[]`), join('"',', (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.AccessConfigs[].*[] || "'`[]`), length(FilterCriteria.Filters || `[]`), join('"',', FilterCriteria.Filters[].Pattern || "'`[]`)'
+    take_facts esm.billing state id function enabled starting_position starting_timestamp consumer_group 'consumption_mode = queue' batch_size 'batching_window in seconds' on_failure max_retries 'max_record_age in seconds' bisect_on_error report_batch_item_failures maximum_concurrency source_access provisioned.min_pollers provisioned.max_pollers provisioned.group schema_registry.uri schema_registry.format schema_registry.validate schema_registry.access 'filters in number' filters
+    compare 10
+    [[ -n $host ]] || fail 'the cluster that the mapping is to read was not found'
+    create_mapping Enabled \
       --function-name=billing:live \
       --self-managed-event-source='{"Endpoints":{"KAFKA_BOOTSTRAP_SERVERS":["'"$host"':9092"]}}' \
       --topics='["orders"]' \
@@ -688,9 +982,12 @@ apply() {
     use_google_cluster example us-central1 cold-archive
     look_up_google_host
     region=''
-    [[ -n $host ]] || fail 'the cluster that the mapping is to read was not found'
     find_mapping indexer "Topics[0]=='orders.history' && SelfManagedEventSource.Endpoints.KAFKA_BOOTSTRAP_SERVERS[?starts_with(@, '""$host"":') || starts_with(@, 'bootstrap.cold-archive.us-central1.managedkafka.example.cloud.goog:')]"
-    create_mapping Enabled 'StartingPosition==`null` && (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).ConsumptionMode=='"'Queue' && BatchSize=="'`500`' \
+    wait_for_mapping "UUID, FunctionArn, State=='Enabled', StartingPosition, StartingPositionTimestamp, (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).ConsumptionMode=='Queue', BatchSize, MaximumBatchingWindowInSeconds, DestinationConfig.OnFailure.Destination, MaximumRetryAttempts, MaximumRecordAgeInSeconds, BisectBatchOnFunctionError=="'`true`, FunctionResponseTypes[0]=='"'ReportBatchItemFailures', ScalingConfig.MaximumConcurrency, join(',', SourceAccessConfigurations[].*[] || "'`[]`), ProvisionedPollerConfig.MinimumPollers, ProvisionedPollerConfig.MaximumPollers, ProvisionedPollerConfig.PollerGroupName, (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.SchemaRegistryURI, (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.EventRecordFormat, join('"',', (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.SchemaValidationConfigs[].Attribute || "'`[]`), join('"',', (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.AccessConfigs[].*[] || "'`[]`), length(FilterCriteria.Filters || `[]`), join('"',', FilterCriteria.Filters[].Pattern || "'`[]`)'
+    take_facts esm.indexer state id function enabled starting_position starting_timestamp 'consumption_mode = queue' batch_size 'batching_window in seconds' on_failure max_retries 'max_record_age in seconds' bisect_on_error report_batch_item_failures maximum_concurrency source_access provisioned.min_pollers provisioned.max_pollers provisioned.group schema_registry.uri schema_registry.format schema_registry.validate schema_registry.access 'filters in number' filters
+    compare 11
+    [[ -n $host ]] || fail 'the cluster that the mapping is to read was not found'
+    create_mapping Enabled \
       --function-name=indexer \
       --self-managed-event-source='{"Endpoints":{"KAFKA_BOOTSTRAP_SERVERS":["'"$host"':9092"]}}' \
       --topics='["orders.history"]' \
@@ -704,9 +1001,12 @@ apply() {
     region=us-east-1
     arn=arn:aws:kafka:us-east-1:123456789012:cluster/shared/abcd
     region=us-east-1
-    [[ -n $arn ]] || fail 'the cluster that the mapping is to read was not found'
     find_mapping mirror "Topics[0]=='feed' && EventSourceArn=='""$arn""'"
-    create_mapping Enabled "StartingPosition=='TRIM_HORIZON' && BatchSize=="'`100`' \
+    wait_for_mapping "UUID, FunctionArn, State=='Enabled', StartingPosition, StartingPositionTimestamp, (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).ConsumptionMode=='Queue', BatchSize, MaximumBatchingWindowInSeconds, DestinationConfig.OnFailure.Destination, MaximumRetryAttempts, MaximumRecordAgeInSeconds, BisectBatchOnFunctionError=="'`true`, FunctionResponseTypes[0]=='"'ReportBatchItemFailures', ScalingConfig.MaximumConcurrency, join(',', SourceAccessConfigurations[].*[] || "'`[]`), ProvisionedPollerConfig.MinimumPollers, ProvisionedPollerConfig.MaximumPollers, ProvisionedPollerConfig.PollerGroupName, (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.SchemaRegistryURI, (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.EventRecordFormat, join('"',', (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.SchemaValidationConfigs[].Attribute || "'`[]`), join('"',', (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.AccessConfigs[].*[] || "'`[]`), length(FilterCriteria.Filters || `[]`), join('"',', FilterCriteria.Filters[].Pattern || "'`[]`)'
+    take_facts esm.mirror state id function enabled starting_position starting_timestamp 'consumption_mode = queue' batch_size 'batching_window in seconds' on_failure max_retries 'max_record_age in seconds' bisect_on_error report_batch_item_failures maximum_concurrency source_access provisioned.min_pollers provisioned.max_pollers provisioned.group schema_registry.uri schema_registry.format schema_registry.validate schema_registry.access 'filters in number' filters
+    compare 12
+    [[ -n $arn ]] || fail 'the cluster that the mapping is to read was not found'
+    create_mapping Enabled \
       --function-name=mirror \
       --event-source-arn="$arn" \
       --topics='["feed"]' \
@@ -716,7 +1016,10 @@ apply() {
   if step 13 'Create esm.work'; then
     region=us-east-1
     find_mapping jobs "EventSourceArn=='arn:aws:sqs:us-east-1:123456789012:jobs'"
-    create_mapping Enabled 'StartingPosition==`null` && BatchSize==`10`' \
+    wait_for_mapping "UUID, FunctionArn, State=='Enabled', StartingPosition, StartingPositionTimestamp, (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).ConsumptionMode=='Queue', BatchSize, MaximumBatchingWindowInSeconds, DestinationConfig.OnFailure.Destination, MaximumRetryAttempts, MaximumRecordAgeInSeconds, BisectBatchOnFunctionError=="'`true`, FunctionResponseTypes[0]=='"'ReportBatchItemFailures', ScalingConfig.MaximumConcurrency, join(',', SourceAccessConfigurations[].*[] || "'`[]`), ProvisionedPollerConfig.MinimumPollers, ProvisionedPollerConfig.MaximumPollers, ProvisionedPollerConfig.PollerGroupName, (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.SchemaRegistryURI, (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.EventRecordFormat, join('"',', (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.SchemaValidationConfigs[].Attribute || "'`[]`), join('"',', (AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig).SchemaRegistryConfig.AccessConfigs[].*[] || "'`[]`), length(FilterCriteria.Filters || `[]`), join('"',', FilterCriteria.Filters[].Pattern || "'`[]`)'
+    take_facts esm.work state id function enabled starting_position starting_timestamp 'consumption_mode = queue' batch_size 'batching_window in seconds' on_failure max_retries 'max_record_age in seconds' bisect_on_error report_batch_item_failures maximum_concurrency source_access provisioned.min_pollers provisioned.max_pollers provisioned.group schema_registry.uri schema_registry.format schema_registry.validate schema_registry.access 'filters in number' filters
+    compare 13
+    create_mapping Enabled \
       --function-name=jobs \
       --event-source-arn=arn:aws:sqs:us-east-1:123456789012:jobs \
       --provisioned-poller-config='{"MaximumPollers":200,"MinimumPollers":2}'

@@ -89,7 +89,7 @@ kafka() {
 }
 
 set -euo pipefail
-export TZ=UTC
+export TZ=UTC AWS_CLI_ERROR_FORMAT=legacy
 
 # Reads cluster.c.
 read_1() {

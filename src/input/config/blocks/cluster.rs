@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::setting::UpTo;
 use super::{Fields, Header};
 use crate::knowledge::capacity::resize;
+use crate::knowledge::capacity::services::msk::provisioned_figure;
 use crate::model::{
     BalanceBy, ClusterKind, ClusterSpec, External, Google, GoogleName, Locator, Msk, Rebalance, SelfManaged, Service,
 };
@@ -84,6 +85,11 @@ fn google(fields: &mut Fields) -> Option<Google> {
     })
 }
 
+/// So that an import of the same figure is no change.
+fn as_msk_reports_it(rate: Rate) -> Rate {
+    Rate::mb(provisioned_figure(rate))
+}
+
 fn msk(fields: &mut Fields) -> Option<Msk> {
     let instance_type = fields.required("instance_type");
     let brokers = fields.required("brokers");
@@ -91,7 +97,7 @@ fn msk(fields: &mut Fields) -> Option<Msk> {
         arn: cluster_arn(fields),
         region: fields.optional("region"),
         disk_per_broker: fields.optional("disk_per_broker"),
-        provisioned_throughput: positive_rate(fields, "provisioned_throughput"),
+        provisioned_throughput: positive_rate(fields, "provisioned_throughput").map(as_msk_reports_it),
         tiered_storage: fields.optional("tiered_storage"),
         kafka_version: fields.optional("kafka_version"),
         zones: fields.optional("zones"),

@@ -49,6 +49,32 @@ impl Metric {
         ["NumberOfMessagesSent", "SentMessageSize"].map(|metric| Self::new("AWS/SQS", metric, "QueueName", name))
     }
 
+    /// The series of every topic on every broker: those given, and those that `listed` names.
+    pub fn of_every_pair<'a>(
+        cluster: &str,
+        listed: &'a [Self],
+        brokers: impl Iterator<Item = &'a str>,
+        topics: impl Iterator<Item = &'a str>,
+    ) -> Vec<Self> {
+        let named =
+            |dimension: usize| listed.iter().filter_map(move |it| Some(it.dimensions.get(dimension)?.value.as_str()));
+        let brokers: BTreeSet<&str> = brokers.chain(named(1)).collect();
+        let mut metrics = Vec::new();
+        for topic in topics.chain(named(2)).collect::<BTreeSet<_>>() {
+            for broker in &brokers {
+                let values = KAFKA_DIMENSIONS.into_iter().zip([cluster, broker, topic]);
+                let dimensions: Vec<_> =
+                    values.map(|(name, value)| Dimension { name: name.to_owned(), value: value.to_owned() }).collect();
+                metrics.extend(KAFKA_METRICS.map(|metric| Self {
+                    namespace: "AWS/Kafka".to_owned(),
+                    metric_name: metric.to_owned(),
+                    dimensions: dimensions.clone(),
+                }));
+            }
+        }
+        metrics
+    }
+
     fn new(namespace: &str, metric: &str, dimension: &str, value: &str) -> Self {
         Self {
             namespace: namespace.to_owned(),
@@ -90,6 +116,11 @@ pub fn list_metrics(cluster: &str, region: Option<&str>) -> [Vec<String>; 3] {
         let words = ["list-metrics", "--namespace", "AWS/Kafka", "--metric-name", metric, "--dimensions", &dimensions];
         arguments(&words, region)
     })
+}
+
+/// A listing leaves out a series that has been silent for two weeks, though a longer window has its samples.
+pub fn listing_covers(window: Window) -> bool {
+    window.end.as_second() - window.start.as_second() <= 14 * 86_400
 }
 
 pub fn read_listing(listing: &[u8]) -> Result<Vec<Metric>, Diagnostic> {

@@ -5,12 +5,13 @@ use super::targets::Targets;
 use crate::input::usage::Export;
 use crate::input::usage::queries::Window;
 use crate::input::usage::queries::cloudwatch::{self, Metric, Wanted};
-use crate::model::{ClusterName, RegionalName};
+use crate::model::{ClusterName, Estate, RegionalName};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 
 /// Gives an export for each region.
 pub fn fetch(
+    estate: &Estate,
     targets: &Targets,
     window: Window,
     runner: Runner,
@@ -19,11 +20,18 @@ pub fn fetch(
     let mut wanted = Wanted::new();
     for (address, cluster) in targets.ours() {
         let ClusterName::Msk(cluster) = cluster else { continue };
-        let metrics = metrics_of_topics(address, cluster, runner)?;
+        let mut metrics = metrics_of_topics(address, cluster, runner)?;
         if metrics.is_empty() {
             let note =
                 Diagnostic::note(Code::ImportNote, format!("CloudWatch has no metrics for the topics of {address}"));
             notes.push(note.help("they need the monitoring level PER_TOPIC_PER_BROKER, or else --prometheus URL"));
+        }
+        if !cloudwatch::listing_covers(window) {
+            let brokers = estate.clusters.get(address).into_iter().flat_map(|recorded| &recorded.fleet.brokers);
+            let brokers: Vec<String> = brokers.map(|broker| broker.id.to_string()).collect();
+            let topics = estate.topics.values().filter(|topic| topic.spec.cluster == *address);
+            let topics = topics.filter_map(|topic| topic.spec.name.known());
+            metrics = Metric::of_every_pair(&cluster.name, &metrics, brokers.iter().map(String::as_str), topics);
         }
         wanted.entry(cluster.region.clone()).or_default().extend(metrics);
     }

@@ -52,7 +52,7 @@ impl Metrics<'_> {
             fetched.exports.push(from_prometheus(url, window, runner)?);
             targets.clusters.clear();
         }
-        fetched.exports.extend(aws::fetch(&targets, window, runner, &mut fetched.notes)?);
+        fetched.exports.extend(aws::fetch(estate, &targets, window, runner, &mut fetched.notes)?);
         fetched.exports.extend(google::fetch(&targets, window, runner, &mut fetched.notes)?);
         fetched.notes.extend(targets.note_on_unmanaged());
         Ok(fetched)

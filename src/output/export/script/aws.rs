@@ -23,6 +23,11 @@ pub fn check_account(writer: &mut Writer, arn: Option<Arn>) {
     }
 }
 
+/// The opening check that something which a step will need is there. `command` is as in `sqs get-queue-url`.
+pub fn check_exists(what: &str, command: &str) -> Command {
+    Command::new("check_exists").arg(printable(what)).args(command.split(' '))
+}
+
 /// A string in JMESPath.
 pub fn literal(text: impl Display) -> String {
     format!("'{}'", text.to_string().replace('\'', "\\'"))
@@ -31,6 +36,11 @@ pub fn literal(text: impl Display) -> String {
 /// A JMESPath condition that the list at `path` has these items, which are in order.
 pub fn has_exactly(path: &str, items: impl IntoIterator<Item = impl Display>) -> String {
     format!("sort({path} || `[]`)==[{}]", joined(items.into_iter().map(literal), ", "))
+}
+
+/// JMESPath for the strings at `path`, with commas between.
+pub fn listed(path: &str) -> String {
+    format!("join(',', {path} || `[]`)")
 }
 
 /// An object of the fields that have a value.

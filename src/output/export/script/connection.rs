@@ -3,7 +3,7 @@
 use super::aws::{self, literal};
 use super::writer::{Lines, Writer, when};
 use crate::engine::steps::{Life, Target};
-use crate::model::{Cluster, Locator, Msk, Service};
+use crate::model::{Locator, Msk, Service};
 use crate::output::export::reassignment::known_servers;
 use crate::output::export::shell::{Command, Word};
 
@@ -23,7 +23,7 @@ pub fn select_google(writer: &mut Writer, target: Target) -> Lines {
 pub fn select_msk(writer: &mut Writer, target: Target) -> Lines {
     let spec = &target.cluster.spec;
     let mut lines = Lines::default();
-    lines.add(aws::select_region(writer, aws_region(target.cluster).as_deref()));
+    lines.add(aws::select_region(writer, target.aws_region().as_deref()));
     if let Some(arn) = spec.service.arn() {
         lines.add(format!("arn={}", Word::from(arn).as_code()));
         return lines;
@@ -38,15 +38,8 @@ pub fn select_msk(writer: &mut Writer, target: Target) -> Lines {
     lines
 }
 
-pub fn aws_region(cluster: &Cluster) -> Option<String> {
-    match cluster.spec.locator() {
-        Locator::Msk { region, .. } => region,
-        Locator::Google(_) | Locator::Servers(_) => None,
-    }
-}
-
 /// A JMESPath condition on a described cluster, for the settings whose change takes a new cluster.
-pub fn fixed_settings_are(msk: &Msk) -> String {
+fn fixed_settings_are(msk: &Msk) -> String {
     let mut conditions = vec!["ClusterType=='PROVISIONED'".to_owned()];
     for (field, ids) in [("ClientSubnets", &msk.subnets), ("SecurityGroups", &msk.security_groups)] {
         if let Some(ids) = ids {

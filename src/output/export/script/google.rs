@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::connection::select_google;
-use super::kafka::shape_pattern;
+use super::look::Look;
 use super::writer::Writer;
+use crate::engine::steps::conditions::GoogleSetting;
 use crate::engine::steps::{Life, Target};
 use crate::model::{Data, Google, OtherSettings, Rebalance, Service, Text, TopicSpec};
 use crate::output::export::shell::{Command, Word};
@@ -47,15 +48,36 @@ fn gib(bytes: Bytes) -> String {
     format!("{}GiB", bytes.whole_gib())
 }
 
-/// Selects the cluster for the step. The opening checks make sure that it exists, unless the script creates or deletes it.
-fn select(writer: &mut Writer, target: Target) {
-    let select = select_google(writer, target);
-    let is_there_throughout = !target.is_created_by_script() && !matches!(target.life, Life::Ends { .. });
-    writer.check(format!(
-        "{select}\n{}",
-        if is_there_throughout { "need_google_cluster" } else { "read_google_cluster state" }
-    ));
-    writer.step.add(select);
+fn field(setting: GoogleSetting) -> &'static str {
+    match setting {
+        GoogleSetting::Vcpu => "capacityConfig.vcpuCount",
+        GoogleSetting::Memory => "capacityConfig.memoryBytes",
+        GoogleSetting::Disk => "brokerCapacityConfig.diskSizeGib",
+        GoogleSetting::Subnets => "gcpConfig.accessConfig.networkConfigs[].subnet",
+        GoogleSetting::Labels => "labels",
+        GoogleSetting::Rebalance => "rebalanceConfig.mode",
+        GoogleSetting::Key => "gcpConfig.kmsKey",
+        GoogleSetting::Address => "bootstrapAddress",
+    }
+}
+
+/// A cluster has no id, and the time of its creation serves as one.
+pub fn look_at_cluster(writer: &mut Writer, target: Target, settings: &[GoogleSetting]) -> Look {
+    let read = Command::new("read_google_cluster")
+        .arg(format!("state,createTime,{}", joined(settings.iter().copied().map(field), ",")));
+    Look {
+        select: select_google(writer, target),
+        wait: Some("wait_for_google"),
+        read: Look::reading(read, target.address, settings),
+    }
+}
+
+pub fn look_at_topic(writer: &mut Writer, on: Target, topic: &TopicSpec) -> Look {
+    let select = select_google(writer, on);
+    if !on.is_created_by_script() && !matches!(on.life, Life::Ends { .. }) {
+        writer.check(format!("{select}\nneed_google_cluster"));
+    }
+    Look { select, wait: None, read: Command::new("read_google_topic").arg(&topic.name).to_string() }
 }
 
 pub fn create_cluster(writer: &mut Writer, target: Target, settings: &Google, is_successor: bool) {
@@ -68,9 +90,7 @@ pub fn create_cluster(writer: &mut Writer, target: Target, settings: &Google, is
     };
     let key = settings.kms_key.as_ref().map(Text::to_string);
     let labels = settings.labels.shown();
-    let size_and_key = format!("{}/{}/{}", settings.vcpu, settings.memory.get(), key.as_deref().unwrap_or_default());
     let mut command = Command::new("create_google_cluster")
-        .arg(size_and_key)
         .flag("cpu", settings.vcpu)
         .flag("memory", memory(settings.memory))
         .optional("broker-disk", settings.disk_per_broker.map(gib))
@@ -87,7 +107,6 @@ pub fn create_cluster(writer: &mut Writer, target: Target, settings: &Google, is
     if is_successor {
         writer.require(Command::new("check_gcloud_knows").args(command.flag_names()));
     }
-    select(writer, target);
     writer.step.add(command.toggle("auto-rebalance", Some(target.cluster.spec.rebalance == Rebalance::Auto)));
 }
 
@@ -114,7 +133,6 @@ pub fn update_cluster(writer: &mut Writer, target: Target, attributes: &[&str]) 
     if is_resized || changes("rebalance") {
         command = command.toggle("auto-rebalance", Some(target.cluster.spec.rebalance == Rebalance::Auto));
     }
-    select(writer, target);
     writer.step.add(command);
 }
 
@@ -125,41 +143,31 @@ pub fn key_of_successor(target: Target) -> Option<String> {
     Some(settings.kms_key.as_ref().map(Text::to_string).unwrap_or_default())
 }
 
-pub fn delete_cluster(writer: &mut Writer, target: Target) {
-    select(writer, target);
-    writer.step.add(Command::new("delete_google_cluster").args(key_of_successor(target)));
+/// `gcloud managed-kafka topics VERB`
+pub fn on_topic(verb: &str, topic: &TopicSpec) -> Command {
+    Command::new(&format!("run in_google topics {verb}"))
+        .arg(Word::variable("cluster").then(format!("/topics/{}", topic.name)))
 }
 
-pub fn create_topic(writer: &mut Writer, on: Target, topic: &TopicSpec) {
+pub fn create_topic(writer: &mut Writer, topic: &TopicSpec) {
     let configs = topic.configs.shown();
-    select(writer, on);
-    let command = Command::new("create_google_topic")
-        .arg(&topic.name)
-        .arg(topic.partitions.unwrap_or(1))
-        .arg(topic.replication_factor.unwrap_or(TopicSpec::DEFAULT_REPLICATION_FACTOR));
-    writer.step.add(command.optional("configs", (!configs.is_empty()).then(|| dictionary(&configs))));
+    let command = on_topic("create", topic)
+        .flag("partitions", topic.partitions.unwrap_or(1))
+        .flag("replication-factor", topic.replication_factor.unwrap_or(TopicSpec::DEFAULT_REPLICATION_FACTOR))
+        .optional("configs", (!configs.is_empty()).then(|| dictionary(&configs)));
+    writer.step.add(format!("[[ -n $facts ]] || {command}"));
 }
 
-pub fn add_partitions(writer: &mut Writer, on: Target, topic: &TopicSpec) {
-    select(writer, on);
-    writer.step.add(Command::new("add_google_partitions").arg(&topic.name).args(topic.partitions));
+pub fn add_partitions(writer: &mut Writer, topic: &TopicSpec) {
+    writer.step.add(format!(
+        "[[ $standing == after ]] || {}",
+        on_topic("update", topic).optional("partitions", topic.partitions)
+    ));
 }
 
 /// `gcloud` merges these into the topic's configs.
-pub fn set_configs(writer: &mut Writer, on: Target, topic: &TopicSpec, configs: &BTreeMap<String, String>) {
-    if configs.is_empty() {
-        return;
+pub fn set_configs(writer: &mut Writer, topic: &TopicSpec, configs: &BTreeMap<String, String>) {
+    if !configs.is_empty() {
+        writer.step.add(on_topic("update", topic).flag("configs", dictionary(configs)));
     }
-    select(writer, on);
-    let resource = Word::variable("cluster").then(format!("/topics/{}", topic.name));
-    writer.step.add(Command::new("run in_google topics update").arg(resource).flag("configs", dictionary(configs)));
-}
-
-pub fn delete_topic(writer: &mut Writer, on: Target, topic: &TopicSpec, successor: Option<&TopicSpec>) {
-    let call =
-        |function| Command::new(function).arg(&topic.name).arg(shape_pattern(topic)).args(successor.map(shape_pattern));
-    select(writer, on);
-    let select = select_google(writer, on);
-    writer.check(format!("{select}\n{} || true", call("is_old_google_topic")));
-    writer.step.add(call("delete_google_topic"));
 }

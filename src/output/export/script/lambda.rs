@@ -1,24 +1,30 @@
-//! `aws lambda`, for event source mappings: finding one, and creating, updating or deleting it.
+//! `aws lambda`, for event source mappings: looking at one, and creating, updating or deleting it.
 
 use serde_json::json;
 
 use super::aws::{self, Request, literal};
-use super::connection::{aws_region, select_google, select_msk};
+use super::connection::{select_google, select_msk};
 use super::google::key_of_successor;
-use super::mapping_settings::{fixed_settings_are, with_changed_settings, with_fixed_settings, with_schema_registry};
-use super::writer::{Lines, Writer, printable, when};
-use crate::engine::steps::{Life, Target};
-use crate::model::{Arn, Esm, EsmSpec, Function, Locator, OtherSettings, Service, Source, SourceAccess};
+use super::look::Look;
+use super::mapping_settings::{SERVERS, query, with_changed_settings, with_fixed_settings, with_schema_registry};
+use super::writer::{Lines, Writer, printable};
+use crate::engine::plan::StepKind;
+use crate::engine::steps::conditions::{self, EsmSetting, inherits_filters};
+use crate::engine::steps::{Step, Target};
+use crate::model::{
+    Arn, ENCRYPTED_FILTERS, Esm, EsmSpec, Function, Locator, OtherSettings, Service, Source, SourceAccess, Text,
+};
 use crate::output::export::shell::{Command, Word};
 use crate::vocabulary::phrases::joined;
 
-const SERVERS: &str = "SelfManagedEventSource.Endpoints.KAFKA_BOOTSTRAP_SERVERS";
 /// The imported settings that `create-event-source-mapping` takes as they are.
-const KEPT: [&str; 4] = ["KMSKeyArn", "LoggingConfig", "MetricsConfig", "Tags"];
+const KEPT: [&str; 3] = ["KMSKeyArn", "LoggingConfig", "MetricsConfig"];
+/// Those that only the live mapping has in full.
+const INHERITED: [&str; 2] = ["Tags", ENCRYPTED_FILTERS];
 
 /// The imported settings that a new mapping can't be given.
 pub fn unkeepable(settings: &OtherSettings) -> Vec<&String> {
-    settings.keys().filter(|name| !KEPT.contains(&name.as_str())).collect()
+    settings.keys().filter(|name| !KEPT.contains(&name.as_str()) && !INHERITED.contains(&name.as_str())).collect()
 }
 
 /// What a mapping reads, as the script knows it.
@@ -48,7 +54,7 @@ impl<'a> Mapping<'a> {
         let mut region = spec.function.arn().map(|arn| arn.region.to_owned());
         let reads = match (&spec.source, on) {
             (Source::Kafka(_), Some(on)) => {
-                region = region.or(aws_region(on.cluster));
+                region = region.or(on.aws_region());
                 select_cluster(writer, on, &mut select_source)
             }
             (Source::Kafka(_), None) => Reads::Servers(Vec::new()),
@@ -100,16 +106,6 @@ impl<'a> Mapping<'a> {
         lines.add(format!("{}\nuuid={}", self.select_region, Word::from(uuid).as_code()));
         Some(lines)
     }
-
-    /// The settings that no update changes, with its servers where those are written.
-    fn has_fixed_settings(&self) -> String {
-        match &self.reads {
-            Reads::Servers(servers) => {
-                format!("{} && {}", fixed_settings_are(self.spec), aws::has_exactly(SERVERS, servers))
-            }
-            _ => fixed_settings_are(self.spec),
-        }
-    }
 }
 
 fn select_cluster(writer: &mut Writer, on: Target, lines: &mut Lines) -> Reads {
@@ -142,42 +138,110 @@ fn state_of(spec: &EsmSpec) -> &'static str {
     if spec.enabled { "Enabled" } else { "Disabled" }
 }
 
-pub fn create(writer: &mut Writer, on: Option<Target>, esm: &Esm, is_successor: bool) {
+/// Sets `$uuid`: from the state if that has it, and else by the mapping's function and source.
+pub fn look(writer: &mut Writer, step: &Step, subject: conditions::Mapping, settings: &[EsmSetting]) -> Look {
+    let spec = &subject.esm.spec;
+    let mapping = Mapping::new(writer, subject.on, spec);
+    let recorded = if step.kind() == StepKind::CreateEsm { None } else { mapping.select_recorded() };
+    let select = recorded.unwrap_or_else(|| {
+        let mut lines = mapping.select();
+        lines.add(mapping.find(subject.earlier_function.unwrap_or(&spec.function), mapping.has_source()));
+        if subject.earlier_function.is_some() {
+            // An earlier run may have changed its function already.
+            lines.add(format!("[[ -n $uuid ]] || {}", mapping.find(&spec.function, mapping.has_source())));
+        }
+        if step.deletes() {
+            // Once a Google cluster has been replaced, its address leads to the successor, and to the successor's mapping.
+            if let Some((on, key)) = subject.on.and_then(|on| Some((on, key_of_successor(on)?))) {
+                lines.add(select_google(writer, on));
+                lines.add(format!("{} || uuid=", Command::new("is_old_google_cluster").arg(key)));
+            }
+            lines.add(Command::new("need_mapping").arg(writer.step_number()).arg(printable(step.address.as_str())));
+        }
+        lines
+    });
+    let read =
+        Command::new("wait_for_mapping").arg(format!("UUID, {}", joined(settings.iter().copied().map(query), ", ")));
+    Look { select, wait: None, read: Look::reading(read, step.address, settings) }
+}
+
+/// Keeps what only the mapping at `$uuid` has for the step that makes its `successor`.
+pub fn bequeath(heir: usize, esm: &Esm, successor: &Esm) -> Lines {
+    let mut lines = Lines::default();
+    lines.add("read_mapping EventSourceMappingArn");
+    lines.add(format!("bequeath {heir} tags lambda list-tags \"--resource=$answer\" --query=Tags"));
+    let describe = "lambda get-event-source-mapping \"--uuid=$uuid\"";
+    // A key serves one region only.
+    if esm.spec.function.arn().zip(successor.spec.function.arn()).is_none_or(|(old, new)| old.region == new.region) {
+        lines.add(format!("bequeath {heir} kms-key-arn {describe} --query=KMSKeyArn"));
+    }
+    if inherits_filters(esm, successor) {
+        lines.add("read_mapping FilterCriteriaError.Message");
+        lines.add(
+            r#"[[ $answer == None ]] || fail "Lambda can't decrypt the filters that the successor needs: $answer""#,
+        );
+        lines.add(format!("bequeath {heir} filter-criteria {describe} --query=FilterCriteria"));
+    }
+    lines
+}
+
+/// The opening checks of what a mapping names, since Lambda refuses it without those.
+fn check_what_it_needs(writer: &mut Writer, mapping: &Mapping) {
+    let spec = mapping.spec;
+    let function = aws::check_exists(&format!("the function {}", spec.function.0), "lambda get-function-configuration");
+    let mut checks = vec![function.flag("function-name", &spec.function.0)];
+    let registry = spec.schema_registry.iter().flat_map(|registry| registry.access.iter().flatten());
+    let secrets = spec.source_access.iter().chain(registry).filter_map(|access| access.uri.as_ref());
+    let source = spec.source.name();
+    let named = secrets.chain(&spec.on_failure).chain([&source]).filter_map(Text::known);
+    for (text, arn) in named.filter_map(|text| Some((text, Arn::parse(text)?))) {
+        checks.extend(match arn.service {
+            "secretsmanager" => Some(aws::check_exists(text, "secretsmanager describe-secret").flag("secret-id", text)),
+            "sns" => Some(aws::check_exists(text, "sns get-topic-attributes").flag("topic-arn", text)),
+            "sqs" => {
+                let check = aws::check_exists(text, "sqs get-queue-url").flag("queue-name", arn.resource);
+                Some(check.flag("queue-owner-aws-account-id", arn.account))
+            }
+            _ => None,
+        });
+    }
+    for check in checks {
+        writer.check(format!("{}\n{check}", mapping.select_region));
+    }
+}
+
+pub fn create(writer: &mut Writer, on: Option<Target>, esm: &Esm, predecessor: Option<&Esm>) {
     let spec = &esm.spec;
     let mapping = Mapping::new(writer, on, spec);
-    let is_as_planned = format!("{} && BatchSize==`{}`", mapping.has_fixed_settings(), spec.batch_size);
-    let command = Command::new("create_mapping").arg(state_of(spec)).arg(is_as_planned);
+    let command = Command::new("create_mapping").arg(state_of(spec));
     let mut request = with_source(Request::new(command).with("FunctionName", json!(spec.function)), &mapping);
     let is_on_msk = matches!(mapping.reads, Reads::Msk);
     request = with_fixed_settings(request, spec, is_on_msk);
     let defaults = EsmSpec::new(spec.function.clone(), spec.source.clone());
-    request = with_changed_settings(request, &EsmSpec { consumption_mode: spec.consumption_mode, ..defaults }, spec);
+    // What it inherits is read from its predecessor, and added when the script runs.
+    let filters =
+        if predecessor.is_some_and(|old| inherits_filters(old, esm)) { spec.filters.clone() } else { Vec::new() };
+    request =
+        with_changed_settings(request, &EsmSpec { consumption_mode: spec.consumption_mode, filters, ..defaults }, spec);
     for name in KEPT {
         request = request.with_some(name, esm.other_settings.get(name).cloned());
     }
     request.require_secrets(writer);
     writer.require(request.check_tool_knows("lambda create-event-source-mapping"));
-    if is_successor {
-        writer.check(format!(
-            "{}\n{}",
-            mapping.select_region,
-            Command::new("check_function_exists").arg(&spec.function.0)
-        ));
-    }
+    check_what_it_needs(writer, &mapping);
 
-    let mut select = mapping.select();
-    match mapping.reads {
-        Reads::Msk => select.add("[[ -n $arn ]] || fail 'the cluster that the mapping is to read was not found'"),
-        Reads::Google { .. } => {
-            select.add("[[ -n $host ]] || fail 'the cluster that the mapping is to read was not found'")
+    let found_cluster = match mapping.reads {
+        Reads::Msk => Some("$arn"),
+        Reads::Google { .. } => Some("$host"),
+        Reads::Queue(_) | Reads::Servers(_) => None,
+    };
+    if let Some(variable) = found_cluster {
+        let check = format!("[[ -n {variable} ]] || fail 'the cluster that the mapping is to read was not found'");
+        if !on.is_some_and(Target::is_created_by_script) {
+            writer.check(format!("{}\n{check}", mapping.select()));
         }
-        Reads::Queue(_) | Reads::Servers(_) => {}
+        writer.step.add(check);
     }
-    if !on.is_some_and(Target::is_created_by_script) {
-        writer.check(&select);
-    }
-    writer.step.add(select);
-    writer.step.add(mapping.find(&spec.function, mapping.has_source()));
     writer.step.add(request.command);
 }
 
@@ -202,67 +266,15 @@ fn with_source(request: Request, mapping: &Mapping) -> Request {
 
 pub fn update(writer: &mut Writer, on: Option<Target>, before: &EsmSpec, after: &EsmSpec) {
     let mapping = Mapping::new(writer, on, after);
-    let select = mapping.select_recorded().unwrap_or_else(|| {
-        let mut lines = mapping.select();
-        lines.add(mapping.find(&before.function, mapping.has_source()));
-        if before.function != after.function {
-            // An earlier run may have changed its function already.
-            lines.add(format!("[[ -n $uuid ]] || {}", mapping.find(&after.function, mapping.has_source())));
-        }
-        lines
-    });
     let state = if before.enabled == after.enabled { "-" } else { state_of(after) };
     let mut request = with_changed_settings(Request::new(Command::new("update_mapping").arg(state)), before, after);
     if before.function != after.function {
         request = request.with("FunctionName", json!(after.function));
+        check_what_it_needs(writer, &mapping);
     }
     if before.schema_registry != after.schema_registry {
         request = with_schema_registry(request, after, matches!(mapping.reads, Reads::Msk));
     }
     request.require_secrets(writer);
-    let what = format!("the mapping from {} to {}", after.source.name(), before.function.name());
-    writer.check(format!("{select}\n{}", Command::new("need_mapping").arg(printable(&what))));
-    writer.step.add(select);
     writer.step.add(request.command);
-}
-
-pub fn delete(writer: &mut Writer, on: Option<Target>, spec: &EsmSpec, successor: Option<(&EsmSpec, Option<Target>)>) {
-    aws::check_account(writer, spec.function.arn());
-    let mapping = Mapping::new(writer, on.map(Target::as_it_was), spec);
-    if let Some(select) = mapping.select_recorded() {
-        writer.step.add(select);
-        writer.step.add("delete_mapping");
-        return;
-    }
-    let mut condition = mapping.has_source();
-    if let Some((new, new_on)) = successor {
-        let is_successor = Mapping::new(writer, new_on, new).has_fixed_settings();
-        if is_successor != mapping.has_fixed_settings()
-            && has_same_cluster(on, new_on)
-            && spec.source.name() == new.source.name()
-        {
-            condition = condition.then(format!(" && !({is_successor})"));
-        }
-    }
-    let mut lines = mapping.select();
-    lines.add(mapping.find(&spec.function, condition));
-    writer.check(&lines);
-    lines.add("delete_mapping");
-    // Once a Google cluster has been replaced, its address leads to the successor, and so to the successor's mapping.
-    match on.and_then(|on| Some((on, key_of_successor(on)?))) {
-        Some((on, key)) => {
-            let select = select_google(writer, on);
-            writer.step.add(select);
-            writer.step.add(when(Command::new("is_old_google_cluster").arg(key), &lines));
-        }
-        None => writer.step.add(lines),
-    }
-}
-
-/// Only then can a look for the old mapping find the new one. A self-managed cluster may keep some of its servers.
-fn has_same_cluster(old: Option<Target>, new: Option<Target>) -> bool {
-    match old.zip(new) {
-        Some((old, new)) => old.address == new.address && !matches!(old.life, Life::Ends { .. }),
-        None => old.is_none() && new.is_none(),
-    }
 }

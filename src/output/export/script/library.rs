@@ -2,9 +2,11 @@
 
 use std::collections::HashSet;
 
-const FILES: [&str; 5] = [
+const FILES: [&str; 7] = [
     include_str!("library/common.sh"),
+    include_str!("library/conditions.sh"),
     include_str!("library/kafka.sh"),
+    include_str!("library/throttles.sh"),
     include_str!("library/moves.sh"),
     include_str!("library/aws.sh"),
     include_str!("library/google.sh"),

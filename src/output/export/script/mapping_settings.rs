@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use super::aws::{Request, literal, object};
+use super::aws::{Request, listed, object};
+use crate::engine::steps::conditions::EsmSetting;
 use crate::model::{ConsumptionMode, Data, EsmSpec, SchemaRegistry, SourceAccess};
 use crate::vocabulary::units::Duration;
 
+pub const SERVERS: &str = "SelfManagedEventSource.Endpoints.KAFKA_BOOTSTRAP_SERVERS";
 /// Lambda takes it for "no limit".
 const UNSET: i64 = -1;
 
@@ -28,22 +30,38 @@ pub fn with_fixed_settings(request: Request, spec: &EsmSpec, is_on_msk: bool) ->
         .with_some(kafka_config_field(is_on_msk), Some(config).filter(|config| *config != json!({})))
 }
 
-/// A JMESPath condition that a listed mapping has the settings of `spec` that no update changes.
-pub fn fixed_settings_are(spec: &EsmSpec) -> String {
+/// JMESPath for the setting, in the form in which the conditions have it.
+pub fn query(setting: EsmSetting) -> String {
     const CONFIG: &str = "(AmazonManagedKafkaEventSourceConfig || SelfManagedKafkaEventSourceConfig)";
-    let position = spec.starting_position.map_or("`null`".to_owned(), literal);
-    let mut conditions = vec![format!("StartingPosition=={position}")];
-    if let Some(moment) = spec.starting_timestamp {
-        let to_the_second: String = moment.to_string().chars().take("2026-01-01T00:00:00".len()).collect();
-        conditions.push(format!("starts_with(to_string(StartingPositionTimestamp), {})", literal(to_the_second)));
+    let of_registry = |field: &str| format!("{CONFIG}.SchemaRegistryConfig.{field}");
+    match setting {
+        EsmSetting::Uuid => "UUID".into(),
+        EsmSetting::Function => "FunctionArn".into(),
+        EsmSetting::Enabled => "State=='Enabled'".into(),
+        EsmSetting::StartingPosition => "StartingPosition".into(),
+        EsmSetting::StartingTimestamp => "StartingPositionTimestamp".into(),
+        EsmSetting::ConsumerGroup => format!("{CONFIG}.ConsumerGroupId"),
+        EsmSetting::IsQueueMode => format!("{CONFIG}.ConsumptionMode=='Queue'"),
+        EsmSetting::Servers => listed(SERVERS),
+        EsmSetting::BatchSize => "BatchSize".into(),
+        EsmSetting::BatchingWindow => "MaximumBatchingWindowInSeconds".into(),
+        EsmSetting::OnFailure => "DestinationConfig.OnFailure.Destination".into(),
+        EsmSetting::MaxRetries => "MaximumRetryAttempts".into(),
+        EsmSetting::MaxRecordAge => "MaximumRecordAgeInSeconds".into(),
+        EsmSetting::BisectOnError => "BisectBatchOnFunctionError==`true`".into(),
+        EsmSetting::ReportsItemFailures => "FunctionResponseTypes[0]=='ReportBatchItemFailures'".into(),
+        EsmSetting::MaximumConcurrency => "ScalingConfig.MaximumConcurrency".into(),
+        EsmSetting::SourceAccess => listed("SourceAccessConfigurations[].*[]"),
+        EsmSetting::MinPollers => "ProvisionedPollerConfig.MinimumPollers".into(),
+        EsmSetting::MaxPollers => "ProvisionedPollerConfig.MaximumPollers".into(),
+        EsmSetting::PollerGroup => "ProvisionedPollerConfig.PollerGroupName".into(),
+        EsmSetting::RegistryUri => of_registry("SchemaRegistryURI"),
+        EsmSetting::RegistryFormat => of_registry("EventRecordFormat"),
+        EsmSetting::RegistryValidate => listed(&of_registry("SchemaValidationConfigs[].Attribute")),
+        EsmSetting::RegistryAccess => listed(&of_registry("AccessConfigs[].*[]")),
+        EsmSetting::FilterCount => "length(FilterCriteria.Filters || `[]`)".into(),
+        EsmSetting::Filters => listed("FilterCriteria.Filters[].Pattern"),
     }
-    if let Some(group) = &spec.consumer_group {
-        conditions.push(format!("{CONFIG}.ConsumerGroupId=={}", literal(group)));
-    }
-    if spec.consumption_mode == ConsumptionMode::Queue {
-        conditions.push(format!("{CONFIG}.ConsumptionMode=='Queue'"));
-    }
-    conditions.join(" && ")
 }
 
 /// Lambda replaces a registry whole, so all of it is sent.

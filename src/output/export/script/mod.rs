@@ -1,26 +1,33 @@
 //! `apply.sh`: the plan's steps as bash.
 //!
-//! The logic is in the bash functions under `library`, each of which looks, acts and looks again, so that it is safe
-//! to repeat. The files here only write the calls: one file for each tool.
+//! Each step's conditions become rows of one table, and checks that run at the opening and again before the step. The
+//! bash functions under `library` compare, act and wait. The files here only write the calls: one file for each tool.
 
 mod aws;
+mod comparison;
 mod connection;
 mod google;
 mod kafka;
 mod lambda;
 mod library;
+mod look;
 mod mapping_settings;
 mod msk;
+mod obstacles;
 mod opening;
+mod succession;
 mod writer;
 
 use self::opening::KafkaChecks;
+use self::succession::Succession;
 use self::writer::Writer;
 use super::reassignment::Reassignment;
+use super::shell::Command;
 use crate::engine::plan::Planned;
-use crate::engine::steps::{ManualWork, Operation, Step, Target};
-use crate::model::{Locator, Service};
-use crate::vocabulary::diagnostic::{Code, Diagnostic, Severity};
+use crate::engine::steps::conditions::Conditions;
+use crate::engine::steps::{Operation, Step};
+use crate::model::Service;
+use crate::vocabulary::diagnostic::Diagnostic;
 use crate::vocabulary::phrases::joined;
 
 /// `None` if there is nothing for a script to do.
@@ -29,7 +36,7 @@ pub fn text(
     steps: &[Step],
     reassignments: &[Reassignment],
 ) -> Result<Option<String>, Vec<Diagnostic>> {
-    let obstacles = obstacles(planned, steps);
+    let obstacles = obstacles::obstacles(planned, steps);
     if !obstacles.is_empty() {
         return Err(obstacles);
     }
@@ -37,122 +44,89 @@ pub fn text(
         return Ok(None);
     }
     let mut writer = Writer::new(planned, steps.len());
-    let mut checks = KafkaChecks::new(reassignments);
+    let mut checks = KafkaChecks::new(steps, reassignments);
+    let succession = Succession::new(steps);
     for step in steps {
         writer.begin_step(step);
-        write_step(&mut writer, &mut checks, step);
+        aws::check_account(&mut writer, step.deletes_in());
+        let Conditions { values, needs } = step.operation.conditions();
+        let may_delete =
+            values.and_then(|values| comparison::write(&mut writer, &mut checks, &succession, step, values));
+        for (on, need) in needs {
+            checks.add(&mut writer, on, need);
+        }
+        let act = |writer: &mut Writer| act(writer, &checks, &succession, step);
+        match may_delete {
+            Some(condition) => writer.only_if(condition, act),
+            None => act(&mut writer),
+        }
         writer.end_step(step);
     }
     checks.write(&mut writer);
     Ok(Some(writer.finish(steps, reassignments.iter().flat_map(Reassignment::files))))
 }
 
-/// Why no script can carry the plan out.
-fn obstacles(planned: &Planned, steps: &[Step]) -> Vec<Diagnostic> {
-    // Its commands would name the resource that it has just deleted.
-    let stale_ids = planned.plan.diagnostics.iter().filter(|finding| finding.code == Code::StaleId);
-    let mut obstacles: Vec<Diagnostic> =
-        stale_ids.map(|stale| Diagnostic { severity: Severity::Error, allowed: false, ..stale.clone() }).collect();
-    if let Some(step) = steps.iter().find(|step| step.lacks_a_value) {
-        let message = "the plan has values that Terraform doesn't give, so no script can carry it out";
-        let error = Diagnostic::error(Code::InvalidInput, message).about(step.address);
-        obstacles.push(error.help("let Terraform apply its own plan"));
-    }
-    obstacles.extend(steps.iter().filter_map(settings_that_would_be_lost));
-    obstacles.extend(steps.iter().filter_map(upgrade_to_express));
-    obstacles
-}
-
-fn upgrade_to_express(step: &Step) -> Option<Diagnostic> {
-    if !matches!(step.operation, Operation::Manual(ManualWork::UpgradeToExpress)) {
-        return None;
-    }
-    let message = "going from Standard to Express brokers is a staged upgrade in place, which no script carries out";
-    let help = "run that upgrade in MSK yourself, then `brokerplan refresh`, and export the rest of the plan again";
-    Some(Diagnostic::error(Code::UnsupportedChange, message).about(step.address).help(help))
-}
-
-fn settings_that_would_be_lost(step: &Step) -> Option<Diagnostic> {
-    let lost = match &step.operation {
-        Operation::CreateCluster { target, replaces: Some(old) } => {
-            let Some(settings) = &old.imported.other_settings else { return msk::never_described(step.address, old) };
-            match &target.cluster.spec.service {
-                _ if old.spec.kind() != target.cluster.spec.kind() => settings.keys().collect(),
-                Service::Msk(new) => msk::unkeepable(settings, old, new),
-                Service::Google(_) => google::unkeepable(settings),
-                Service::SelfManaged(_) | Service::External(_) => Vec::new(),
-            }
-        }
-        Operation::CreateEsm { esm, .. } => lambda::unkeepable(&esm.other_settings),
-        _ => Vec::new(),
-    };
-    if lost.is_empty() {
-        return None;
-    }
-    let message = format!("its replacement would lose these imported settings: {}", joined(lost, ", "));
-    let help = "make the new resource yourself and import it; or remove those settings, and import again";
-    Some(Diagnostic::error(Code::UnsupportedChange, message).about(step.address).help(help))
-}
-
-fn is_on_google(target: Target) -> bool {
-    matches!(target.cluster.spec.locator(), Locator::Google(_))
-}
-
+/// The commands that make the change, on the resource that the step has just looked at.
+///
 /// Google's topics go through `gcloud`, except where only Kafka's tools can do it: placing partitions, and removing one
 /// config of several.
-fn write_step<'a>(writer: &mut Writer, checks: &mut KafkaChecks<'a>, step: &'a Step) {
+fn act(writer: &mut Writer, checks: &KafkaChecks, succession: &Succession, step: &Step) {
+    let number = writer.step_number();
+    if succession.predecessor_of(number).is_some() {
+        writer.step.add("note_if_nothing_is_bequeathed");
+    }
     match step.operation {
-        Operation::CreateCluster { target, replaces } => match &target.cluster.spec.service {
-            Service::Google(settings) => google::create_cluster(writer, target, settings, replaces.is_some()),
-            Service::Msk(settings) => msk::create_cluster(writer, target, settings, replaces.is_some()),
-            Service::SelfManaged(_) | Service::External(_) => {}
-        },
-        Operation::UpdateGoogle { target, ref attributes } => google::update_cluster(writer, target, attributes),
-        Operation::UpdateMsk { target, update } => msk::update_cluster(writer, target, update),
-        Operation::DeleteCluster { target } if is_on_google(target) => google::delete_cluster(writer, target),
-        Operation::DeleteCluster { target } => msk::delete_cluster(writer, target),
-        Operation::CreateTopic { on, topic, is_placed: false, .. } if is_on_google(on) => {
-            google::create_topic(writer, on, &topic.spec);
-        }
-        Operation::CreateTopic { on, topic, is_placed, takes_a_freed_name } => {
-            if !takes_a_freed_name {
-                checks.expect_new(on, &topic.spec);
+        Operation::CreateCluster { target, replaces } => {
+            let is_successor = replaces.is_some() || succession.blocker_of(number).is_some();
+            match &target.cluster.spec.service {
+                Service::Google(settings) => google::create_cluster(writer, target, settings, is_successor),
+                Service::Msk(settings) => msk::create_cluster(writer, target, settings, is_successor),
+                Service::SelfManaged(_) | Service::External(_) => {}
             }
-            kafka::create_topic(writer, checks, on, topic, is_placed);
         }
-        Operation::AddPartitions { on, topic, is_placed: false, .. } if is_on_google(on) => {
-            google::add_partitions(writer, on, &topic.spec);
+        Operation::UpdateGoogle { target, ref attributes } => google::update_cluster(writer, target, attributes),
+        Operation::UpdateMsk { update, .. } => msk::update_cluster(writer, update),
+        Operation::DeleteCluster { target } if target.is_on_google() => writer.step.add("delete_google_cluster"),
+        Operation::DeleteCluster { .. } => writer.step.add("delete_msk_cluster"),
+        Operation::CreateTopic { on, topic, is_placed: false } if on.is_on_google() => {
+            google::create_topic(writer, &topic.spec);
+        }
+        Operation::CreateTopic { on, topic, is_placed } => {
+            kafka::begin_on_google(writer, on, &topic.spec);
+            kafka::create_topic(writer, topic, is_placed);
+        }
+        Operation::AddPartitions { on, topic, is_placed: false, .. } if on.is_on_google() => {
+            google::add_partitions(writer, &topic.spec);
         }
         Operation::AddPartitions { on, topic, existing, is_placed } => {
-            checks.expect_existing(on, &topic.spec);
-            kafka::add_partitions(writer, checks, on, topic, existing, is_placed);
+            kafka::begin_on_google(writer, on, &topic.spec);
+            kafka::add_partitions(writer, topic, existing, is_placed);
         }
-        Operation::SetConfigs { on, topic, ref changes, .. } if is_on_google(on) => {
-            google::set_configs(writer, on, &topic.spec, &changes.set);
-            kafka::remove_configs(writer, on, &topic.spec, &changes.removed);
+        Operation::SetConfigs { edit, ref changes, .. } if edit.on.is_on_google() => {
+            google::set_configs(writer, &edit.new.spec, &changes.set);
+            kafka::remove_configs(writer, edit.on, &edit.new.spec, &changes.removed);
         }
-        Operation::SetConfigs { on, topic, ref changes, raises_min_isr } => {
-            checks.expect_existing(on, &topic.spec);
-            kafka::set_configs(writer, on, &topic.spec, changes, raises_min_isr);
+        Operation::SetConfigs { edit, ref changes, .. } => kafka::set_configs(writer, &edit.new.spec, changes),
+        Operation::LowerMinIsr { edit, to } => {
+            if let Some(reassignment) = checks.reassignment(edit.on) {
+                kafka::lower_min_isr(writer, reassignment, &edit.new.spec, to);
+            }
         }
-        Operation::LowerMinIsr { on, topic, to } => kafka::lower_min_isr(writer, checks, on, &topic.spec, to),
-        Operation::DeleteTopic { on, topic, successor } if is_on_google(on) => {
-            google::delete_topic(writer, on, &topic.spec, successor.map(|new| &new.spec));
+        Operation::DeleteTopic { on, topic, .. } if on.is_on_google() => {
+            writer.step.add(google::on_topic("delete", &topic.spec));
         }
-        Operation::DeleteTopic { on, topic, successor } => kafka::delete_topic(writer, checks, on, topic, successor),
-        Operation::Reassign { on, .. } => kafka::reassign(writer, checks, on),
-        Operation::ConfirmEmpty { on, ref brokers } => kafka::confirm_empty(writer, checks, on, brokers),
-        Operation::CreateEsm { on, esm, is_successor } => lambda::create(writer, on, esm, is_successor),
+        Operation::DeleteTopic { topic, .. } => writer.step.add(Command::new("delete_topic").arg(&topic.spec.name)),
+        Operation::Reassign { on, .. } => {
+            if let Some(reassignment) = checks.reassignment(on) {
+                kafka::reassign(writer, reassignment);
+            }
+        }
+        Operation::ConfirmEmpty { ref brokers, .. } => {
+            writer.step.add(Command::new("confirm_brokers_are_empty").arg(joined(brokers, ",")));
+        }
+        Operation::CreateEsm { on, esm, replaces } => lambda::create(writer, on, esm, replaces),
         Operation::UpdateEsm { on, before, after } => lambda::update(writer, on, &before.spec, &after.spec),
-        Operation::DeleteEsm { on, esm, successor } => {
-            lambda::delete(writer, on, &esm.spec, successor.map(|(new, on)| (&new.spec, on)));
-        }
-        Operation::Manual(ManualWork::StartBrokers { on, ref brokers }) => {
-            checks.expect_up(on, brokers.iter().copied())
-        }
-        Operation::Manual(ManualWork::StopBrokers | ManualWork::UpgradeToExpress | ManualWork::UnmadeChange) => {}
-    }
-    if let Operation::SetConfigs { on, topic, ref changes, .. } = step.operation {
-        checks.note_changed_configs(on, &topic.spec, changes, step);
+        Operation::DeleteEsm { .. } => writer.step.add("delete_mapping"),
+        Operation::Manual(_) => {}
     }
 }

@@ -3,34 +3,39 @@
 use serde_json::json;
 
 use super::aws::{self, Request, literal, object};
-use super::connection::{aws_region, fixed_settings_are, select_msk};
-use super::writer::{Lines, Writer, printable};
+use super::connection::select_msk;
+use super::look::Look;
+use super::writer::{Lines, Writer};
+use crate::engine::steps::conditions::MskSetting;
 use crate::engine::steps::{MskUpdate, Target};
-use crate::model::{Arn, Cluster, Data, Msk, OtherSettings, Rebalance, Service};
+use crate::knowledge::capacity::services::msk::provisioned_figure;
+use crate::model::{Cluster, Data, Msk, OtherSettings, Rebalance, Service};
 use crate::output::export::shell::{Command, Word};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::phrases::joined;
 use crate::vocabulary::units::Rate;
 
 const NODES: &str = "Provisioned.BrokerNodeGroupInfo";
 const VOLUME: &str = "Provisioned.BrokerNodeGroupInfo.StorageInfo.EbsStorageInfo";
 
 /// The imported settings that `create-cluster` takes as they are.
-const KEPT: [&str; 7] = [
+const KEPT: [&str; 6] = [
     "ClientAuthentication",
     "ConfigurationInfo",
     "EncryptionInfo",
     "EnhancedMonitoring",
     "LoggingInfo",
     "OpenMonitoring",
-    "Tags",
 ];
+/// They are recorded as digests, so the script reads them from the live cluster.
+const TAGS: &str = "Tags";
 /// Those that it takes inside `BrokerNodeGroupInfo`.
 const KEPT_WITH_NODES: [&str; 2] = ["BrokerAZDistribution", "ConnectivityInfo"];
 
 /// The imported settings that `new` can't be created with.
 pub fn unkeepable<'a>(settings: &'a OtherSettings, old: &Cluster, new: &Msk) -> Vec<&'a String> {
-    let changes_region = aws_region(old).zip(new.region()).is_some_and(|(old, new)| old != new);
+    let changes_region = old.spec.service.aws_region().zip(new.region()).is_some_and(|(old, new)| old != new);
     let is_unkeepable = |name: &str, value: &Data| {
         let written = value.to_string();
         let is_taken = KEPT.contains(&name) || KEPT_WITH_NODES.contains(&name);
@@ -39,7 +44,7 @@ pub fn unkeepable<'a>(settings: &'a OtherSettings, old: &Cluster, new: &Msk) -> 
             name == "ConnectivityInfo" && (written.contains("SERVICE_PROVIDED_EIPS") || written.contains(":true"));
         !is_taken || needs_a_cluster || (changes_region && written.contains("\"arn:"))
     };
-    settings.iter().filter(|(name, value)| is_unkeepable(name, value)).map(|(name, _)| name).collect()
+    settings.iter().filter(|(name, value)| *name != TAGS && is_unkeepable(name, value)).map(|(name, _)| name).collect()
 }
 
 /// An ARN shows that the cluster was made elsewhere, with settings that were never recorded.
@@ -54,12 +59,6 @@ pub fn create_cluster(writer: &mut Writer, target: Target, settings: &Msk, is_su
     let spec = &target.cluster.spec;
     let no_others = OtherSettings::new();
     let others = target.cluster.imported.other_settings.as_ref().unwrap_or(&no_others);
-    let condition = format!(
-        "{} && {NODES}.InstanceType=={} && Provisioned.NumberOfBrokerNodes==`{}`",
-        fixed_settings_are(settings),
-        literal(&settings.instance_type),
-        settings.brokers
-    );
     let version = match &settings.kafka_version {
         Some(version) => Word::from(version),
         None => {
@@ -68,7 +67,7 @@ pub fn create_cluster(writer: &mut Writer, target: Target, settings: &Msk, is_su
         }
     };
     let is_paused = settings.is_express() && spec.rebalance != Rebalance::Auto;
-    let mut request = Request::new(Command::new("create_msk_cluster").arg(condition))
+    let mut request = Request::new(Command::new("create_msk_cluster"))
         .with("ClusterName", json!(spec.name))
         .with_word("KafkaVersion", version)
         .with("NumberOfBrokerNodes", settings.brokers)
@@ -85,11 +84,64 @@ pub fn create_cluster(writer: &mut Writer, target: Target, settings: &Msk, is_su
     request.require_secrets(writer);
     if is_successor {
         writer.require(request.check_tool_knows("kafka create-cluster"));
+        let checks = check_what_it_needs(writer, target, settings, others);
+        writer.check(checks);
     }
-    let select = select_msk(writer, target);
-    writer.check(&select);
-    writer.step.add(select);
     writer.step.add(request.command);
+}
+
+fn check_what_it_needs(writer: &mut Writer, target: Target, settings: &Msk, others: &OtherSettings) -> Lines {
+    let mut lines = Lines::default();
+    lines.add(aws::select_region(writer, target.aws_region().as_deref()));
+    if let Some(version) = &settings.kafka_version {
+        lines.add(Command::new("check_msk_offers").arg(version));
+    }
+    for subnet in settings.subnets.iter().flatten() {
+        lines
+            .add(aws::check_exists(&format!("the subnet {subnet}"), "ec2 describe-subnets").flag("subnet-ids", subnet));
+    }
+    for group in settings.security_groups.iter().flatten() {
+        let what = format!("the security group {group}");
+        lines.add(aws::check_exists(&what, "ec2 describe-security-groups").flag("group-ids", group));
+    }
+    if let Some(arn) = others.get("ConfigurationInfo").and_then(|configuration| configuration["Arn"].as_str()) {
+        lines.add(
+            aws::check_exists(&format!("the configuration {arn}"), "kafka describe-configuration").flag("arn", arn),
+        );
+    }
+    lines
+}
+
+/// Keeps the tags of the cluster at `$arn` for the step that makes its successor.
+pub fn bequeath(heir: usize) -> String {
+    format!("bequeath {heir} tags kafka describe-cluster-v2 \"--cluster-arn=$arn\" --query=ClusterInfo.Tags")
+}
+
+fn query(setting: MskSetting) -> String {
+    match setting {
+        MskSetting::InstanceType => format!("{NODES}.InstanceType"),
+        MskSetting::Brokers => "Provisioned.NumberOfBrokerNodes".to_owned(),
+        MskSetting::Disk => format!("{VOLUME}.VolumeSize"),
+        MskSetting::Throughput => {
+            format!("{VOLUME}.ProvisionedThroughput | (Enabled && VolumeThroughput || `null`)")
+        }
+        MskSetting::TieredStorage => "Provisioned.StorageMode=='TIERED'".to_owned(),
+        MskSetting::KafkaVersion => "Provisioned.CurrentBrokerSoftwareInfo.KafkaVersion".to_owned(),
+        MskSetting::Rebalancing => "Provisioned.Rebalancing.Status=='ACTIVE'".to_owned(),
+        MskSetting::Subnets => aws::listed(&format!("{NODES}.ClientSubnets")),
+        MskSetting::SecurityGroups => aws::listed(&format!("{NODES}.SecurityGroups")),
+        MskSetting::Arn => "ClusterArn".to_owned(),
+    }
+}
+
+pub fn look_at_cluster(writer: &mut Writer, target: Target, settings: &[MskSetting]) -> Look {
+    let read = Command::new("read_msk")
+        .arg(format!("[State, ClusterArn, {}]", joined(settings.iter().copied().map(query), ", ")));
+    Look {
+        select: select_msk(writer, target),
+        wait: Some("wait_for_msk"),
+        read: Look::reading(read, target.address, settings),
+    }
 }
 
 fn nodes(settings: &Msk, others: &OtherSettings) -> Data {
@@ -127,14 +179,10 @@ fn rebalancing(is_active: bool) -> Data {
 }
 
 fn throughput(rate: Rate) -> Data {
-    json!({ "Enabled": true, "VolumeThroughput": whole_mb(rate) })
+    json!({ "Enabled": true, "VolumeThroughput": provisioned_figure(rate) })
 }
 
-fn whole_mb(rate: Rate) -> u64 {
-    rate.get().div_ceil(Rate::mb(1).get())
-}
-
-pub fn update_cluster(writer: &mut Writer, target: Target, update: MskUpdate) {
+pub fn update_cluster(writer: &mut Writer, update: MskUpdate) {
     let (is_done, verb, field, value) = match update {
         MskUpdate::Rebalancing { is_active } => {
             let value = rebalancing(is_active);
@@ -181,40 +229,5 @@ pub fn update_cluster(writer: &mut Writer, target: Target, update: MskUpdate) {
             json!(total),
         ),
     };
-    let select = select_msk(writer, target);
-    let mut check = Lines::default();
-    check.add(&select);
-    check.add(Command::new("need_msk_cluster").arg(target.address));
-    if let Some((condition, problem)) = precondition(update) {
-        let problem = format!("{} {problem}. Import it, and plan again", target.address);
-        check.add(Command::new("require_msk").arg(condition).arg(printable(&problem)));
-    }
-    writer.check(check);
-    writer.step.add(select);
     writer.step.add(Request::new(Command::new("update_msk").arg(is_done).arg(verb)).with(field, value).command);
-}
-
-/// What must hold for the update to go the way that the plan showed, and what is wrong if it doesn't.
-fn precondition(update: MskUpdate) -> Option<(String, String)> {
-    match update {
-        MskUpdate::Disk(size) => {
-            let gib = size.whole_gib();
-            Some((
-                format!("{VOLUME}.VolumeSize<=`{gib}`"),
-                format!("has disks of over {gib} GiB, and they never shrink"),
-            ))
-        }
-        MskUpdate::AddBrokers { total } => {
-            Some((format!("Provisioned.NumberOfBrokerNodes<=`{total}`"), format!("has more than {total} brokers")))
-        }
-        _ => None,
-    }
-}
-
-pub fn delete_cluster(writer: &mut Writer, target: Target) {
-    aws::check_account(writer, target.cluster.spec.service.arn().and_then(Arn::parse));
-    let select = select_msk(writer, target);
-    writer.check(&select);
-    writer.step.add(select);
-    writer.step.add("delete_msk_cluster");
 }

@@ -7,14 +7,16 @@ use sha2::{Digest, Sha256};
 
 use super::library;
 use crate::engine::plan::Planned;
+use crate::engine::steps::conditions::Expected;
 use crate::engine::steps::{ManualWork, Operation, Step};
 use crate::output::export::file::{File, SCRIPT_SIGNATURE};
 use crate::output::export::shell::{Command, Word};
 use crate::output::export::variables::VariableNames;
 use crate::vocabulary::address::Address;
+use crate::vocabulary::phrases::joined;
 
 const HEADER: &str = "\
-# Read `check` and `apply` at the end first: they are this plan, and the rest is the functions that they call.
+# Read `CONDITIONS`, `check` and `apply` at the end first: they are this plan, and the rest is the functions that they call.
 #
 #   bash apply.sh --check   makes the opening checks, and changes nothing
 #   bash apply.sh           makes them, and carries the plan out; after a failure or a kill, run it again
@@ -24,13 +26,20 @@ const HEADER: &str = "\
 #   KAFKA_BIN          the folder of kafka-topics.sh and the like, if it isn't on the PATH
 #   KAFKA_PROPERTIES   a file of client properties for those tools
 #   BOOTSTRAP_<NAME>   the servers through which those tools reach a cluster; see its connect_to function
+#   JOURNAL_DIR        the folder for the journal of what is done, in place of this one
 #   POLL_SECONDS       the pause between looks at something that is still changing
 #
 # Quoted awk programs and queries hold $ and `, and some functions set variables that this plan doesn't read.
 # shellcheck disable=SC2016,SC2034
 set -euo pipefail
-export AWS_PAGER=
+export AWS_PAGER='' AWS_CLI_ERROR_FORMAT=legacy
+PLAN_AGAIN='Run `brokerplan refresh`, and plan again.'
 HERE=$(dirname \"${BASH_SOURCE[0]}\")
+";
+
+const CONDITIONS_HEADING: &str = "\
+# What each step rests on. The columns are the step, the resource, the setting, its value before and after, and any
+# others that it may have: those that this script gives it on the way, or that do no more harm than the plan showed.
 ";
 
 /// Lines of bash.
@@ -40,6 +49,14 @@ pub struct Lines(String);
 impl Lines {
     pub fn add(&mut self, code: impl Display) {
         self.0 += &format!("{code}\n");
+    }
+
+    pub fn extend(&mut self, more: &Self) {
+        self.0 += &more.0;
+    }
+
+    pub fn has(&self, line: &str) -> bool {
+        self.0.lines().any(|own| own == line)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -90,6 +107,8 @@ pub struct Writer {
     names: VariableNames,
     /// The checks that need neither a cloud nor a cluster. They come first, and each is made once.
     requirements: BTreeSet<String>,
+    /// The rows of the table, with tabs between their cells.
+    conditions: String,
     checks: Lines,
     checks_made: HashSet<String>,
     /// By name.
@@ -114,6 +133,7 @@ impl Writer {
         Self {
             names: VariableNames::new(planned.plan.clusters.keys()),
             requirements: BTreeSet::new(),
+            conditions: String::new(),
             checks: Lines::default(),
             checks_made: HashSet::new(),
             functions: BTreeMap::new(),
@@ -150,6 +170,18 @@ impl Writer {
         }
     }
 
+    /// Adds a row to the table, for the step that is being written.
+    pub fn expect(&mut self, subject: impl Display, row: &Expected<impl Display>) {
+        let mut cells = vec![self.step_number.to_string(), subject.to_string(), row.setting.to_string()];
+        cells.extend([&row.before, &row.after].into_iter().chain(&row.also).map(ToString::to_string));
+        self.conditions += &joined(cells.iter().map(|cell| cell.replace(char::is_control, " ")), "\t");
+        self.conditions.push('\n');
+    }
+
+    pub fn step_number(&self) -> usize {
+        self.step_number
+    }
+
     pub fn has_function(&self, name: &str) -> bool {
         self.functions.contains_key(name)
     }
@@ -161,6 +193,14 @@ impl Writer {
     pub fn begin_step(&mut self, step: &Step) {
         self.step_number += 1;
         self.step_opening = Command::new("step").arg(self.step_number).arg(printable(&step.summary)).one_line();
+    }
+
+    /// Puts what `write` adds to the step under a condition.
+    pub fn only_if(&mut self, condition: impl Display, write: impl FnOnce(&mut Self)) {
+        let earlier = std::mem::take(&mut self.step);
+        write(self);
+        let body = std::mem::replace(&mut self.step, earlier);
+        self.step.add(when(condition, &body));
     }
 
     pub fn end_step(&mut self, step: &Step) {
@@ -183,7 +223,7 @@ impl Writer {
         for requirement in tools.into_iter().chain(others) {
             check.add(requirement);
         }
-        check.0 += &self.checks.0;
+        check.extend(&self.checks);
         check.add("return 0");
 
         let mut apply = Lines::default();
@@ -192,8 +232,8 @@ impl Writer {
             let questions = destructive.iter().map(|step| format!(" \\\n  {}", printable(&step.summary).as_code()));
             apply.add(format!("confirm{}", questions.collect::<String>()));
         }
-        apply.0 += &self.steps.0;
-        apply.0 += &self.closing.0;
+        apply.extend(&self.steps);
+        apply.extend(&self.closing);
         apply.add(verdict(steps));
 
         let mut plan = String::new();
@@ -202,20 +242,24 @@ impl Writer {
             plan += &format!("\n{name}() {{\n{}}}\n", body.indented(1));
         }
         plan += "\nmain \"$@\"\n";
+        let library = library::functions_used_by(&plan);
+        // Every row starts with a number, so none ends the text.
+        let plan =
+            format!("\n{CONDITIONS_HEADING}read -rd '' CONDITIONS <<'END' || true\n{}END\n{plan}", self.conditions);
+        let fingerprint = fingerprint(&plan, batches);
         let journal =
-            format!("JOURNAL=$HERE/apply-{}.journal\nSTEPS={}\n", fingerprint(&plan, batches), self.step_count);
-        format!("#!/usr/bin/env bash\n{SCRIPT_SIGNATURE}\n{HEADER}{journal}{}{plan}", library::functions_used_by(&plan))
+            format!("JOURNAL=${{JOURNAL_DIR:-$HERE}}/apply-{fingerprint}.journal\nSTEPS={}\n", self.step_count);
+        format!("#!/usr/bin/env bash\n{SCRIPT_SIGNATURE}\n{HEADER}{journal}{library}{plan}")
     }
 }
 
 /// It says "Done" only if every change was made.
 fn verdict(steps: &[Step]) -> Lines {
-    let is_unmade = |step: &&Step| matches!(step.operation, Operation::Manual(ManualWork::UnmadeChange));
     let is_left =
-        |step: &&Step| is_unmade(step) || matches!(step.operation, Operation::Manual(ManualWork::StopBrokers));
+        |step: &&Step| step.is_unmade() || matches!(step.operation, Operation::Manual(ManualWork::StopBrokers));
     let left: Vec<&Step> = steps.iter().filter(is_left).collect();
     let mut lines = Lines::default();
-    lines.add(if left.iter().any(is_unmade) {
+    lines.add(if left.iter().any(|step| step.is_unmade()) {
         r"printf '\n==> The script has made its changes, and these are left to you:\n'"
     } else {
         r"printf '\n==> Done\n'"

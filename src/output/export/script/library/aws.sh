@@ -1,9 +1,9 @@
 # shellcheck shell=bash
-# shellcheck disable=SC2154
+# shellcheck disable=SC2119,SC2120,SC2154
 
 # in_aws SERVICE COMMAND FLAG..., in $region if that is set
 in_aws() {
-  TZ=UTC aws "$@" ${region:+"--region=$region"} --output=text
+  TZ=UTC aws "$1" "$2" --output=text "${@:3}" ${region:+"--region=$region"}
 }
 
 # With the wrong credentials, a resource that is to be deleted would seem to be gone already.
@@ -21,6 +21,48 @@ check_aws_knows() {
   for field in "$@"; do
     [[ $answer == *"\"$field\""* ]] || fail "the installed aws can't give $field to '$command'. Upgrade it"
   done
+}
+
+# check_exists WHAT SERVICE COMMAND FLAG...
+# Only a clear answer counts, so that this needs no permission that the change itself doesn't.
+check_exists() {
+  try in_aws "${@:2}" || ! grep -Eq '\([A-Za-z.]*(NotFound(Exception)?|NonExistentQueue|QueueDoesNotExist)\)' "$ERRORS" ||
+    fail "$1 does not exist"
+}
+
+# Like check_exists, for a version of Kafka.
+check_msk_offers() {
+  ! try in_aws kafka list-kafka-versions "--query=KafkaVersions[?Status=='ACTIVE'].Version" ||
+    tr '\t' '\n' <<<"$answer" | grep -Fx -- "$1" >/dev/null || fail "MSK makes no new cluster with Kafka $1"
+}
+
+# bequeath STEP FLAG SERVICE COMMAND FLAG... keeps what the command prints, as a flag for the step that makes a successor.
+# AWS takes no tag that starts with aws:. With --check, it only asks.
+bequeath() {
+  local value
+  run in_aws "${@:3}" --output=json
+  value=$(sed '/^ *"aws:/d; s/^ *//' <<<"$answer" | tr -d '\n' | sed 's/,}$/}/; s/^"\(.*\)"$/\1/')
+  [[ -n $held_lock ]] || return 0
+  (umask 077 && touch "$JOURNAL.$1")
+  [[ $value =~ ^(null|\{\}|)$ ]] || printf -- '--%s=%s\n' "$2" "$value" >>"$JOURNAL.$1"
+}
+
+# create_in_aws SERVICE COMMAND FLAG..., with what was bequeathed to this step. Of two flags of one name, the later counts.
+create_in_aws() {
+  local flag
+  if [[ -f $JOURNAL.$step_number ]]; then
+    while IFS= read -r flag; do set -- "$@" "$flag"; done <"$JOURNAL.$step_number"
+  fi
+  run in_aws "$@"
+}
+
+note_if_nothing_is_bequeathed() {
+  [[ -f $JOURNAL.$step_number || -n $facts ]] || note 'Its predecessor was gone before its tags were read, so it gets none of them.'
+}
+
+# need_bequest STEP WHAT, unless $facts show that the successor exists
+need_bequest() {
+  [[ -f $JOURNAL.$1 || -n $facts ]] || fail "$2 could only be read from its predecessor, which is gone. Create the mapping yourself, and refresh"
 }
 
 # at_most_one WHAT, of the words in $answer
@@ -55,47 +97,34 @@ look_up_msk_servers() {
 
 # Waits until MSK will take an operation, and sets $answer to the cluster's state.
 wait_for_msk() {
-  local shown=
   while true; do
     read_msk State
     [[ $answer != '' && $answer != ACTIVE && $answer != FAILED ]] || return 0
-    [[ $answer == "$shown" ]] || note "The cluster is $answer."
-    shown=$answer
+    progress "The cluster is $answer."
     pause
   done
 }
 
-# require_msk CONDITION PROBLEM
-require_msk() {
-  read_msk "$1"
-  [[ $answer == True ]] || fail "$2"
-}
-
-# create_msk_cluster CONDITION FLAG... A cluster that is at $arn already must meet the condition.
+# create_msk_cluster FLAG..., unless $facts have it
 create_msk_cluster() {
-  local condition=$1
-  shift
-  wait_for_msk
-  if [[ -z $answer ]]; then
-    run in_aws kafka create-cluster "$@" --query=ClusterArn
+  if [[ -z $facts ]]; then
+    create_in_aws kafka create-cluster "$@" --query=ClusterArn
     arn=$answer
-    wait_for_msk
   fi
+  wait_for_msk
   [[ $answer == ACTIVE ]] || fail "the cluster is ${answer:-gone}"
-  require_msk "$condition" 'a cluster of this name exists, with other settings. Import it, and plan again'
 }
 
 # A cluster is ACTIVE again after an operation that failed, so only the operation tells.
 wait_for_msk_operation() {
-  local state reason shown=
+  local state reason
   while true; do
     run in_aws kafka describe-cluster-operation-v2 "--cluster-operation-arn=$1" \
       '--query=ClusterOperationInfo.[OperationState, ErrorInfo.ErrorString]'
     read -r state reason <<<"$answer"
     [[ $state != *FAILED* && $state != *ROLLBACK* ]] || fail "MSK's operation ended as $state: $reason"
     [[ $state != *COMPLETE ]] || return 0
-    [[ $state == "$shown" ]] || note "The operation is $state."
-    shown=$state
+    progress "The operation is $state."
     pause
   done
 }
@@ -104,7 +133,6 @@ wait_for_msk_operation() {
 update_msk() {
   local condition=$1 version is_met
   shift
-  wait_for_msk
   read_msk "[CurrentVersion, $condition]"
   read -r version is_met <<<"$answer"
   [[ -n $version ]] || fail 'the cluster was not found in this account and region'
@@ -115,12 +143,11 @@ update_msk() {
   run in_aws kafka "$@" "--cluster-arn=$arn" "--current-version=$version" --query=ClusterOperationArn
   wait_for_msk_operation "$answer"
   wait_for_msk
-  require_msk "$condition" "MSK's operation is complete, but the cluster doesn't show the change"
+  read_msk "$condition"
+  [[ $answer == True ]] || fail "MSK's operation is complete, but the cluster doesn't show the change"
 }
 
 delete_msk_cluster() {
-  wait_for_msk
-  [[ -n $answer ]] || return 0
   run in_aws kafka delete-cluster "--cluster-arn=$arn"
   wait_for_msk
   [[ -z $answer ]] || fail "the cluster is $answer, and was not deleted"
@@ -139,56 +166,41 @@ read_mapping() {
   [[ -z $uuid ]] || run_unless_gone in_aws lambda get-event-source-mapping "--uuid=$uuid" "--query=$1"
 }
 
+# need_mapping STEP WHAT, for a deletion. Without a recorded uuid, a mapping that isn't found may be somewhere else.
 need_mapping() {
-  read_mapping State
-  [[ -n $answer ]] || fail "$1 was not found in this account and region. Import what exists, and plan again"
+  [[ -n $uuid || -n $(recall "step $1 deletes") ]] ||
+    fail "$2 was not found in this account and region, so it can't be deleted. $PLAN_AGAIN"
 }
 
-# Only a clear answer counts, so that this needs no permission that the change itself doesn't.
-check_function_exists() {
-  try in_aws lambda get-function-configuration "--function-name=$1" || ! grep -Fq '(ResourceNotFoundException)' "$ERRORS" ||
-    fail "the function $1 does not exist"
-}
-
-# Waits until Lambda will take a change, and sets $answer to the mapping's state.
+# wait_for_mapping [QUERY] waits until Lambda will take a change, and sets $answer to the state and what else is asked for.
 wait_for_mapping() {
   while true; do
-    read_mapping State
-    [[ $answer == *ing ]] || return 0
+    read_mapping "[State${1:+, $1}]"
+    [[ ${answer%%$'\t'*} == *ing ]] || return 0
+    progress "The mapping is ${answer%%$'\t'*}."
     pause
   done
 }
 
-# create_mapping STATE CONDITION FLAG... A mapping that is at $uuid already must meet the condition.
+# create_mapping STATE FLAG..., unless $facts have it
 create_mapping() {
-  local state=$1 condition=$2
-  shift 2
+  [[ -z $facts ]] || return 0
+  create_in_aws lambda create-event-source-mapping "${@:2}" --query=UUID
+  uuid=$answer
   wait_for_mapping
-  if [[ -z $answer ]]; then
-    run in_aws lambda create-event-source-mapping "$@" --query=UUID
-    uuid=$answer
-  else
-    read_mapping "$condition"
-    [[ $answer == True ]] || fail "the mapping $uuid reads this source already, with other settings. Import it, and plan again"
-  fi
-  wait_for_mapping
-  [[ $answer == "$state" ]] || fail "the mapping $uuid is ${answer:-gone}, and should be $state"
+  [[ $answer == "$1" ]] || fail "the mapping $uuid is ${answer:-gone}, and should be $1"
 }
 
 # update_mapping STATE FLAG... STATE is - where the change leaves it as it is.
 update_mapping() {
   local state=$1
   shift
-  wait_for_mapping
-  [[ -n $answer ]] || fail 'the mapping was not found in this account and region'
   run in_aws lambda update-event-source-mapping "--uuid=$uuid" "$@"
   wait_for_mapping
   [[ $state == - || $answer == "$state" ]] || fail "the mapping $uuid is ${answer:-gone}, and should be $state"
 }
 
 delete_mapping() {
-  wait_for_mapping
-  [[ -n $answer ]] || return 0
   run in_aws lambda delete-event-source-mapping "--uuid=$uuid"
   wait_for_mapping
   [[ -z $answer ]] || fail "the mapping $uuid is $answer, and was not deleted"

@@ -53,10 +53,43 @@ describe_topics() {
     }' <<<"$answer")
 }
 
-# Sets $topic_id, $topic_partitions and $topic_factor from $described. They are empty if there is no such topic.
-read_topic() {
-  read -r topic_id topic_partitions topic_factor \
-    <<<"$(awk -v name="$1" '$1 == "topic" && $2 "" == name { print $3, $4, $5 }' <<<"$described")"
+# As describe_topics, and sets $facts to the topics' ids, shapes and layouts.
+read_topic_facts() {
+  describe_topics "$@"
+  facts=$(awk -v 'OFS=\t' '
+    $1 == "topic" { print $2, "id", $3; print $2, "partitions", $4; print $2, "replication_factor", $5 }
+    $1 == "partition" { print $2, "partition " $3, $5 }' <<<"$described")
+}
+
+# Adds the configs of this topic to $facts, or else those of all topics that have a condition.
+add_config_facts() {
+  run kafka configs --describe --entity-type=topics --all ${1:+"--entity-name=$1"}
+  facts+=$'\n'$(printf '%s\n' "$CONDITIONS" "$answer" | awk -v 'OFS=\t' '
+    /^[0-9]+\t/ { wanted[$2]; next }
+    /^All configs for topic / { topic = $5 }
+    topic in wanted && match($0, / sensitive=[a-z]+ synonyms=/) {
+      key = substr($1, 1, index($1, "=") - 1); value = substr($0, length(key) + 4, RSTART - length(key) - 4)
+      print topic, key, value
+      if (index($0, "DYNAMIC_TOPIC_CONFIG:" key "=")) { print topic, "its own " key, value; print topic, "configs", key }
+    }')
+}
+
+# Adds to $facts what a topic gets once its own retention or policy is removed. Not every service shows that.
+add_default_facts() {
+  try kafka configs --describe --entity-type=brokers --all || note "The brokers' defaults can't be read, so they are not checked."
+  facts+=$'\n'$(awk -F '[= ]' '
+    $3 ~ /^log\./ && $4 != "null" { value[substr($3, 5)] = $4 }
+    END {
+      if ("retention.hours" in value) millis = sprintf("%.0f", value["retention.hours"] * 3600000)
+      if ("retention.minutes" in value) millis = sprintf("%.0f", value["retention.minutes"] * 60000)
+      if (!("retention.ms" in value)) value["retention.ms"] = millis
+      for (key in value) print "the brokers\t" key "\t" value[key]
+    }' <<<"$answer")
+}
+
+# topic_fact TOPIC SETTING prints it from $facts.
+topic_fact() {
+  awk -F '\t' -v "topic=$1" -v "setting=$2" '$1 "" == topic && $2 == setting { print $3 }' <<<"$facts"
 }
 
 # each_partition PROGRAM [-v NAME=VALUE]...
@@ -98,10 +131,14 @@ brokers_not_live() {
 }
 
 check_brokers_are_up() {
-  find_live_brokers
   refuse_if_any 'the plan puts replicas on brokers that are not up' \
-    'Start them. If the cluster has other brokers than the plan thinks, import it and plan again.' \
+    'Start them. If the cluster has other brokers than the plan thinks, refresh and plan again.' \
     "$(brokers_not_live "$@")"
+}
+
+# check_broker_count COUNT, for a topic with as many replicas
+check_broker_count() {
+  (($(grep -c . <<<"$live") >= $1)) || fail "a new topic needs $1 brokers for its replicas, and fewer are up"
 }
 
 # A service may report new brokers a little before Kafka has them.
@@ -110,6 +147,7 @@ wait_for_brokers() {
   for ((tries = 0; tries < 20; tries++)); do
     find_live_brokers
     [[ -n $(brokers_not_live "$@") ]] || return 0
+    progress "Waiting for Kafka to have $(brokers_not_live "$@" | paste -sd , -)."
     pause
   done
   check_brokers_are_up "$@"
@@ -118,7 +156,7 @@ wait_for_brokers() {
 # check_guessed_zones ID=ZONE... The zones' names are made up, so only which brokers share one is compared.
 check_guessed_zones() {
   refuse_if_any 'the plan guessed which brokers share a zone, and guessed wrong' \
-    'Import kafka-broker-api-versions.sh, and plan again.' \
+    "$PLAN_AGAIN" \
     "$(awk -v guesses="$*" '
       BEGIN { count = split(guesses, words, /[ =]/); for (i = 1; i < count; i += 2) zone[words[i]] = words[i + 1] }
       $1 in zone && $2 != "null" {
@@ -127,18 +165,6 @@ check_guessed_zones() {
         }
         rack_of[zone[$1]] = $2; zone_of[$2] = zone[$1]
       }' <<<"$live")"
-}
-
-# check_topics, with lines on the standard input: "exists NAME", or "new NAME PARTITIONS FACTOR".
-# A new topic may exist already if an earlier run could have made it.
-check_topics() {
-  refuse_if_any 'topics are not as the plan thinks' 'Import kafka-topics.sh --describe, and plan again.' \
-    "$({ printf '%s\n' "$described" && cat; } | awk '
-      $1 == "topic" { partitions[$2] = $4; factor[$2] = $5 }
-      $1 == "exists" && !($2 in partitions) { print $2 " does not exist" }
-      $1 == "new" && $2 in partitions && (partitions[$2] > $3 || $4 != "-" && factor[$2] != $4) {
-        print $2 " exists already, with " partitions[$2] " partitions and a replication factor of " factor[$2]
-      }')"
 }
 
 # set_configs TOPIC KEY=VALUE,... [KEY TO REMOVE]...
@@ -159,98 +185,43 @@ set_configs() {
   done
 }
 
-# check_in_sync TOPIC COUNT, before min.insync.replicas rises to COUNT
+# check_in_sync TOPIC COUNT, by $described, before min.insync.replicas rises to COUNT.
+# A partition that has yet to move gets other replicas first.
 check_in_sync() {
-  describe_topics "$1"
   refuse_if_any "min.insync.replicas = $2 would stop writes to partitions that have too few replicas in sync" \
     'Bring their brokers back, or wait until they have caught up.' \
-    "$(each_partition 'topic == wanted && size(in_sync) < least && size(in_sync) < size(replicas) {
-      print name " has " size(in_sync) " in sync"
-    }' -v "wanted=$1" -v "least=$2")"
+    "$(each_partition 'topic "" == wanted && size(in_sync) < least && size(in_sync) < size(replicas) &&
+      (!(name in to) || has_arrived) { print name " has " size(in_sync) " in sync" }' -v "wanted=$1" -v "least=$2")"
 }
 
-# check_placed TOPIC FIRST ASSIGNMENT: the partitions from number FIRST on are where the plan put them.
-check_placed() {
-  [[ -n $3 ]] || return 0
-  refuse_if_any 'partitions exist already, but not where the plan put them' \
-    'Import kafka-topics.sh --describe, and plan again.' \
-    "$(each_partition 'BEGIN { split(assignment, planned, ",") }
-      topic == wanted && number >= first && (number + 1) in planned {
-        gsub(/:/, ",", planned[number + 1])
-        if (!same(replicas, planned[number + 1])) print name " is on " replicas ", not " planned[number + 1]
-      }' -v "wanted=$1" -v "first=$2" -v "assignment=$3")"
-}
-
-# create_topic NAME PARTITIONS FACTOR ASSIGNMENT CONFIGS [--config=KEY=VALUE]...
-# FACTOR and ASSIGNMENT may be empty. CONFIGS has the same configs as kafka-configs.sh takes them.
+# create_topic NAME FLAG..., unless $facts have it
 create_topic() {
-  local name=$1 partitions=$2 factor=$3 assignment=$4 configs=$5
-  shift 5
-  describe_topics "$name"
-  read_topic "$name"
-  if [[ -n $topic_partitions ]]; then
-    note 'It exists already.'
-    [[ ${factor:-$topic_factor} == "$topic_factor" ]] ||
-      fail "$name has a replication factor of $topic_factor. Import it, and plan again"
-    check_placed "$name" 0 "$assignment"
-    [[ -z $configs ]] || set_configs "$name" "$configs"
-    add_partitions "$name" 0 "$partitions" "$assignment"
-  elif [[ -n $assignment ]]; then
-    run kafka topics --create "--topic=$name" "--replica-assignment=$assignment" "$@"
+  if [[ -n $(topic_fact "$1" partitions) ]]; then
+    note 'It exists already, as planned.'
   else
-    run kafka topics --create "--topic=$name" "--partitions=$partitions" ${factor:+"--replication-factor=$factor"} "$@"
+    run kafka topics --create "--topic=$1" "${@:2}"
   fi
 }
 
-# add_partitions TOPIC FIRST_NEW COUNT ASSIGNMENT
+# add_partitions TOPIC COUNT ASSIGNMENT, unless $facts show that many
 add_partitions() {
-  describe_topics "$1"
-  read_topic "$1"
-  if ((${topic_partitions:-0} >= $3)); then
-    check_placed "$1" "$2" "$4"
-    return
-  fi
+  (($(topic_fact "$1" partitions) + 0 < $2)) || return 0
   # A partition that is added during a move gets too many replicas.
-  while [[ -n $(each_partition 'topic == wanted && is_moving' -v "wanted=$1") ]]; do
-    note 'Waiting for a move of this topic to end.'
+  while [[ -n $(each_partition 'topic "" == wanted && is_moving' -v "wanted=$1") ]]; do
+    progress 'Waiting for a move of this topic to end.'
     pause
     describe_topics "$1"
   done
-  run kafka topics --alter "--topic=$(topic_pattern "$1")" "--partitions=$3" ${4:+"--replica-assignment=$4"}
+  run kafka topics --alter "--topic=$(topic_pattern "$1")" "--partitions=$2" ${3:+"--replica-assignment=$3"}
 }
 
-# is_old_topic NAME ID PARTITIONS/FACTOR [THOSE OF ITS SUCCESSOR], by $described. ID is the imported one, or else -.
-# It is false if the topic is gone, or another has taken its name.
-is_old_topic() {
-  local id
-  read_topic "$1"
-  id=$(recall "deleting $1 at $servers, with the id")
-  [[ -n $id ]] || id=$2
-  if [[ -z $topic_partitions ]]; then
-    return 1
-  elif [[ $id != - && $topic_id != - ]]; then
-    [[ $topic_id != "$id" ]] || return 0
-    note "$1 has been made anew since it was recorded, so it is left alone."
-    return 1
-  fi
-  [[ $topic_partitions/$topic_factor != "${4:-}" ]] || return 1
-  # The recorded shape may have a * for what isn't known.
-  # shellcheck disable=SC2053
-  [[ $topic_partitions/$topic_factor == $3 ]] ||
-    fail "$1 has $topic_partitions partitions and a replication factor of $topic_factor, so it may not be the topic that was recorded. Import it, and plan again"
-}
-
-# Takes the arguments of is_old_topic.
 delete_topic() {
-  describe_topics "$1"
-  is_old_topic "$@" || return 0
-  remember "deleting $1 at $servers, with the id $topic_id"
+  local tries
   run kafka topics --delete "--topic=$(topic_pattern "$1")"
-  local tries old=$topic_id
   for ((tries = 0; tries < 20; tries++)); do
-    describe_topics "$1"
-    read_topic "$1"
-    [[ $topic_id == "$old" ]] || return 0
+    read_topic_facts "$1"
+    [[ $(topic_fact "$1" id) == "$live_id" ]] || return 0
+    progress 'Waiting for the topic to go.'
     pause
   done
   fail "$1 is still there. Is delete.topic.enable off?"
@@ -264,12 +235,12 @@ replicas_left_on() {
 
 check_drain_is_complete() {
   refuse_if_any "the plan would leave replicas on the brokers that go, $1" \
-    'Import kafka-topics.sh --describe for all topics, and plan again.' "$(replicas_left_on "$@")"
+    "$PLAN_AGAIN" "$(replicas_left_on "$@")"
 }
 
 confirm_brokers_are_empty() {
   local moves=
   describe_topics
   refuse_if_any "the brokers that go, $1, still hold replicas" \
-    'Import kafka-topics.sh --describe for all topics, and plan again.' "$(replicas_left_on "$1" '')"
+    "$PLAN_AGAIN" "$(replicas_left_on "$1" '')"
 }

@@ -18,24 +18,24 @@ load_moves() {
 
 # Its own moves, from an earlier run, may still be going on.
 check_no_other_reassignment() {
-  refuse_if_any 'another reassignment is running' 'Wait until it ends. Then import the layout, and plan again.' \
+  refuse_if_any 'another reassignment is running' "Wait until it ends. $PLAN_AGAIN" \
     "$(each_partition 'is_moving && !(name in to && same(without(replicas, removing), to[name])) { print name }')"
 }
 
 # check_moves TOPIC,... These are the topics whose min.insync.replicas the script lowers first.
 check_moves() {
-  refuse_if_any 'partitions are not where the plan thinks' 'Import kafka-topics.sh --describe, and plan again.' \
+  refuse_if_any 'partitions are not where the plan thinks' "$PLAN_AGAIN" \
     "$(each_partition 'name in to {
       exists[name]
-      if (!is_moving && !same(replicas, from[name]) && !same(replicas, to[name])) {
-        print name " is on " replicas ", not " from[name]
+      if (!is_moving && replicas != from[name] "" && replicas != to[name] "") {
+        print name " is on " replicas ", not " from[name] " or " to[name]
       }
     }
     END { for (name in to) if (!(name in exists)) print name " does not exist" }')"
   refuse_if_any 'partitions to move are offline, so there is no replica to copy from' 'Bring their brokers back first.' \
     "$(each_partition 'name in to && !has_arrived && leader !~ /^[0-9]+$/ { print name " is on " replicas }')"
   refuse_if_any 'a move stops writes to a partition that has fewer replicas than its min.insync.replicas' \
-    'Import kafka-topics.sh --describe, and plan again: the script then lowers the minimum for the move.' \
+    "$PLAN_AGAIN The script then lowers the minimum for the move." \
     "$(each_partition 'name in to && !is_moving && without(to[name], replicas) != "" && size(replicas) < min_isr &&
       !has(lowered, topic) { print name " has " size(replicas) ", and a minimum of " min_isr }' -v "lowered=$1")"
 }
@@ -46,154 +46,73 @@ lower_min_isr() {
   [[ -z $(each_partition 'name in to && !has_arrived') ]] || set_configs "$1" "min.insync.replicas=$2"
 }
 
-# Sets $rates to the brokers' own throttles, as lines "BROKER KEY VALUE".
-read_rates() {
-  run kafka configs --describe --entity-type=brokers
-  rates=$(awk '
-    /^[^ ]/ { broker = /configs for broker [0-9]+ / ? $5 : "" }
-    broker != "" && $1 ~ /^(leader|follower)\.replication\.throttled\.rate=/ { sub(/=/, " ", $1); print broker, $1 }
-  ' <<<"$answer")
-}
-
-# begin_moves FOLDER BYTES_PER_SECOND
-# The script sets throttles itself. Kafka's --throttle would overwrite an operator's, and fails on a dead broker.
-begin_moves() {
-  folder=$1
-  rate=$2
-  read_rates
-  remembers "$folder: moves began" && return
-  # Where the journal was lost, an earlier run shows in the cluster. A rate that equals ours is then taken to be ours.
-  local broker key value
-  if [[ -n $(each_partition 'name in to && (is_moving || !same(replicas, from[name]) ||
-    index("," throttled_leaders "," throttled_followers, "," number ":"))') ]]; then
-    while read -r broker key value; do
-      [[ $value != "$rate" ]] || remember "$folder: throttled $broker $key"
-    done <<<"$rates"
-  fi
-  while read -r broker key value; do
-    if [[ -n $broker ]] && ! remembers "$folder: throttled $broker $key"; then
-      note "Broker $broker keeps its own $key of $value."
-    fi
-  done <<<"$rates"
-  remember "$folder: moves began"
-}
-
-# Throttles each live broker of the batch. A rate that is set already stays as it is.
-throttle_brokers() {
-  local broker key missing
-  find_live_brokers
-  for broker in $(each_partition 'name in to && without(to[name], from[name]) != "" { print from[name] "," to[name] }' |
-    tr , '\n' | sort -nu); do
-    [[ -z $(brokers_not_live "$broker") ]] || continue
-    missing=
-    for key in {leader,follower}.replication.throttled.rate; do
-      if ! grep -q "^$broker $key " <<<"$rates"; then
-        remember "$folder: throttled $broker $key"
-        rates+=$'\n'"$broker $key $rate"
-        missing+=",$key=$rate"
-      fi
-    done
-    [[ -z $missing ]] || run kafka configs --alter --entity-type=brokers "--entity-name=$broker" "--add-config=${missing#,}"
-  done
-}
-
-end_moves() {
-  local broker key ours
-  read_rates
-  while read -r broker; do
-    ours=
-    for key in {leader,follower}.replication.throttled.rate; do
-      if grep -q "^$broker $key " <<<"$rates" && remembers "$folder: throttled $broker $key"; then
-        ours+=",$key"
-      fi
-    done
-    [[ -z $ours ]] || run kafka configs --alter --entity-type=brokers "--entity-name=$broker" "--delete-config=${ours#,}"
-  done <<<"$(awk '{ print $1 }' <<<"$rates" | sort -nu)"
-  name_throttles_out_of_reach
-}
-
-# Kafka's tool can't change a broker that went down during the moves, and the broker still has its throttle when it is back.
-name_throttles_out_of_reach() {
-  local broker key
-  find_live_brokers
-  while read -r broker key; do
-    [[ -n $broker && -n $(brokers_not_live "$broker") ]] || continue
-    note "Broker $broker is down, so it keeps the script's throttle. If it comes back, run:"
-    note "  kafka-configs.sh --bootstrap-server=$servers --alter --entity-type=brokers --entity-name=$broker --delete-config=$key"
-  done <<<"$(awk -v folder="$folder:" '$1 == folder && $2 == "throttled" { print $3, $4 }' "$JOURNAL" | sort -u)"
-}
-
-# For each topic that the batch copies, prints its name and three pairs of lists of throttled leaders and followers:
-# those that it has, those that are not the batch's, and those that it needs during the batch.
-throttled_replicas() {
-  each_partition '
-    function entries(brokers) { gsub(/,/, "," number ":", brokers); return "," number ":" brokers }
-    function covers(list, wanted) { return list == "*" || without(wanted, list) == "" }
-    function merged(list, wanted) { return covers(list, wanted) ? list : (list == "" ? "" : list ",") without(wanted, list) }
-    function shown(list) { return list == "" ? "-" : list }
-    name in to && without(to[name], from[name]) != "" {
-      leaders[topic] = throttled_leaders; followers[topic] = throttled_followers
-      sources[topic] = sources[topic] entries(from[name])
-      targets[topic] = targets[topic] entries(without(to[name], from[name]))
-    }
-    END {
-      for (topic in sources) {
-        our_leaders = substr(sources[topic], 2); our_followers = substr(targets[topic], 2)
-        has_ours = covers(leaders[topic], our_leaders) && covers(followers[topic], our_followers)
-        print topic, shown(leaders[topic]), shown(followers[topic]),
-          shown(without(leaders[topic], has_ours ? our_leaders : "")),
-          shown(without(followers[topic], has_ours ? our_followers : "")),
-          merged(leaders[topic], our_leaders), merged(followers[topic], our_followers)
-      }
-    }' | sort
-}
-
-# set_throttled_replicas TOPIC LEADERS FOLLOWERS
-set_throttled_replicas() {
-  local topic=$1 key added='' removed=''
-  for key in {leader,follower}.replication.throttled.replicas; do
-    shift
-    if [[ $1 == - ]]; then removed+=" $key"; else added+=",$key=[$1]"; fi
-  done
-  # shellcheck disable=SC2086
-  set_configs "$topic" "${added#,}" $removed
-}
-
-# throttle_topics BATCH
-throttle_topics() {
-  local topic leaders followers other_leaders other_followers needed_leaders needed_followers
-  while read -r topic leaders followers other_leaders other_followers needed_leaders needed_followers; do
-    [[ -n $topic && "$leaders $followers" != "$needed_leaders $needed_followers" ]] || continue
-    remember "$1: $topic had the throttled replicas $other_leaders $other_followers"
-    set_throttled_replicas "$topic" "$needed_leaders" "$needed_followers"
-  done <<<"$(throttled_replicas)"
-}
-
-# unthrottle_topics BATCH
-unthrottle_topics() {
-  local topic leaders followers other_leaders other_followers earlier
-  while read -r topic leaders followers other_leaders other_followers _; do
-    earlier=$(recall "$1: $topic had the throttled replicas")
-    [[ -z $earlier ]] || read -r other_leaders other_followers <<<"$earlier"
-    [[ "$leaders $followers" == "$other_leaders $other_followers" ]] ||
-      set_throttled_replicas "$topic" "$other_leaders" "$other_followers"
-  done <<<"$(throttled_replicas)"
+batch_topics() {
+  awk '{ print $2 }' <<<"$moves" | sort -u
 }
 
 describe_batch() {
   # shellcheck disable=SC2046
-  describe_topics $(awk '{ print $2 }' <<<"$moves" | sort -u)
+  describe_topics $(batch_topics)
+}
+
+# Prints how many of the batch's bytes are copied, and of how many, from what kafka-log-dirs.sh left in $answer.
+copied_bytes() {
+  { printf '%s\n' "$moves" && tr '{' '\n' <<<"$answer"; } | awk -F '[ ":,]+' '
+    $1 == "from" { for (i = 4; i <= NF; i++) had[$2 "-" $3, $i] }
+    $1 == "to" { for (i = 4; i <= NF; i++) gets[$2 "-" $3, $i] = $2 "-" $3 }
+    $2 == "broker" { broker = $3 }
+    $2 == "partition" { held[$3, broker] = $5; if ($5 + 0 > size[$3]) size[$3] = $5 + 0 }
+    END {
+      for (copy in gets) if (!(copy in had)) { copied += held[copy]; total += size[gets[copy]] }
+      printf "%.0f %.0f\n", copied, total
+    }'
+}
+
+# Adds the bytes to $report, and the time left at the pace since $first_look, which has a time and the bytes then.
+report_bytes() {
+  local copied total
+  try kafka log-dirs --describe "--topic-list=$(batch_topics | paste -sd , -)" || return 0
+  read -r copied total <<<"$(copied_bytes)"
+  first_look=${first_look:-$SECONDS $copied}
+  report+=$(awk -v "look=$SECONDS $copied $total $first_look" '
+    function shown(bytes) { return bytes < 2 ^ 30 ? sprintf("%.1f MiB", bytes / 2 ^ 20) : sprintf("%.1f GiB", bytes / 2 ^ 30) }
+    BEGIN {
+      split(look, it); copied = it[2]; total = it[3]; seconds = it[1] - it[4]; gained = copied - it[5]
+      if (total > 0) printf " %s of %s are copied.", shown(copied), shown(total)
+      if (gained > 0 && copied < total) printf " About %d min are left.", (total - copied) * seconds / gained / 60 + 1
+    }')
+}
+
+# Adds to $report the brokers that hold a move up. Kafka ends one only when all that stay are in sync, old or new.
+report_obstacles() {
+  local broker role
+  find_live_brokers
+  while read -r broker role; do
+    if [[ -n $broker && -n $(brokers_not_live "$broker") ]]; then
+      report+=" Waiting for broker $broker, which is down."
+    elif [[ $role == keeps ]]; then
+      report+=" Waiting for broker $broker, whose replicas are out of sync."
+    fi
+  done <<<"$(each_partition 'name in to && !has_arrived {
+    for (i = split(without(to[name], in_sync) (leader ~ /^[0-9]/ ? "" : "," from[name]), awaited, ","); i > 0; i--) {
+      if (role[awaited[i]] != "keeps") role[awaited[i]] = has(from[name], awaited[i]) ? "keeps" : "gets"
+    }
+  }
+  END { for (broker in role) if (broker != "") print broker, role[broker] }' | sort -n)"
 }
 
 wait_for_batch() {
-  local total arrived shown='' idle=0
+  local total arrived earlier='' report first_look='' idle=0
   total=$(grep -c '^to ' <<<"$moves")
   while true; do
     describe_batch
     arrived=$(each_partition 'has_arrived { count++ } END { print count + 0 }')
-    [[ $arrived == "$shown" ]] || note "$arrived of $total partitions have arrived."
-    shown=$arrived
+    report="$arrived of $total partitions have arrived."
+    ((arrived == total)) || report_bytes
+    [[ $arrived != "$earlier" ]] || report_obstacles
+    progress "$report"
     ((arrived < total)) || return 0
+    earlier=$arrived
     # A broker may take a moment to learn of a move, so one look that shows none proves nothing.
     if [[ -n $(each_partition 'name in to && is_moving') ]]; then idle=0; else idle=$((idle + 1)); fi
     ((idle < 5)) || refuse_if_any 'the batch is no longer running, and has not arrived' 'Someone may have cancelled it.' \
@@ -205,21 +124,20 @@ wait_for_batch() {
 
 # move_batch FOLDER/NUMBER
 move_batch() {
-  local file=--reassignment-json-file=$HERE/$1.json moves additional=''
-  note "Batch $1"
+  local file=--reassignment-json-file=$HERE/$1.json moves additional='' throttle=''
+  progress "Batch $1"
   how_to_roll_back="run this for the batch, and then for each earlier one, last first:
   kafka-reassign-partitions.sh --bootstrap-server=$servers --execute --additional --reassignment-json-file=$HERE/$1.rollback.json
 The script's throttles stay meanwhile. Afterwards --verify lifts them, and an operator's too."
   read_moves "$HERE/$1.json" "$HERE/$1.rollback.json"
   describe_batch
   if [[ -n $(each_partition 'name in to && !has_arrived') ]]; then
-    throttle_topics "$1"
-    throttle_brokers
+    throttle_batch "$1"
     [[ -z $(each_partition 'name in to && is_moving') ]] || additional=--additional
-    run kafka reassign-partitions "$file" --execute $additional
+    run kafka reassign-partitions "$file" --execute $additional ${throttle:+"--throttle=$throttle"}
     wait_for_batch
   fi
-  unthrottle_topics "$1"
+  unthrottle_batch "$1"
   if [[ -n $(each_partition 'name in to && index(replicas ",", leader ",") != 1') ]]; then
     run kafka leader-election --election-type=preferred "--path-to-json-file=$HERE/$1.json"
   fi
