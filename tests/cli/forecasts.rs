@@ -73,7 +73,7 @@ fn steady_growth_has_a_date_a_range_and_a_chart() {
     assert_near(&forecast["history"][30]["value"], 0.4, 0.02);
     assert_near(&forecast["ahead"][0]["value"], 0.6, 0.02);
     assert_near(&forecast["ahead"][10]["value"], 1.2, 0.04);
-    repo.ok("report").says("cluster.c: a disk is 85% full around").says("June");
+    repo.ok("report").says("cluster.c: a disk is 85% full around").says("Forecast from 30 April 2026");
 }
 
 #[test]
@@ -156,7 +156,7 @@ fn at_judges_the_estate_on_the_traffic_of_that_day() {
 
     assert_near(&headroom(&repo, "--at 45d", "cluster.c")["days_left"], 15.0, 2.0);
     assert!(number(&headroom(&repo, "--at 65d", "cluster.c")["times"]) < 1.0);
-    repo.ok("advise --at 200d").says("forecast in 200 days").says("disk_per_broker");
+    repo.ok("advise --at 200d").says("forecast in 200 days").says("+ disk_per_broker = ");
     repo.fails("plan --at 30d --out saved.plan").says("can't be saved");
     Repo::applied(&estate(1_000, 1)).fails("plan --at 30d").says("there is no forecast");
 }
