@@ -33,7 +33,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct Import {
-    /// What a tool printed, or a folder of such files; - is the standard input
+    /// What a tool printed, or a folder of such files, with a folder in it for each cluster; - is the standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// The cluster that Kafka's tools or the metrics describe, if there are several

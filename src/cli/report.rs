@@ -18,6 +18,7 @@ Examples:
   brokerplan report --fail-within 30d
   brokerplan report --load 4 --format markdown > peak.md
   brokerplan report --format html > report.html
+  brokerplan report --with ../states --format csv > estate.csv
   terraform show -json tfplan | brokerplan report --terraform -";
 
 /// Show what runs out first, what losing a zone does, and who pays for what
@@ -31,7 +32,7 @@ pub struct Report {
     /// Exit with 1 if a limit is reached within this time, such as 30d, or is passed already
     #[arg(long, value_name = "DAYS")]
     fail_within: Option<DaysAhead>,
-    /// For a terminal, for programs, for a wiki or a comment, or for a browser
+    /// For a terminal, for programs, for a wiki or a comment, for a browser, or for a spreadsheet
     #[arg(long, default_value = "text", ignore_case = true)]
     format: ReportFormat,
     /// List every resource and owner
@@ -45,6 +46,7 @@ enum ReportFormat {
     Json,
     Markdown,
     Html,
+    Csv,
 }
 
 impl Report {
@@ -58,6 +60,7 @@ impl Report {
         let alarm = self.fail_within.and_then(|days| render::forecast::alarm(&report.headroom, days));
         context.streams.out(&match self.format {
             ReportFormat::Text => render::report::text(&report, reporter.style()),
+            ReportFormat::Csv => render::csv::resources(&report.lines),
             ReportFormat::Json => json::to_string(&report),
             ReportFormat::Markdown => render::report::markdown(&report, self.verbose),
             ReportFormat::Html => {
@@ -65,13 +68,16 @@ impl Report {
             }
         })?;
         reporter.findings(&report.diagnostics);
-        reporter.say(alarm.as_slice())?;
+        match self.format {
+            ReportFormat::Csv => context.streams.err(&render::lines(alarm.as_slice())),
+            _ => reporter.say(alarm.as_slice())?,
+        }
         Ok(if report.refused || alarm.is_some() { Exit::Failure } else { Exit::Success })
     }
 
     pub fn reporter<'a>(&self, context: &'a Context) -> Reporter<'a> {
         let format = match self.format {
-            ReportFormat::Text => Format::Text,
+            ReportFormat::Text | ReportFormat::Csv => Format::Text,
             ReportFormat::Json => Format::Json,
             ReportFormat::Markdown => Format::Markdown,
             ReportFormat::Html => Format::Html,

@@ -12,6 +12,7 @@ mod eval;
 mod files;
 mod format;
 mod functions;
+mod misspelling;
 mod read;
 mod runtime;
 mod scope;

@@ -10,6 +10,7 @@ use regex::Regex;
 
 use super::error::{EvalError, EvalResult};
 use super::files::Files;
+use super::misspelling::AskedKeys;
 use super::syntax::Expr;
 use super::tracking::Tracker;
 use super::value::{Size, Value};
@@ -23,6 +24,7 @@ const COMPARISONS_PER_STEP: u64 = 16;
 pub struct Runtime<'a> {
     pub files: &'a dyn Files,
     pub sources: Tracker,
+    pub asked_keys: AskedKeys,
     /// What `file` has read, by path.
     pub(super) data_files: Cache<Rc<SourceFile>>,
     /// By pattern.
@@ -39,6 +41,7 @@ impl<'a> Runtime<'a> {
         Self {
             files,
             sources: Tracker::default(),
+            asked_keys: AskedKeys::default(),
             data_files: Cache::new(),
             regexes: Cache::new(),
             templates: Cache::new(),

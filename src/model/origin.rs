@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::lifecycle::Ignored;
-use super::owners::Elsewhere;
 use super::provider_facts::ProviderFacts;
 use super::text::Withheld;
 use crate::vocabulary::diagnostic::{DataSources, Diagnostic, Span};
@@ -151,4 +150,14 @@ impl Origin {
         let from = self.find(setting).and_then(|written| written.from.as_ref());
         self.blame_data_files(diagnostic.at(self.span(setting)).also(from, COMES_FROM), setting)
     }
+}
+
+/// The other state that a resource was read from, under `--with`.
+#[derive(Debug)]
+pub struct Elsewhere {
+    /// What stands before its addresses.
+    pub name: String,
+    pub path: String,
+    /// That state manages it, and doesn't only observe it or point at it.
+    pub is_claimed: bool,
 }

@@ -6,17 +6,8 @@ use std::rc::Rc;
 use globset::GlobMatcher;
 
 use super::estate::Estate;
+use super::origin::Elsewhere;
 use crate::vocabulary::address::Address;
-
-/// The other state that a resource was read from, under `--with`.
-#[derive(Debug)]
-pub struct Elsewhere {
-    /// What stands before its addresses.
-    pub name: String,
-    pub path: String,
-    /// That state manages it, and doesn't only observe it or point at it.
-    pub is_claimed: bool,
-}
 
 /// One pattern of an `owners` block.
 #[derive(Clone)]

@@ -9,7 +9,7 @@ use super::generation::Destination;
 use super::intake::{Access, Intake, OpenState};
 use super::refresh::{Conclusions, folder};
 use super::workspace::Workspace;
-use crate::host;
+use crate::host::{self, Found};
 use crate::input::config::Assignment;
 use crate::input::import::{Batch, File, Request, Selection, Subject};
 use crate::input::usage::Export;
@@ -82,6 +82,8 @@ fn generate_blocks<'a>(intake: &mut Intake<'a>, desired: &Desired, path: &'a Pat
 #[derive(Default)]
 struct Inputs {
     files: Vec<File>,
+    /// The folders within a folder, by name. Each is about one cluster.
+    inner_folders: Vec<(String, Vec<File>)>,
     saved_folders: Vec<SavedFolder>,
 }
 
@@ -95,33 +97,51 @@ impl Inputs {
     fn read(paths: &[PathBuf]) -> Result<Self, Diagnostic> {
         let mut inputs = Self::default();
         for path in paths {
-            let name = path.display().to_string();
-            match host::read_folder(path)? {
-                None => inputs.files.push(host::read_input(path)?),
-                Some(files) if files.contains_key(folder::INDEX) => {
-                    inputs.saved_folders.push(SavedFolder { name, files });
-                }
-                Some(files) if files.is_empty() => {
-                    return Err(Diagnostic::error(Code::InvalidInput, format!("the folder {name} has no files")));
-                }
-                Some(files) => {
-                    let named = files.into_iter().map(|(file, bytes)| (bytes, path.join(file).display().to_string()));
-                    inputs.files.extend(named);
-                }
+            let Some(files) = host::read_folder(path)? else {
+                inputs.files.push(host::read_input(path)?);
+                continue;
+            };
+            let earlier_folders = inputs.inner_folders.len() + inputs.saved_folders.len();
+            let files = inputs.add_folder(path, files)?;
+            if files.is_empty() && earlier_folders == inputs.inner_folders.len() + inputs.saved_folders.len() {
+                return Err(Diagnostic::error(
+                    Code::InvalidInput,
+                    format!("the folder {} has no files", path.display()),
+                ));
             }
+            inputs.files.extend(files);
         }
         Ok(inputs)
+    }
+
+    /// Takes in the folders within, and gives back its own files unless it is a saved folder.
+    fn add_folder(&mut self, path: &Path, files: BTreeMap<String, Vec<u8>>) -> Result<Vec<File>, Diagnostic> {
+        if files.contains_key(folder::INDEX) {
+            self.saved_folders.push(SavedFolder { name: path.display().to_string(), files });
+            return Ok(Vec::new());
+        }
+        for inner in
+            host::visible_paths(path)?.into_iter().filter(|it| host::at(it) == Found::Folder { is_link: false })
+        {
+            let files = self.add_folder(&inner, host::read_folder(&inner)?.unwrap_or_default())?;
+            if !files.is_empty() {
+                self.inner_folders.push((inner.file_name().unwrap_or_default().to_string_lossy().into_owned(), files));
+            }
+        }
+        Ok(files.into_iter().map(|(file, bytes)| (bytes, path.join(file).display().to_string())).collect())
     }
 
     /// Reads the files that hold metrics, and leaves the others.
     fn take_metrics(&mut self) -> Outcome<Vec<Export>> {
         let mut exports = Vec::new();
         let mut errors = Vec::new();
-        for (bytes, name) in std::mem::take(&mut self.files) {
-            match Export::read(&bytes, &name) {
-                Ok(Some(export)) => exports.push(export),
-                Ok(None) => self.files.push((bytes, name)),
-                Err(error) => errors.push(error),
+        for files in self.inner_folders.iter_mut().map(|(_, files)| files).chain([&mut self.files]) {
+            for (bytes, name) in std::mem::take(files) {
+                match Export::read(&bytes, &name) {
+                    Ok(Some(export)) => exports.push(export),
+                    Ok(None) => files.push((bytes, name)),
+                    Err(error) => errors.push(error),
+                }
             }
         }
         if errors.is_empty() { Ok(exports) } else { Err(Failure(errors)) }
@@ -134,10 +154,11 @@ impl Inputs {
             all.batches.extend(batches);
             all.notes.extend(notes);
         }
-        if !self.files.is_empty() {
-            let subject = Subject::Unstated { cluster: options.cluster.clone() };
-            let only = Selection::default();
-            all.batches.push(Batch { files: self.files, subject, observes: options.observes, only });
+        // The outer files come first, since they may describe the clusters that the folders are named after.
+        let inner = self.inner_folders.into_iter().map(|(name, files)| (Some(name), files));
+        for (folder, files) in [(None, self.files)].into_iter().chain(inner).filter(|(_, files)| !files.is_empty()) {
+            let subject = Subject::Unstated { cluster: options.cluster.clone(), folder };
+            all.batches.push(Batch { files, subject, observes: options.observes, only: Selection::default() });
         }
         Ok(all)
     }

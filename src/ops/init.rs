@@ -13,8 +13,9 @@ use crate::vocabulary::text;
 const STARTER: &str = include_str!("starter.hcl.in");
 pub const STARTER_FILE: &str = "main.hcl";
 pub const GITIGNORE: &str = ".gitignore";
-const IGNORED: [&str; 3] = ["*.backup", "*.json.lock", "*.plan"];
-const IGNORED_HEADING: &str = "# brokerplan's backups, locks and saved plans. Its state is made to be committed.";
+const IGNORED: [&str; 4] = ["*.backup", "*.json.lock", "*.plan", "/run/"];
+const IGNORED_HEADING: &str =
+    "# brokerplan's backups, locks, saved plans and exports. Its state is made to be committed.";
 
 pub enum Started {
     /// Only in this case was anything written.

@@ -125,7 +125,7 @@ fn modules_data_and_variables_are_merged_line_by_line() {
     let plan = repo.json(&format!("plan --base main {flags}"));
     assert_eq!(origins(&plan), [r#"pending module.m.topic.all["first"]"#, r#"change module.m.topic.all["last"]"#]);
     assert_eq!(items(&plan["changes"][1]["attributes"]).len(), 2);
-    repo.ok(&format!("plan --base main {flags}")).says("owner shop -> sales");
+    repo.ok(&format!("plan --base main {flags}")).says("owner shop → sales");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod data_files;
 mod fmt;
 mod generated;
+mod misspelling;
 mod values;
 
 use std::fs::File;
@@ -43,7 +44,7 @@ fn init_adds_only_what_a_gitignore_lacks() {
     repo.ok("init").says("added to .gitignore");
     let ignored = repo.read(".gitignore");
     assert!(ignored.starts_with("*.plan\r\ntarget\r\n# "), "{ignored}");
-    assert!(ignored.ends_with(".\r\n*.backup\r\n*.json.lock\r\n"), "{ignored}");
+    assert!(ignored.ends_with(".\r\n*.backup\r\n*.json.lock\r\n/run/\r\n"), "{ignored}");
 }
 
 #[test]

@@ -35,6 +35,11 @@ fn consent() {
 }
 
 #[test]
+fn estate() {
+    transcript("estate", &["plan --chdir search --with ..", "advise --with ."]);
+}
+
+#[test]
 fn review() {
     transcript("review", &["plan"]);
 }

@@ -26,7 +26,7 @@ fn keeping_less_deletes_records() {
     for (old, new, words) in [
         ("", r#""retention.ms" = 86400000"#, "retention.ms 7d -> 1d"),
         (r#""retention.ms" = -1"#, "", "retention.ms unlimited -> 7d"),
-        (r#""retention.bytes" = 9000"#, r#""retention.bytes" = 1000"#, "retention.bytes 9000 -> 1000"),
+        (r#""retention.bytes" = 9000"#, r#""retention.bytes" = 1000"#, "retention.bytes 9KB -> 1KB"),
         (r#""cleanup.policy" = "compact""#, "", "cleanup.policy compact -> delete"),
         ("", r#""cleanup.policy" = "compact""#, "cleanup.policy delete -> compact"),
     ] {

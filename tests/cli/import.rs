@@ -1,5 +1,6 @@
 //! `import`
 
+mod adoption;
 mod clouds;
 mod configs;
 mod kafka;

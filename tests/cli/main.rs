@@ -6,6 +6,7 @@ mod base;
 mod cloudformation;
 mod codes;
 mod commands;
+mod comment;
 mod compatibility;
 mod consent;
 mod cost;

@@ -79,7 +79,7 @@ fn calls_only_brokerplan(script: &str) -> bool {
 fn the_tutorial() {
     let repo = Repo::empty();
     follow("docs/tutorial.md", &repo, |_| true);
-    assert_eq!(repo.git("status --short").out, "?? run/\n");
+    assert_eq!(repo.git("status --short").out, "");
 }
 
 #[test]
@@ -87,6 +87,7 @@ fn the_guides() {
     for (guide, example) in [
         ("cloudformation", "stack"),
         ("consent", "consent"),
+        ("estate", "estate"),
         ("export", "rebalance"),
         ("forecast", "growth"),
         ("import", "adopt"),

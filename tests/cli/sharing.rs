@@ -213,3 +213,26 @@ fn advice_on_states_alone_says_whose_each_edit_is() {
     all.0.ok("advise --with .").says("belongs to platform");
     all.0.fails("plan --with .");
 }
+
+#[test]
+fn owners_blocks_give_teams_what_has_no_owner() {
+    let topics = ["pay_in", "pay_eu_out", "other"].map(|label| stream(label, 0.1, "")).concat();
+    let repo = Repo::applied(&(cluster(3, "") + &topics + &stream("pay_own", 0.1, r#"owner = "written""#)));
+    repo.write("rules/owners.hcl", block(r#"owners "Payments & Co""#, r#"names = ["pay_*"]"#));
+    repo.write("teams.hcl", block(r#"owners "europe""#, r#"names = ["pay_eu_*"]"#));
+    let owners: Vec<String> =
+        repo.json("report --policy rules")["cost"]["by_owner"].as_object().unwrap().keys().cloned().collect();
+    assert_eq!(owners, ["(no owner)", "Payments & Co", "europe", "written"]);
+    repo.ok("plan --policy rules --detailed-exitcode");
+    repo.write("teams.hcl", block(r#"owners "europe""#, r#"names = ["pay_["]"#));
+    repo.fails("validate").says("is no pattern");
+}
+
+#[test]
+fn the_csv_has_a_row_for_each_topic_and_esm_and_names_stay_text() {
+    let all = Folders::new();
+    let named = |label, name: &str| topic(label, 1, &format!(r#"name = "{name}""#));
+    let topics = stream("clicks", 0.5, r#"owner = "=SUM(A1), \"x\"""#) + &named("a", "007") + &named("b", "mar-1");
+    all.apply("search", &(external() + &topics + &reader("index", "provisioned { max_pollers = 2 }")));
+    assert_snapshot("estate.csv", &all.0.ok("report --with . --format csv").out);
+}

@@ -173,3 +173,17 @@ fn msk_removes_only_brokers_that_are_known_to_be_empty() {
     repo.ok("import more.json");
     assert_eq!(errors(&repo.json("plan --terraform shrink.json")), [""; 0]);
 }
+
+#[test]
+fn a_tag_or_a_label_names_the_owner() {
+    let repo = edited("examples/beside-terraform", "tfplan.json", |plan| {
+        for resource in plan["resource_changes"].as_array_mut().unwrap() {
+            if resource["type"] == "aws_lambda_event_source_mapping" {
+                resource["change"]["after"]["tags"] = json!({ "Team": "payments" });
+            }
+        }
+    });
+    repo.ok("apply --terraform tfplan.json --auto-approve");
+    let csv = repo.ok("report --format csv").out;
+    assert!(csv.lines().any(|line| line.starts_with("esm,") && line.contains(",payments,")), "{csv}");
+}

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::sides::Sides;
 use crate::vocabulary::address::Address;
 
+pub const NO_OWNER: &str = "(no owner)";
+
 /// Estimates, in US dollars. Both sides use today's prices.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Cost {
@@ -16,6 +18,12 @@ pub struct Cost {
     pub after: Option<Totals>,
     /// By address, or as `group NAME` for mappings that share pollers.
     pub resources: BTreeMap<String, Sides<CostLine>>,
+    /// Each owner's share a month. What has no owner is under `(no owner)`.
+    #[serde(default)]
+    pub by_owner: BTreeMap<String, Sides<Decimal>>,
+    /// Each resource's, after the change.
+    #[serde(skip)]
+    pub shares: BTreeMap<Address, Decimal>,
     /// The date and the regions that the prices are for.
     pub prices: String,
     pub left_out: Vec<String>,
@@ -70,6 +78,7 @@ impl Cost {
     pub(super) fn undo_change(&mut self, name: &str) {
         let Some(line) = self.resources.get_mut(name) else { return };
         let Some(totals) = &mut self.after else { return };
+        self.by_owner.clear();
         let before = line.before.clone().unwrap_or_default();
         let after = line.after.take().unwrap_or_default();
         line.after = line.before.clone();

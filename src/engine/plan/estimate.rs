@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rust_decimal::Decimal;
 
-use super::cost::{Cost, CostLine, GroupSnapshot, Totals};
+use super::cost::{Cost, CostLine, GroupSnapshot, NO_OWNER, Totals};
 use super::report::Plan;
 use super::sides::Sides;
 use crate::knowledge::capacity::groups::Group;
@@ -26,7 +26,10 @@ pub fn add_cost(plan: &mut Plan, changes: &Changes, before: &Index, after: &Inde
     let old = Itemized::of(&old_bill, &renames(changes));
     let new = Itemized::of(&new_bill, &Renames::new());
     plan.groups = pair_by_name(old.groups, new.groups);
+    let shares = new_bill.shares(after);
     plan.cost = Cost {
+        by_owner: pair_by_name(by_owner(&old_bill.shares(before), before), by_owner(&shares, after)),
+        shares,
         before: Some(totals(&old_bill)),
         after: Some(totals(&new_bill)),
         resources: pair_by_name(old.lines, new.lines),
@@ -96,6 +99,14 @@ fn totals(bill: &Bill) -> Totals {
         epu_monthly: rounded(pollers.monthly),
         epu_monthly_max: rounded(pollers.monthly_max),
     }
+}
+
+fn by_owner(shares: &BTreeMap<Address, Decimal>, index: &Index) -> Vec<(String, Decimal)> {
+    let mut sums: BTreeMap<&str, Decimal> = BTreeMap::new();
+    for (address, share) in shares {
+        *sums.entry(index.estate.owner(address).unwrap_or(NO_OWNER)).or_default() += share;
+    }
+    sums.into_iter().map(|(owner, sum)| (owner.to_owned(), rounded(sum))).collect()
 }
 
 fn sum_over_clusters(bill: &Bill, part: fn(&ClusterCost) -> Decimal) -> Decimal {

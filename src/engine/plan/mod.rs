@@ -29,7 +29,7 @@ mod what_if;
 use std::collections::BTreeMap;
 
 pub use cluster_snapshot::{BrokerSnapshot, ClusterSnapshot, OutageSnapshot};
-pub use cost::{Cost, GroupSnapshot};
+pub use cost::{Cost, GroupSnapshot, NO_OWNER};
 pub use limit_shift::LimitShift;
 pub use moves::{ClusterReport, Move};
 pub use planned::Planned;

@@ -4,21 +4,12 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 
 use super::moves::ClusterReport;
-use super::report::{ChangeReport, Plan, Summary};
+use super::report::{ChangeOrigin, ChangeReport, Plan, Summary};
 use super::sides::Sides;
 use super::verdict::Verdict;
 use crate::model::Action;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic, FindingName, Severity};
-use crate::vocabulary::keyword::keywords;
-
-keywords! {
-    /// `change` if the branch causes it, or `pending` if the base would plan it as well.
-    pub enum ChangeOrigin {
-        Change = "change",
-        Pending = "pending",
-    }
-}
 
 impl ChangeReport {
     pub fn is_pending(&self) -> bool {
@@ -129,6 +120,7 @@ impl Plan {
         start_from(&mut self.groups, &tip.groups);
         start_from(&mut self.outputs, &tip.outputs);
         start_from(&mut self.cost.resources, &tip.cost.resources);
+        start_from(&mut self.cost.by_owner, &tip.cost.by_owner);
         self.cost.before.clone_from(&tip.cost.after);
     }
 }

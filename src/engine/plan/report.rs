@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 use super::cost::{Cost, GroupSnapshot};
 use super::limit_shift::LimitShift;
 use super::moves::ClusterReport;
-use super::pending::ChangeOrigin;
 use super::sides::Sides;
 use super::snapshot::{EsmSnapshot, TopicSnapshot};
 use super::step::StepReport;
@@ -19,7 +18,7 @@ use crate::knowledge::capacity::supposition::Supposition;
 use crate::model::{Action, AttributeChange, Data, Kind, Ownership};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{self, Caveats, Diagnostic, Severity, consent_text};
-use crate::vocabulary::keyword::Keyword;
+use crate::vocabulary::keyword::{Keyword, keywords};
 
 /// What a change does, and whether the services would take it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -116,6 +115,14 @@ pub struct ChangeReport {
     pub file: Option<String>,
     pub line: Option<u32>,
     pub attributes: Vec<AttributeChange>,
+}
+
+keywords! {
+    /// `change` if the branch causes it, or `pending` if the base would plan it as well.
+    pub enum ChangeOrigin {
+        Change = "change",
+        Pending = "pending",
+    }
 }
 
 impl ChangeReport {

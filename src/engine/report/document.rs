@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::engine::plan::{ClusterSnapshot, OutageSnapshot};
 use crate::knowledge::capacity::supposition::Supposition;
+use crate::model::Kind;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Caveats, Diagnostic};
 use crate::vocabulary::keyword::keywords;
@@ -30,6 +31,8 @@ pub struct Report {
     pub cost: Bill,
     #[serde(skip)]
     pub inventory: Inventory,
+    #[serde(skip)]
+    pub lines: Vec<ResourceLine>,
     #[serde(flatten)]
     pub caveats: Caveats,
     /// The errors, if `refused`. If they stopped the plan from being worked out, the rest is empty.
@@ -108,7 +111,7 @@ pub struct Bill {
     pub storage: Decimal,
     pub transfer: Decimal,
     pub pollers: Decimal,
-    /// It adds up to `monthly`. What has no owner and is in no module is under `(no owner)`.
+    /// It adds up to `monthly`. What has no owner is under `(no owner)`.
     pub by_owner: BTreeMap<String, Decimal>,
     /// The date and the regions that the prices are for.
     pub prices: String,
@@ -136,4 +139,23 @@ pub struct TopicLine {
     pub bytes_kept: Option<f64>,
     /// Its share of its cluster's cost, in dollars. `None` if it pays for nothing.
     pub monthly: Option<Decimal>,
+}
+
+/// A topic or a mapping, for a spreadsheet.
+#[derive(Debug)]
+pub struct ResourceLine {
+    pub kind: Kind,
+    pub address: Address,
+    /// A mapping has its function's.
+    pub name: String,
+    /// Empty if it has none.
+    pub owner: String,
+    pub cluster: Option<Address>,
+    /// This and `consume_mb_s` are at the peak. A mapping only consumes.
+    pub produce_mb_s: Option<Decimal>,
+    pub consume_mb_s: Option<Decimal>,
+    /// One copy of a topic. `None` with neither traffic nor sizes.
+    pub size_gib: Option<Decimal>,
+    /// Its share of the bill, in dollars.
+    pub monthly: Decimal,
 }

@@ -6,11 +6,11 @@ use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 use std::{fs, io};
 
+use super::super::files::{Disk, read_at_most};
+use super::super::inputs;
+use super::super::links::MOST_LINKS;
 use super::scratch::Scratch;
 use super::{fields, line, slashed};
-use crate::host::files::{Disk, read_at_most};
-use crate::host::inputs;
-use crate::host::links::MOST_LINKS;
 use crate::language::{Entry, Files};
 use crate::vocabulary::order::IntoMap;
 

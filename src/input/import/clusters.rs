@@ -26,6 +26,7 @@ impl Merge<'_> {
         &mut self,
         mut listed: Vec<ListedCluster>,
         nodes: Vec<ListedNode>,
+        subnet_zones: &[(String, String)],
         racks: &Racks,
     ) -> Result<(), Diagnostic> {
         // If a cluster is described twice, the fuller description comes last and wins.
@@ -49,6 +50,7 @@ impl Merge<'_> {
             touched.insert(address);
         }
         touched.extend(self.nodes(nodes)?);
+        self.name_zones(&touched, subnet_zones);
         touched.extend(self.racks(racks)?);
         self.check_limits()?;
         let mut changed = BTreeSet::new();
@@ -75,7 +77,8 @@ impl Merge<'_> {
                 _ => self.chosen_cluster()?,
             };
             all_hosts.entry(address.clone()).or_default().extend(hosts);
-            // MSK doesn't name a broker's zone. Each subnet is in a different zone, so the subnet stands in for it.
+            // MSK doesn't name a broker's zone. Each subnet is in a different zone, so the subnet stands in for it
+            // until a description names it.
             fleets.entry(address).or_default().insert(id, subnet);
         }
         for (address, zones) in &fleets {
@@ -94,6 +97,17 @@ impl Merge<'_> {
             imported.broker_hosts = all_hosts.remove(address).unwrap_or_default();
         }
         Ok(fleets.into_keys().collect())
+    }
+
+    /// Puts a zone's id in the place of the subnet that has stood in for it.
+    fn name_zones(&mut self, clusters: &BTreeSet<Address>, subnet_zones: &[(String, String)]) {
+        for (_, cluster) in self.estate.clusters.iter_mut().filter(|(address, _)| clusters.contains(address)) {
+            for broker in &mut cluster.fleet.brokers {
+                if let Some((_, zone)) = subnet_zones.iter().find(|(subnet, _)| *subnet == broker.zone) {
+                    broker.zone.clone_from(zone);
+                }
+            }
+        }
     }
 
     /// Comes last, since topics tell of a cluster's brokers and defaults too.

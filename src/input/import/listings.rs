@@ -25,6 +25,8 @@ pub struct Listings {
     pub clusters: Vec<ListedCluster>,
     /// Those of `clusters` that came in a list.
     pub clusters_in_lists: Vec<Locator>,
+    /// The id of the zone that each of MSK's subnets is in.
+    pub subnet_zones: Vec<(String, String)>,
     pub nodes: Vec<ListedNode>,
     pub racks: Racks,
     pub topics: Vec<ListedTopic>,
@@ -174,6 +176,7 @@ impl Listings {
         file.drop_what_is_not_recorded();
         self.clusters.extend(file.clusters);
         self.clusters_in_lists.extend(file.clusters_in_lists);
+        self.subnet_zones.extend(file.subnet_zones);
         self.nodes.extend(file.nodes);
         self.racks.extend(file.racks);
         self.topics.extend(file.topics);

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::request::{Batch, Request};
+use super::request::{Batch, Request, Subject};
 use crate::knowledge::capacity::fleet;
 use crate::knowledge::placement;
 use crate::model::{
@@ -25,6 +25,8 @@ pub struct Merge<'a> {
     pub estate: Estate,
     pub notes: Vec<Diagnostic>,
     pub directory: Directory,
+    /// The clusters that this batch has a description of.
+    pub described: Vec<Locator>,
     declared_directory: Directory,
     /// The first answer of [`Self::chosen_cluster`], which clusters that are added later must not change.
     chosen: Option<Address>,
@@ -126,6 +128,7 @@ impl<'a> Merge<'a> {
             directory,
             declared_directory,
             chosen: None,
+            described: Vec::new(),
             topic_addresses,
         }
     }
@@ -204,6 +207,18 @@ impl<'a> Merge<'a> {
         Ok(chosen)
     }
 
+    /// The one that is described in the batch's folder, or else the one that the folder is named after.
+    fn cluster_of_folder(&self, all: &[(&Address, &Cluster)]) -> Option<Address> {
+        let Subject::Unstated { folder: Some(folder), .. } = &self.batch.subject else { return None };
+        let only =
+            |candidates: BTreeSet<&Address>| candidates.first().filter(|_| candidates.len() == 1).map(|&it| it.clone());
+        let is_namesake = |(address, cluster): &&(&Address, &Cluster)| {
+            address.label() == folder || cluster.spec.name.known() == Some(folder)
+        };
+        only(self.described.iter().filter_map(|locator| self.directory.find(locator)).collect())
+            .or_else(|| only(all.iter().filter(is_namesake).map(|(address, _)| *address).collect()))
+    }
+
     fn choose_cluster(&mut self) -> Result<Address, Diagnostic> {
         let declared = self.request.declared;
         let recorded_as: Pairs =
@@ -214,7 +229,10 @@ impl<'a> Merge<'a> {
         let chosen = match self.batch.subject.cluster() {
             Some(named) if self.estate.clusters.contains_key(named) => named.clone(),
             Some(named) => recorded_as.get(named).unwrap_or(named).clone(),
-            None => only_candidate(&all)?,
+            None => match self.cluster_of_folder(&all) {
+                Some(cluster) => cluster,
+                None => only_candidate(&all)?,
+            },
         };
         if self.estate.clusters.contains_key(&chosen) {
             return Ok(chosen);

@@ -13,6 +13,7 @@ mod configs;
 mod coverage;
 mod externals;
 mod health;
+mod keeping;
 mod listings;
 mod mappings;
 mod merge;
@@ -31,7 +32,7 @@ use std::collections::BTreeSet;
 pub use self::account_region::AccountRegion;
 use self::listings::Listings;
 use self::merge::{Merge, Sightings};
-pub use self::report::{Changed, Report};
+pub use self::report::{Changed, Keeping, Report};
 pub use self::request::{Batch, File, Request, Selection, Subject, TopicSource};
 use crate::knowledge::placement;
 pub use crate::model::Difference;
@@ -91,8 +92,9 @@ pub fn import(recorded: &Estate, request: &Request) -> Result<(Estate, Report), 
     notes.extend(clusters::notes_on_uneven_blocks(recorded, &estate, request.declared));
     diagnostic::sort(&mut notes);
     let has_listings = request.batches.iter().any(|batch| !batch.files.is_empty());
-    let report =
+    let mut report =
         Report { without_block, diagnostics: notes, has_listings, ..Report::new(recorded, &estate, differences) };
+    report.keep = keeping::edits(&report.changed, &estate, request.declared);
     Ok((estate, report))
 }
 
@@ -106,7 +108,8 @@ fn merge_listings(merge: &mut Merge, mut listings: Listings) -> Result<(), Diagn
         listings.keep_to_one_cluster(*topics_from);
     }
     merge.find_absent_clusters(&listings);
-    merge.clusters(listings.clusters, listings.nodes, &listings.racks)?;
+    merge.described = listings.clusters.iter().map(|cluster| cluster.spec.locator()).collect();
+    merge.clusters(listings.clusters, listings.nodes, &listings.subnet_zones, &listings.racks)?;
     merge.fold_externals();
     merge.topics(listings.topics)?;
     merge.sizes(listings.sizes)?;

@@ -21,6 +21,8 @@ pub struct Report {
     pub drift: bool,
     /// Those of `updated` that differ from what was recorded.
     pub changed: Vec<Changed>,
+    /// The edits to the configuration that would keep what `changed`.
+    pub keep: Vec<Keeping>,
     /// They no longer exist, and leave the state.
     pub gone: Vec<Address>,
     pub added: Vec<Address>,
@@ -44,6 +46,23 @@ pub struct Changed {
     pub values: Vec<Difference>,
 }
 
+/// One line of a block, as it is and as it would be.
+#[derive(Serialize, JsonSchema)]
+pub struct Keeping {
+    /// Of the block.
+    pub address: Address,
+    /// `FILE:LINE`
+    pub place: Option<String>,
+    /// The map or the nested block that the line is in.
+    pub within: Option<String>,
+    /// Null if the line is to be added.
+    pub before: Option<String>,
+    /// Null if it is to be deleted.
+    pub after: Option<String>,
+    /// The block makes other resources too, or may, so the value is better set in this one's inputs.
+    pub is_shared: bool,
+}
+
 impl Report {
     const FORMAT_VERSION: u32 = 1;
 
@@ -56,6 +75,7 @@ impl Report {
             format_version: Self::FORMAT_VERSION,
             drift: false,
             changed: Vec::new(),
+            keep: Vec::new(),
             gone: Vec::new(),
             added: Vec::new(),
             observed: Vec::new(),

@@ -31,7 +31,11 @@ pub struct Batch {
 
 pub enum Subject {
     /// The user chose the files, so only they can tell what they cover. `cluster` is for those from Kafka's tools.
-    Unstated { cluster: Option<Address> },
+    Unstated {
+        cluster: Option<Address>,
+        /// The name of their folder, if it is one within the folder that was given.
+        folder: Option<String>,
+    },
     /// All that was read about a recorded cluster.
     Cluster {
         address: Address,
@@ -56,7 +60,7 @@ impl Subject {
     /// The cluster of the files that don't name one.
     pub(super) fn cluster(&self) -> Option<&Address> {
         match self {
-            Self::Unstated { cluster } => cluster.as_ref(),
+            Self::Unstated { cluster, .. } => cluster.as_ref(),
             Self::Cluster { address, .. } | Self::MissingCluster(address) => Some(address),
             Self::Region { .. } => None,
         }

@@ -54,7 +54,7 @@ pub fn mapping(reader: &mut Reader, finder: &mut ClusterFinder) -> Option<EsmSpe
         message_retention: neighbours::number(reader, "message_retention", &queues).map(Duration::seconds),
         function: invoked.function,
         traffic: None,
-        owner: None,
+        owner: reader.owner(),
     };
     let mut esm = Esm::new(spec);
     esm.seal_secrets();

@@ -48,6 +48,17 @@ impl<'r, 'a> Reader<'r, 'a> {
         Self::new(other, self.side, self.references)
     }
 
+    /// Its tag or label `owner`, or else `team`, in any case. `tags_all` and `terraform_labels` add the provider's own.
+    pub fn owner(&self) -> Option<String> {
+        let tags = || {
+            ["tags", "labels", "tags_all", "terraform_labels"].into_iter().flat_map(|map| self.values.at(map).fields())
+        };
+        let tag = |wanted: &str| {
+            tags().filter(|(key, _)| key.eq_ignore_ascii_case(wanted)).find_map(|(_, value)| value.known(""))
+        };
+        tag("owner").or_else(|| tag("team")).map(str::to_owned)
+    }
+
     pub fn into_resource<R: Resource>(mut self, spec: R::Spec, notes: &mut Notes) -> R {
         self.locate();
         self.origin.provider.is_created_first = self.instance.is_created_first;

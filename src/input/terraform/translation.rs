@@ -35,7 +35,8 @@ pub fn translate(document: &Document, recorded: &Estate, manager: &Manager) -> T
         if let Some(factor) = brokers.as_ref().and_then(BrokerSettings::default_replication_factor) {
             default_factors[side].insert(instance.address_on(side).clone(), factor);
         }
-        let spec = clusters::cluster(&mut reader, earlier.map(|earlier| &earlier.spec.service), brokers.as_ref());
+        let mut spec = clusters::cluster(&mut reader, earlier.map(|earlier| &earlier.spec.service), brokers.as_ref());
+        spec.owner = reader.owner();
         estates[side].clusters.insert(instance.address_on(side).clone(), reader.into_resource(spec, &mut notes));
     }
 

@@ -4,6 +4,7 @@ mod cluster;
 mod footprint;
 mod pollers;
 mod prices;
+mod shares;
 mod volume;
 
 use std::collections::BTreeMap;
@@ -12,6 +13,7 @@ pub use cluster::{ClusterCost, cluster_cost, move_cost};
 pub use footprint::Footprint;
 pub use pollers::PollerCost;
 pub use prices::Prices;
+pub use shares::bytes_kept;
 
 use crate::knowledge::capacity::groups::{Group, groups};
 use crate::knowledge::capacity::placed::PlacedTopic;

@@ -35,6 +35,7 @@ impl Scope<'_> {
 
     fn attribute(self, value: &Value, name: &str) -> EvalResult {
         self.runtime.sources.narrow_to_entry(value, name);
+        self.runtime.asked_keys.note(value, name);
         if let Some(found) = value.get(name) {
             return Ok(found.clone());
         }

@@ -49,6 +49,7 @@ fn lookup(args: &Arguments) -> EvalResult {
         (default, _) => default.cloned(),
     };
     args.scope.runtime.sources.narrow_to_entry(&args.values[0], &key);
+    args.scope.runtime.asked_keys.note(&args.values[0], &key);
     let found = args.values[0].get(&key).cloned();
     found.or(default).ok_or_else(|| format!("there is no key {}", quoted(&key)).into())
 }

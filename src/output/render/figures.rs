@@ -9,6 +9,7 @@ use crate::engine::plan::{EsmSnapshot, Sides};
 use crate::model::{Action, Data, Text};
 use crate::vocabulary::diagnostic::estimates::rough;
 use crate::vocabulary::phrases::{clipped, grouped, joined};
+use crate::vocabulary::units::spoken;
 
 const LONGEST_VALUE: usize = 240;
 
@@ -77,6 +78,12 @@ pub fn setting(data: &Data, is_withheld: bool) -> String {
         }
         other => literal(other),
     }
+}
+
+/// Like [`setting`], but milliseconds and bytes are as people say them.
+pub fn named_setting(name: &str, data: &Data, is_withheld: bool) -> String {
+    let amount = data.as_str().map_or_else(|| data.to_string(), str::to_owned);
+    spoken(name, &amount).unwrap_or_else(|| setting(data, is_withheld))
 }
 
 pub fn literal(data: &Data) -> String {

@@ -5,6 +5,7 @@
 
 pub mod advice;
 mod behind;
+pub mod csv;
 mod document;
 pub mod drift;
 mod entries;

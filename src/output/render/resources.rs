@@ -11,7 +11,7 @@ use crate::model::{
 use crate::vocabulary::address::Address;
 use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{counted, joined};
-use crate::vocabulary::units::Bytes;
+use crate::vocabulary::units::{Bytes, spoken};
 
 const DECISIVE: [&str; 8] = [
     "cleanup.policy",
@@ -95,9 +95,10 @@ fn other_settings<'a>(settings: impl IntoIterator<Item = (&'a String, &'a Data)>
 /// Each entry of a map or a list has a row of its own, so that nothing is cut short.
 fn rows(name: &str, value: &Data) -> Vec<Line> {
     let values = match value {
-        Data::Object(fields) if !fields.is_empty() => {
-            fields.iter().map(|(key, value)| format!("{key} = {}", whole(value))).collect()
-        }
+        Data::Object(fields) if !fields.is_empty() => fields
+            .iter()
+            .map(|(key, value)| format!("{key} = {}", spoken(key, &whole(value)).unwrap_or_else(|| whole(value))))
+            .collect(),
         Data::Array(items) if !items.is_empty() => items.iter().map(whole).collect(),
         other => vec![whole(other)],
     };

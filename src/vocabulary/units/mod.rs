@@ -3,6 +3,7 @@
 mod bytes;
 mod day;
 mod duration;
+mod spoken;
 mod timestamp;
 
 use std::str::FromStr;
@@ -13,6 +14,7 @@ use rust_decimal::prelude::{FromPrimitive, ToPrimitive};
 pub use bytes::{Bytes, Rate};
 pub use day::Day;
 pub use duration::Duration;
+pub use spoken::spoken;
 pub use timestamp::Timestamp;
 
 use crate::vocabulary::phrases::quoted;

@@ -107,7 +107,7 @@ fn kafkas_spelling_of_a_value_is_no_drift() {
     let report = repo.json("import describe.txt configs.txt");
     assert!(!findings(&report).contains(&"note state-drift".to_owned()), "{report:#}");
     repo.edit("configs.txt", "retention.ms=-1 ", "retention.ms=5 ");
-    repo.ok("import configs.txt").says("configs.retention.ms -1 -> 5");
+    repo.ok("import configs.txt").says("configs.retention.ms unlimited -> 5ms");
 }
 
 #[test]

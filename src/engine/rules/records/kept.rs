@@ -12,7 +12,7 @@ use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::diagnostic::estimates::rough;
 use crate::vocabulary::message::{attribute, message};
 use crate::vocabulary::phrases::{grouped, joined};
-use crate::vocabulary::units::Duration;
+use crate::vocabulary::units::{Bytes, Duration};
 
 /// A segment takes two of the 65,530 memory maps that Linux gives a process by default.
 const MOST_SEGMENTS_ON_A_BROKER: f64 = 32_765.0;
@@ -49,7 +49,10 @@ fn retention_edits(old: RetentionPolicy, new: RetentionPolicy) -> Vec<String> {
         [
             ("cleanup.policy", policy.cleanup.to_string()),
             ("retention.ms", policy.total.millis.map_or_else(unlimited, time)),
-            ("retention.bytes", policy.total.bytes.map_or_else(unlimited, |bytes| bytes.to_string())),
+            (
+                "retention.bytes",
+                policy.total.bytes.map_or_else(unlimited, |bytes| Bytes::saturating(bytes).to_string()),
+            ),
             ("remote.storage.enable", policy.local.is_some().to_string()),
         ]
     };

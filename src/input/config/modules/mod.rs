@@ -65,6 +65,9 @@ pub fn load(files: &dyn Files, variables: &Variables) -> Loaded {
         owners.extend(loader.owners(&instance));
         next += 1;
     }
+    for note in loader.runtime.asked_keys.misspelt() {
+        loader.report(note);
+    }
     Loaded { desired: loader.desired.into_inner(), policies, owners, diagnostics: loader.diagnostics.into_inner() }
 }
 

@@ -68,7 +68,9 @@ struct Provisioned {
 #[serde(rename_all = "PascalCase")]
 struct NodeGroup {
     instance_type: String,
-    client_subnets: Option<BTreeSet<String>>,
+    client_subnets: Option<Vec<String>>,
+    /// In the order of the subnets.
+    zone_ids: Option<Vec<String>>,
     security_groups: Option<BTreeSet<String>>,
     #[serde(default)]
     storage_info: Data,
@@ -83,7 +85,12 @@ pub fn cluster(cluster: Cluster, whole: &RawValue, listings: &mut Listings) -> R
             Service::External(External { serverless: Some(true), ..External::at(&locator) }),
         )
     } else {
-        let settings = parse(cluster.provisioned.unwrap_or(whole), "description of a cluster")?;
+        let settings: Provisioned = parse(cluster.provisioned.unwrap_or(whole), "description of a cluster")?;
+        if let NodeGroup { client_subnets: Some(subnets), zone_ids: Some(zones), .. } = &settings.broker_node_group_info
+            && subnets.len() == zones.len()
+        {
+            listings.subnet_zones.extend(subnets.iter().cloned().zip(zones.iter().cloned()));
+        }
         provisioned(locator.name(), &cluster.cluster_arn, settings)?
     };
     listings.clusters.push(ListedCluster {
@@ -163,7 +170,7 @@ fn provisioned(name: Text, arn: &str, cluster: Provisioned) -> Result<ClusterSpe
     Ok(spec)
 }
 
-fn texts(ids: BTreeSet<String>) -> BTreeSet<Text> {
+fn texts(ids: impl IntoIterator<Item = String>) -> BTreeSet<Text> {
     ids.into_iter().map(Text::from).collect()
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::input::import::{Changed, Difference, Report};
 use crate::model::{Basis, Cluster, Data, Esm, Estate, Text, Topic};
-use crate::output::render::figures::setting;
+use crate::output::render::figures::named_setting;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::phrases::{counted, examples, grouped, joined};
 
@@ -117,7 +117,7 @@ pub fn drifted_values(changed: &Changed, verbose: bool) -> Vec<DriftedValue> {
 }
 
 fn value(Difference { name, before, after }: &Difference) -> DriftedValue {
-    let shown = |data: &Data| setting(data, data.as_str().and_then(Text::from_placeholder).is_some());
+    let shown = |data: &Data| named_setting(name, data, data.as_str().and_then(Text::from_placeholder).is_some());
     let name = if name == "id" { "id (deleted and made again)" } else { name };
     DriftedValue { name: name.to_owned(), before: shown(before), after: shown(after) }
 }

@@ -1,6 +1,7 @@
 //! What an import or a refresh found, as a document. A terminal lists it as a plan would, and a comment in sections.
 
 mod facts;
+mod keeping;
 mod usage;
 
 use self::facts::drifted_values;
@@ -44,6 +45,7 @@ pub fn text(drift: &Drift, style: TextStyle) -> String {
     document.extend([Node::Gap, Node::Table(Table::list(new))]);
     document.extend(count(rest));
 
+    document.push(Node::Section(keeping::section(&report.keep, most)));
     if let Some(updates) = drift.other_updates() {
         document.extend([Node::Gap, Node::paragraph(Tone::Faint.of(updates))]);
     }
@@ -91,6 +93,7 @@ pub fn markdown(drift: &Drift, notes: &[Diagnostic], state: &str, verbose: bool)
     let mut document = vec![
         Node::Heading(vec![tone.of(drift.headline())]),
         changed.given_room(1, MOST_BYTES / 3, "changed value"),
+        keeping::section(&report.keep, MOST_LISTED).given_room(3, MOST_BYTES / 6, "edit"),
         section("Gone", gone).given_room(2, MOST_BYTES / 3, "gone resource"),
         section("New", new).given_room(4, MOST_BYTES / 3, "new resource"),
         doomed.given_room(5, MOST_BYTES, "resource without a block"),

@@ -1,13 +1,17 @@
 //! A row for each attribute that changes.
 
+use std::collections::BTreeSet;
+
 use super::diff::diff_lines;
 use super::row::Row;
 use crate::engine::plan::ChangeReport;
 use crate::model::{Action, AttributeChange, Data, Leads, attributes_of};
-use crate::output::render::figures::setting;
+use crate::output::render::figures::{named_setting, setting};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::dialect::{Dialect, Term};
 use crate::vocabulary::order::Order;
+use crate::vocabulary::phrases::clipped;
+use crate::vocabulary::units::spoken;
 
 /// How we take a cluster to be rebalanced. Where another tool has no argument for them, nobody chose them.
 const OURS_ALONE: [&str; 3] = ["rebalance", "balance_by", "rebalance_tolerance"];
@@ -29,13 +33,29 @@ pub fn rows(change: &ChangeReport, described: &[&str], verbose: bool) -> Vec<Row
     }
     let known = attributes_of(change.kind);
     shown.order_by_key(|attribute| known.rank(&attribute.name, Leads::InPlans));
-    shown.into_iter().map(|attribute| row(attribute, is_new, verbose)).collect()
+    let rows = |attribute| config_rows(attribute, is_new).unwrap_or_else(|| vec![row(attribute, is_new, verbose)]);
+    shown.into_iter().flat_map(rows).collect()
 }
 
-/// `partitions 3 -> 6`, for each attribute of a resource that stays.
-pub fn edits_in_brief(change: &ChangeReport) -> Vec<String> {
-    let rows = if change.action == Action::Create { Vec::new() } else { rows(change, &[], false) };
-    rows.iter().map(|row| format!("{} {}", row.heading(), row.value).trim_end().to_owned()).collect()
+/// A row for each of a topic's configs that changes. `None` for any other attribute, and for a great many configs.
+fn config_rows(attribute: &AttributeChange, is_new: bool) -> Option<Vec<Row>> {
+    const MOST: usize = 30;
+    let AttributeChange { before, after, .. } = attribute;
+    if attribute.name != "configs" || attribute.forces_replacement {
+        return None;
+    }
+    let keys: BTreeSet<&String> =
+        [before, after].into_iter().filter_map(Data::as_object).flat_map(|map| map.keys()).collect();
+    let row = |key: &String| {
+        let new = named_setting(key, &after[key], attribute.after_withheld);
+        let old = named_setting(key, &before[key], attribute.before_withheld);
+        Row {
+            shown_as: Some(clipped(key, 120)),
+            ..Row::new(&attribute.name, if is_new { new } else { format!("{old} -> {new}") })
+        }
+    };
+    let rows: Vec<Row> = keys.into_iter().filter(|key| before[key] != after[key]).map(row).collect();
+    (1..=MOST).contains(&rows.len()).then_some(rows)
 }
 
 /// For another tool's resource, gives the rows that its entry wrote by itself that tool's names and units too.
@@ -93,9 +113,10 @@ fn row(attribute: &AttributeChange, is_new: bool, verbose: bool) -> Row {
         let unfolds = name == "filters" && !before.is_null() && !after.is_null();
         Row { diff: diff_lines(&lines(before, unfolds), &lines(after, unfolds), verbose), ..row }
     } else if is_new || before == after {
-        Row { value: setting(after, *after_withheld), ..row }
+        Row { value: named_setting(row.heading(), after, *after_withheld), ..row }
     } else {
-        Row { value: format!("{} -> {}", setting(before, *before_withheld), setting(after, *after_withheld)), ..row }
+        let shown = |data, is_withheld| named_setting(row.heading(), data, is_withheld);
+        Row { value: format!("{} -> {}", shown(before, *before_withheld), shown(after, *after_withheld)), ..row }
     }
 }
 
@@ -113,10 +134,11 @@ fn lines(data: &Data, unfolds_json: bool) -> String {
             // Broker ids and partition numbers sort as numbers.
             let mut fields: Vec<_> = fields.iter().collect();
             fields.order_by_key(|(key, _)| key.parse::<u64>().ok());
-            fields
-                .iter()
-                .map(|(key, value)| format!("{} = {}", crate::output::render::plain(key), element(value)))
-                .collect()
+            let line = |(key, value): (&String, &Data)| {
+                let amount = value.as_str().and_then(|value| spoken(key, value)).map(|amount| amount + "\n");
+                format!("{} = {}", crate::output::render::plain(key), amount.unwrap_or_else(|| element(value)))
+            };
+            fields.into_iter().map(line).collect()
         }
         other => element(other),
     }

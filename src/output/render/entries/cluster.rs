@@ -59,7 +59,8 @@ pub fn entry(address: &Address, change: Option<&ChangeReport>, report: &ClusterR
     if entry.action == Some(Action::Update) {
         entry.rows.extend(restart_row(report));
     }
-    if shows_brokers {
+    let brokers_change = sides.map(|side| Some((&side.brokers, side.vcpu_per_broker))).differ();
+    if shows_brokers && (brokers_change || verbose || entry.action == Some(Action::Replace)) {
         // A replaced cluster keeps none of its brokers, so there is nothing to compare with.
         let before = if entry.action == Some(Action::Replace) { None } else { sides.before };
         entry.tables.push(broker_table(&Sides { before, after: sides.after }, verbose));

@@ -8,6 +8,7 @@ use crate::model::{Action, Kind, Ownership};
 use crate::output::render::document::{Card, Cell, Node, Table, Tone};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::dialect::Dialect;
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{examples, joined};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -124,6 +125,14 @@ impl Entry {
             rank,
         }
     }
+}
+
+/// The name of each attribute that changes, and `3 -> 6`. What forces replacement comes first.
+pub fn edits_in_brief(change: &ChangeReport) -> Vec<(String, String)> {
+    let mut rows = if change.action == Action::Create { Vec::new() } else { attributes::rows(change, &[], false) };
+    reword_rates(&mut rows, change);
+    rows.order_by_key(|row| !row.forces_replacement);
+    rows.into_iter().map(|row| (row.heading().to_owned(), row.value)).collect()
 }
 
 /// Gives each row that is about a rate of traffic a reader's units.

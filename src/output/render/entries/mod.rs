@@ -25,9 +25,9 @@ use crate::vocabulary::address::Address;
 use crate::vocabulary::limits;
 use crate::vocabulary::order::Order;
 
-pub use attributes::edits_in_brief;
 pub use brokers::broker_table;
 pub use diff::diff_lines;
+pub use entry::edits_in_brief;
 
 /// What is destroyed, then clusters, topics, mappings, groups and outputs. Unless `verbose`, repeats are merged.
 pub fn cards(plan: &Plan, verbose: bool) -> Vec<Card> {

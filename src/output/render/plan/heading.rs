@@ -2,7 +2,7 @@
 
 use super::summary;
 use crate::engine::plan::{Missing, Plan, Verdict};
-use crate::output::render::document::{Cell, Node, Section, Table, Tone};
+use crate::output::render::document::{Cell, Fragment, Node, Section, Table, Tone};
 use crate::output::render::folding::gathered;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::dialect::Dialect;
@@ -29,9 +29,15 @@ pub fn for_a_terminal(plan: &Plan) -> Vec<Node<'static>> {
 pub fn for_a_comment(plan: &Plan, state: &str) -> Vec<Node<'static>> {
     let mut highlights = Vec::new();
     highlights.extend(state.rsplit_once('/').map(|(folder, _)| Cell::name(folder)));
-    highlights.extend(summary::cost_change(plan).map(|cost| Tone::Strong.of(cost)));
-    highlights.extend(summary::effects(plan).iter().chain(&summary::cautions(plan)).map(Cell::from));
-    let mut nodes = vec![Node::Heading(vec![headline(plan)])];
+    highlights.extend(summary::effects(plan).iter().map(Cell::from));
+    let mut headline = headline(plan);
+    if !plan.changes.is_empty() && plan.verdict != Verdict::Blocked {
+        let cost = summary::cost_change(plan).unwrap_or_else(|| "+$0 a month".to_owned());
+        headline = headline.then(Fragment::Words(format!(", {cost}")));
+    } else {
+        highlights.extend(summary::cost_change(plan).map(Cell::from));
+    }
+    let mut nodes = vec![Node::Heading(vec![headline])];
     nodes.extend(grounds(plan));
     nodes.push(Node::Phrases(highlights));
     nodes

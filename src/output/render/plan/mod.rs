@@ -1,7 +1,9 @@
 //! A plan as a document. Its sections are built once, and a terminal and a comment each have an order for them.
 
+mod brief;
 mod cost;
 mod ending;
+mod findings;
 mod heading;
 mod losses;
 mod page;
@@ -13,7 +15,6 @@ pub use self::page::html;
 use super::behind::FallingBehind;
 use super::document::{Cell, Frame, Node, Section};
 use super::entries::cards;
-use super::folding::Findings;
 use super::forecast;
 use super::markdown::{Comment, MOST_BYTES};
 use super::terminal::{self, TextStyle};
@@ -37,6 +38,7 @@ pub fn text(plan: &Plan, style: TextStyle) -> String {
         Node::Section(pending),
         Node::Section(steps::section(plan, verbose)),
         Node::Section(cost::section(&plan.cost, verbose)),
+        Node::Phrases(brief::owners(plan)).indented(4),
     ]);
     if !plan.changes.is_empty() || !plan.missing.is_empty() || verbose {
         document.push(Node::caveats(&plan.caveats));
@@ -54,19 +56,23 @@ pub fn ending(plan: &Plan, next_steps: &[String], style: TextStyle) -> String {
 pub fn markdown(plan: &Plan, state: &str, verbose: bool) -> String {
     let pending = pending::section(plan, verbose);
     let plan = &*plan.without_pending();
-    let findings = Section::titled("Findings", Node::Findings(Findings::of(&plan.diagnostics, verbose)));
+    let findings = findings::for_a_comment(plan, verbose);
     let details = Section::titled("Details", Node::Cards(cards(plan, verbose)));
     let mut document = heading::for_a_comment(plan, state);
     document.extend([
         heading::accepted(plan).given_room(0, 6_000, "accepted harm"),
         losses::alert(plan, verbose).given_room(1, MOST_BYTES / 3, "irreversible change"),
-        losses::by_name(plan, verbose).framed(Frame::Collapsed).given_room(5, MOST_BYTES / 3, "name"),
-        cost::section(&plan.cost, verbose).framed(Frame::Untitled).given_room(2, 4_000, "resource's cost"),
-        findings.given_room(3, MOST_BYTES / 2, "finding"),
-        FallingBehind::of(plan).section(verbose).framed(Frame::Expanded).given_room(4, 8_000, "ESM"),
-        forecast::shifts(&plan.limit_shifts, verbose).given_room(4, 4_000, "limit"),
+        brief::changes(plan).framed(Frame::Untitled).given_room(2, 8_000, "change"),
+        Node::Phrases(brief::owners(plan)),
+        findings.shown.framed(Frame::Untitled).given_room(3, MOST_BYTES / 2, "finding"),
+        findings.elsewhere,
+        forecast::shifts(&plan.limit_shifts, verbose).framed(Frame::Collapsed).given_room(4, 4_000, "limit"),
         pending.framed(Frame::Collapsed).given_room(6, 6_000, "pending change"),
-        steps::section(plan, verbose).framed(Frame::Expanded).given_room(7, 6_000, "step"),
+        losses::by_name(plan, verbose).framed(Frame::Collapsed).given_room(5, MOST_BYTES / 3, "name"),
+        findings.folded.framed(Frame::Collapsed).given_room(6, 8_000, "note"),
+        FallingBehind::of(plan).section(verbose).framed(Frame::Collapsed).given_room(4, 8_000, "ESM"),
+        cost::section(&plan.cost, verbose).framed(Frame::Collapsed).given_room(4, 4_000, "resource's cost"),
+        steps::section(plan, verbose).framed(Frame::Collapsed).given_room(7, 6_000, "step"),
         details.framed(Frame::Collapsed).given_room(8, MOST_BYTES, "detailed change"),
     ]);
     if !plan.changes.is_empty() || !plan.missing.is_empty() {

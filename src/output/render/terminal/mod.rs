@@ -1,5 +1,6 @@
 //! Writes a document for a terminal.
 
+mod bands;
 mod brief;
 mod page;
 mod snippet;
@@ -76,7 +77,17 @@ impl Writer {
                     }
                 }
             }
-            Node::Table(table) => self.table(indent, table),
+            Node::Table(table) => match bands::split(table, self.style.width.saturating_sub(indent)) {
+                None => self.table(indent, table),
+                Some(bands) => {
+                    for (number, band) in bands.iter().enumerate() {
+                        if number > 0 {
+                            self.page.space();
+                        }
+                        self.table(indent, band);
+                    }
+                }
+            },
             Node::Preformatted(lines) => {
                 for line in lines {
                     self.page.line(&pieces(indent, line));

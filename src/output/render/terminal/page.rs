@@ -173,10 +173,18 @@ impl Page {
         self.line(&left);
     }
 
-    /// The last piece wraps, and any other that is too wide for its column ends the line.
+    /// A row that fits only without its padding gives that up. Otherwise the last piece wraps, and any other that is too
+    /// wide for its column ends the line.
     pub fn row(&mut self, indent: usize, widths: &[usize], mut row: Vec<Piece>) {
         row.truncate(without_trailing_blanks(&row).len());
         let Some(last) = row.pop() else { return };
+        let padded: usize = widths.iter().take(row.len()).map(|&width| width + width.min(2)).sum();
+        let is_aligned = row.iter().zip(widths).all(|(piece, &width)| piece.width() <= width);
+        let tight: Vec<usize> = row.iter().map(Piece::width).collect();
+        let fits = |lead: usize| indent + lead + last.width() <= self.width;
+        let is_better_tight =
+            !(is_aligned && fits(padded)) && fits(tight.iter().map(|&width| width + width.min(2)).sum());
+        let widths = if is_better_tight { &tight } else { widths };
         let mut lead = vec![Piece::gap(indent)];
         for (piece, &width) in row.into_iter().zip(widths) {
             if width == 0 {
