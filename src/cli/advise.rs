@@ -37,10 +37,10 @@ pub struct Advise {
     #[command(flatten)]
     supposing: Supposing,
     /// Make the edits in the HCL, and list those that are left alone
-    #[arg(long, group = "editing", conflicts_with = "terraform")]
+    #[arg(long, group = "editing", conflicts_with = "tool")]
     write: bool,
     /// Print the edits as a patch for `git apply`, and change nothing
-    #[arg(long, group = "editing", conflicts_with = "terraform")]
+    #[arg(long, group = "editing", conflicts_with = "tool")]
     diff: bool,
     /// Also make the edits that can't be undone, such as more partitions or larger disks
     #[arg(long, requires = "editing")]
