@@ -46,15 +46,24 @@ pub struct Fmt {
     write: bool,
 }
 
+const FILES_AT_ONCE: usize = 16;
+
 impl Fmt {
     /// A file that fails doesn't stop the others.
     pub fn run(&self, context: &Context) -> Outcome {
         let mut errors = Vec::new();
         let mut any_unformatted = false;
-        for file in self.paths.iter().flat_map(|path| fmt::files_at(path, self.recursive)) {
-            match file.and_then(Formatting::of).and_then(|file| self.deliver(&file, context).map(|()| file)) {
-                Ok(file) => any_unformatted |= file.is_change(),
-                Err(error) => errors.push(error),
+        let paths: Vec<_> = self.paths.iter().flat_map(|path| fmt::files_at(path, self.recursive)).collect();
+        for batch in paths.chunks(FILES_AT_ONCE) {
+            let mut files: Vec<_> = batch.iter().map(|path| path.clone().and_then(Formatting::of)).collect();
+            if self.write && !self.check {
+                fmt::write_all(&mut files);
+            }
+            for file in files {
+                match file.and_then(|file| self.deliver(&file, context).map(|()| file)) {
+                    Ok(file) => any_unformatted |= file.is_change(),
+                    Err(error) => errors.push(error),
+                }
             }
         }
         Reporter::text(context).findings(&errors);
@@ -76,9 +85,7 @@ impl Fmt {
         if !file.is_change() {
             return Ok(());
         }
-        if writes && !self.check {
-            file.write()?;
-        }
+
         if lists {
             Reporter::text(context).say(std::slice::from_ref(&file.name))?;
         }

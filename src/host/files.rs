@@ -78,7 +78,15 @@ pub fn relative_name(path: &Path) -> String {
 
 pub(super) fn read_file_up_to(path: &Path, role: Role, most: u64) -> io::Result<Vec<u8>> {
     inputs::remember(path, role);
-    let file = File::open(path)?;
+    let file = File::open(path).map_err(|error| {
+        // A file that need not exist must not be taken for missing because a link to it is broken.
+        match path.ancestors().find(|step| step.is_symlink() && !step.exists()) {
+            Some(link) => {
+                io::Error::other(format!("{} is a broken link to {}", link.display(), followed(link).display()))
+            }
+            None => error,
+        }
+    })?;
     // A buffer that grows as it fills would take up to three times the file's size.
     let size = file.metadata()?.len().min(most + 1);
     read_into(Vec::with_capacity(size as usize), file, most)
@@ -161,23 +169,6 @@ pub fn write(path: &Path, text: &str) -> Result<(), Diagnostic> {
 
 /// For contents that are too large to hold whole.
 pub fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Diagnostic> {
-    if !is_special(path) {
-        inputs::refuse_overwriting(path, None)?;
-    }
-    replace(path, fill)
-}
-
-/// For a command whose job is to edit the file that it has read.
-pub fn rewrite(path: &Path, text: &str) -> Result<(), Diagnostic> {
-    replace(path, |file| file.write_all(text.as_bytes()))
-}
-
-/// A device or a pipe is written to, never replaced.
-fn is_special(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|found| !found.is_file())
-}
-
-fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Diagnostic> {
     let write = || {
         if is_special(path) {
             return fill(&mut File::create(path)?);
@@ -186,7 +177,31 @@ fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> 
         fill(&mut file)?;
         file.commit()
     };
+    if !is_special(path) {
+        inputs::refuse_overwriting(path, None)?;
+    }
     write().map_err(|error| failure("write", path, &error))
+}
+
+/// For a command whose job is to edit the files that it has read.
+///
+/// Each write waits for the disk, so they all wait together. Gives the outcomes in order.
+pub fn rewrite_each(files: &[(&Path, &str)]) -> Vec<Result<(), Diagnostic>> {
+    let put = |path, text: &str| stage(path, text.as_bytes())?.commit();
+    std::thread::scope(|scope| {
+        let start = |&(path, text)| std::thread::Builder::new().spawn_scoped(scope, move || put(path, text));
+        let writers: Vec<_> = files.iter().map(start).collect();
+        let outcomes = writers.into_iter().map(|writer| writer?.join().unwrap_or(Err(io::ErrorKind::Other.into())));
+        outcomes
+            .zip(files)
+            .map(|(outcome, (path, _))| outcome.map_err(|error| failure("write", path, &error)))
+            .collect()
+    })
+}
+
+/// A device or a pipe is written to, never replaced.
+fn is_special(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|found| !found.is_file())
 }
 
 /// Makes the file if there is none.
@@ -197,12 +212,12 @@ pub fn append(path: &Path, text: &str) -> Result<(), Diagnostic> {
 
 /// Writes a file that must not exist yet, and keeps it only if `then` succeeds.
 pub fn write_new(path: &Path, text: &str, then: impl FnOnce() -> Result<(), Diagnostic>) -> Result<(), Diagnostic> {
-    if at(path) == Found::Nothing {
-        inputs::refuse_overwriting(path, None)?;
+    if path.symlink_metadata().is_ok() {
+        return Err(
+            failure("create", path, &io::Error::other("File exists")).help("name a file that doesn't exist yet")
+        );
     }
-    File::create_new(path)
-        .map_err(|error| failure("create", path, &error).help("name a file that doesn't exist yet"))?;
-    let outcome = rewrite(path, text).and_then(|()| then());
+    let outcome = write(path, text).and_then(|()| then());
     if outcome.is_err() {
         // The first failure is the one to report.
         let _ = fs::remove_file(path);

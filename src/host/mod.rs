@@ -6,6 +6,7 @@ mod files;
 pub mod git;
 mod inputs;
 mod links;
+mod lock;
 mod process;
 mod state_file;
 pub mod tools;
@@ -14,11 +15,12 @@ mod usage_file;
 pub use edits::{EditedFile, is_within_folder, rewrite_all};
 pub use exports::replace_export;
 pub use files::{
-    Disk, Found, STANDARD_INPUT, append, at, enter, read_folder, read_input, read_input_up_to, relative_name, rewrite,
-    visible_paths, write, write_new, write_new_in, write_with,
+    Disk, Found, STANDARD_INPUT, append, at, enter, read_folder, read_input, read_input_up_to, relative_name,
+    rewrite_each, visible_paths, write, write_new, write_new_in, write_with,
 };
 pub use inputs::{reserve, would_overwrite};
 pub use links::{followed, is_same_file, place};
+pub use lock::Lock;
 pub use process::{environment, now};
 pub use state_file::{Locked, StateFile};
 pub use usage_file::UsageFile;

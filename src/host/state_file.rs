@@ -1,19 +1,17 @@
 //! The state on disk. Only the holder of its lock can write it.
 
-use std::fs::{File, TryLockError};
-use std::io;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use std::{fs, io};
 
 use super::files::{failure, read_file_up_to, stage};
 use super::inputs::{self, Role};
 use super::links::followed;
+use super::lock::Lock;
 use crate::model::Estate;
 use crate::store::state::{self, Recorded};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::limits;
-
-const LOCK_RETRY: Duration = Duration::from_millis(20);
 
 pub struct StateFile<'a>(pub &'a Path);
 
@@ -40,43 +38,27 @@ impl<'a> StateFile<'a> {
         Ok(self.read()?.estate)
     }
 
-    fn sibling(&self, suffix: &str) -> PathBuf {
-        followed(self.0).with_added_extension(suffix)
+    fn backup(&self) -> PathBuf {
+        followed(self.0).with_added_extension("backup")
     }
 
     /// Keeps every output off the state and the files that go with it, even in a run that doesn't read them.
     pub fn reserve(&self) {
-        for path in [self.0, &self.sibling("backup"), &self.sibling("lock")] {
+        for path in [self.0, &self.backup(), &Lock::file_for(self.0)] {
             inputs::remember(path, Role::State);
         }
     }
 
-    /// The lock is on a sibling that is never renamed or removed, so every process locks the same file.
     pub fn lock(self, timeout: Duration) -> Result<Locked<'a>, Diagnostic> {
-        let cannot_lock = |error: io::Error| {
-            failure("lock", self.0, &error).help("its folder must exist and be writable; nothing was changed")
-        };
-        let lock = File::options().create(true).append(true).open(self.sibling("lock")).map_err(cannot_lock)?;
-        let began = Instant::now();
-        loop {
-            match lock.try_lock() {
-                Ok(()) => return Ok(Locked { recorded: self.read()?, file: self, _lock: lock }),
-                Err(TryLockError::WouldBlock) if began.elapsed() < timeout => std::thread::sleep(LOCK_RETRY),
-                Err(TryLockError::WouldBlock) => {
-                    let message = format!("another process is changing {}", self.0.display());
-                    let help = "wait for it with --lock-timeout 1m; the lock ends when that process does";
-                    return Err(Diagnostic::error(Code::StateLocked, message).help(help));
-                }
-                Err(TryLockError::Error(error)) => return Err(cannot_lock(error)),
-            }
-        }
+        let lock = Lock::on(self.0, timeout)?;
+        Ok(Locked { recorded: self.read()?, file: self, _lock: lock })
     }
 }
 
 pub struct Locked<'a> {
     pub recorded: Recorded,
     file: StateFile<'a>,
-    _lock: File,
+    _lock: Lock,
 }
 
 impl Locked<'_> {
@@ -99,7 +81,7 @@ impl Locked<'_> {
 
     fn write(&self, estate: &Estate) -> Result<(), Diagnostic> {
         let path = self.file.0;
-        let backup = self.file.sibling("backup");
+        let backup = self.file.backup();
         inputs::refuse_overwriting(path, Some(Role::State))?;
         inputs::refuse_overwriting(&backup, Some(Role::State))?;
         let mut text = state::to_text(estate);
@@ -116,9 +98,18 @@ impl Locked<'_> {
         let staged = stage(path, text.as_bytes()).map_err(cannot_write)?;
         self.refuse_if_replaced()?;
         if let Some(earlier) = self.recorded.backup() {
-            stage(&backup, &earlier).and_then(|backup| backup.commit()).map_err(cannot_write)?;
+            let backup = stage(&backup, &earlier).map_err(cannot_write)?;
+            // A private state must not get a backup that others can read.
+            backup.set_permissions(fs::metadata(path).map_err(cannot_write)?.permissions()).map_err(cannot_write)?;
+            backup.commit().map_err(cannot_write)?;
         }
-        staged.commit().map_err(cannot_write)
+        match staged.commit() {
+            // If only the sync of its folder failed, the new state is in place, and what goes with it must stay too.
+            Err(error) if self.file.bytes().ok().flatten().as_deref() != Some(text.as_bytes()) => {
+                Err(cannot_write(error))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The lock keeps other brokerplans out, but not git or an editor.

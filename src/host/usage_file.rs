@@ -2,15 +2,18 @@
 
 use std::io;
 use std::path::Path;
+use std::time::Duration;
 
 use super::files::{failure, read_file_up_to, stage};
 use super::inputs::{self, Role};
+use super::lock::Lock;
 use crate::language::Files;
 use crate::model::Usage;
 use crate::store;
 use crate::vocabulary::diagnostic::Diagnostic;
 use crate::vocabulary::limits;
 
+const LEAST_WAIT: Duration = Duration::from_secs(30);
 const DEFAULT_PATH: &str = "brokerplan.usage.json";
 
 /// Holds the path that `--usage` gave, if any.
@@ -41,6 +44,11 @@ impl<'a> UsageFile<'a> {
             None => Err(failure("read", self.path(), &io::Error::other("there is no such file"))
                 .help("`brokerplan import --usage FILE` writes it from your metrics")),
         }
+    }
+
+    /// Imports for different states may share the file. Each holds it only briefly, so the others always wait.
+    pub fn lock(self, timeout: Duration) -> Result<Lock, Diagnostic> {
+        Lock::on(self.path(), timeout.max(LEAST_WAIT))
     }
 
     /// `None` if the file doesn't exist.

@@ -123,6 +123,14 @@ impl<T> Cache<T> {
         Self(RefCell::default())
     }
 
+    /// For entries so large that only `most` may be kept.
+    pub fn empty_if_over(&self, most: usize) {
+        let mut entries = self.0.borrow_mut();
+        if entries.len() > most {
+            entries.clear();
+        }
+    }
+
     /// A failure is not cached.
     pub fn get_or_make(&self, key: &str, make: impl FnOnce() -> EvalResult<T>) -> EvalResult<Rc<T>> {
         if let Some(cached) = self.0.borrow().get(key) {

@@ -31,9 +31,18 @@ impl Formatting {
     pub fn is_piped(&self) -> bool {
         self.path == Path::new(host::STANDARD_INPUT)
     }
+}
 
-    pub fn write(&self) -> Result<(), Diagnostic> {
-        host::rewrite(&self.path, &self.after)
+/// Rewrites those that change. One that can't be written becomes its error.
+pub fn write_all(files: &mut [Result<Formatting, Diagnostic>]) {
+    let is_due = |file: &Formatting| file.is_change() && !file.is_piped();
+    let due: Vec<_> =
+        files.iter().flatten().filter(|file| is_due(file)).map(|file| (&*file.path, &*file.after)).collect();
+    let outcomes = host::rewrite_each(&due);
+    for (file, outcome) in files.iter_mut().filter(|file| file.as_ref().is_ok_and(is_due)).zip(outcomes) {
+        if let Err(error) = outcome {
+            *file = Err(error);
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::failure::{Failure, Outcome};
 use super::generation::Destination;
 use super::workspace::Workspace;
-use crate::host::{Locked, UsageFile};
+use crate::host::{Lock, Locked, UsageFile};
 use crate::input::import::{self, Report};
 use crate::input::usage::{self, Export, Known, Recording};
 use crate::model::{Estate, Usage};
@@ -23,20 +23,22 @@ pub enum Access {
 
 pub(super) enum OpenState<'a> {
     ReadOnly(Recorded),
-    Locked(Locked<'a>),
+    Locked { state: Locked<'a>, lock_timeout: Duration },
 }
 
 impl<'a> OpenState<'a> {
     pub fn new(workspace: &'a Workspace, access: Access) -> Result<Self, Diagnostic> {
         match access {
             Access::DryRun => workspace.state_file().read().map(Self::ReadOnly),
-            Access::Write { lock_timeout } => workspace.state_file().lock(lock_timeout).map(Self::Locked),
+            Access::Write { lock_timeout } => {
+                workspace.state_file().lock(lock_timeout).map(|state| Self::Locked { state, lock_timeout })
+            }
         }
     }
 
     pub fn recorded(&self) -> &Recorded {
         match self {
-            Self::ReadOnly(recorded) | Self::Locked(Locked { recorded, .. }) => recorded,
+            Self::ReadOnly(recorded) | Self::Locked { state: Locked { recorded, .. }, .. } => recorded,
         }
     }
 }
@@ -49,6 +51,7 @@ pub struct Intake<'a> {
     state: OpenState<'a>,
     /// `None` if the file would stay as it is.
     usage: Option<(UsageFile<'a>, Usage)>,
+    usage_lock: Option<Lock>,
     blocks: Option<Destination<'a>>,
     block_files: Vec<PathBuf>,
 }
@@ -60,7 +63,16 @@ impl<'a> Intake<'a> {
         request: &import::Request,
     ) -> Outcome<Self> {
         let (after, report) = import::import(&state.recorded().estate, request).map_err(Failure)?;
-        Ok(Self { report, after, workspace, state, usage: None, blocks: None, block_files: Vec::new() })
+        Ok(Self {
+            report,
+            after,
+            workspace,
+            state,
+            usage: None,
+            usage_lock: None,
+            blocks: None,
+            block_files: Vec::new(),
+        })
     }
 
     /// `cluster` is that of the series that name none, and `flag` is how a user chooses it.
@@ -78,6 +90,9 @@ impl<'a> Intake<'a> {
         let file = UsageFile(path);
         self.workspace.reserve_inputs();
         file.check_is_its_own()?;
+        if let (OpenState::Locked { lock_timeout, .. }, None) = (&self.state, &self.usage_lock) {
+            self.usage_lock = Some(file.lock(*lock_timeout)?);
+        }
         let earlier = file.read()?.unwrap_or_default();
         let known = Known::new(&self.after, declared, cluster).chosen_with(flag);
         let Recording { usage, measured, notes } = usage::record(earlier.clone(), exports, &known)?;
@@ -109,7 +124,7 @@ impl<'a> Intake<'a> {
 
     /// Writes every file, or none. A dry run writes none.
     pub fn save(&self) -> Result<(), Diagnostic> {
-        let OpenState::Locked(state) = &self.state else { return Ok(()) };
+        let OpenState::Locked { state, .. } = &self.state else { return Ok(()) };
         let save_state_and_blocks = || match &self.blocks {
             Some(blocks) => blocks.write(self.workspace, || state.save(&self.after)),
             None => state.save(&self.after),

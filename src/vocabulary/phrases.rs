@@ -62,6 +62,20 @@ pub fn capitalized(text: &str) -> String {
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
+/// `text` as a string of HCL that means exactly that. What is not `is_plain` is written as its number.
+pub fn hcl_string(text: &str, is_plain: impl Fn(char) -> bool) -> String {
+    let mut quoted = String::from('"');
+    for character in text.replace("${", "$${").replace("%{", "%%{").chars() {
+        match character {
+            '"' | '\\' | '\n' | '\r' | '\t' => quoted.extend(character.escape_default()),
+            _ if is_plain(character) && !character.is_control() => quoted.push(character),
+            ..='\u{ffff}' => quoted += &format!("\\u{:04x}", u32::from(character)),
+            _ => quoted += &format!("\\U{:08x}", u32::from(character)),
+        }
+    }
+    quoted + "\""
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -2,7 +2,7 @@
 #![cfg(unix)]
 
 use std::fs;
-use std::os::unix::fs::symlink;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::PathBuf;
 use std::process::{Child, Stdio};
 use std::time::Instant;
@@ -147,4 +147,38 @@ fn a_state_that_is_replaced_while_apply_asks_is_kept() {
     assert!(std::io::read_to_string(stderr).unwrap().contains("stale-plan"));
     assert_eq!(apply.wait().unwrap().code(), Some(1));
     assert_eq!(repo.read(STATE), pulled);
+}
+
+#[test]
+fn a_broken_link_is_not_a_missing_state() {
+    let repo = Repo::with(&google(3, ""));
+    symlink("gone/state.json", repo.path(STATE)).unwrap();
+    symlink("gone", repo.path("states")).unwrap();
+    repo.fails("plan").says("broken link");
+    repo.fails("plan --state states/prod.json").says("broken link");
+}
+
+#[test]
+fn a_backup_is_as_private_as_its_state() {
+    let repo = Repo::applied(&google(3, ""));
+    fs::set_permissions(repo.path(STATE), fs::Permissions::from_mode(0o600)).unwrap();
+    repo.apply(&google(6, ""));
+    assert_eq!(fs::metadata(repo.path(&format!("{STATE}.backup"))).unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn imports_for_different_states_all_reach_the_usage_file() {
+    let topics: String = (0..12).map(|number| topic(&format!("t{number}"), 1, "")).collect();
+    let repo = Repo::applied(&(msk(3, "") + &topics));
+    for number in 0..12 {
+        repo.write(&format!("{number}.json"), repo.read(STATE));
+        repo.write(&format!("{number}.csv"), format!("topic,produce\nt{number},1MB/s\n"));
+    }
+    let imports: Vec<Child> =
+        (0..12).map(|number| start(&repo, &format!("import {number}.csv --state {number}.json"))).collect();
+    for mut import in imports {
+        assert!(import.wait().unwrap().success());
+    }
+    let usage = repo.read("brokerplan.usage.json");
+    assert!((0..12).all(|number| usage.contains(&format!("\"t{number}\""))), "{usage}");
 }

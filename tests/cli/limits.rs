@@ -210,3 +210,19 @@ fn moves_that_verbose_lists() {
     assert_eq!(printed.matches("[1] -> [2]").count(), 100_000);
     assert!(printed.contains("and 2 more moves; `--format json` lists them all"));
 }
+
+#[test]
+fn a_search_that_reads_to_the_end_for_each_match() {
+    // The length of the pattern uses up most of the budget, which keeps this quick.
+    let pattern = format!(".*[^a]|a|{}", "b".repeat(290));
+    let repo = Repo::with(&output(&format!(r#"length(regexall("{pattern}", file("text")))"#)));
+    repo.write("text", "a".repeat(1 << 20));
+    assert_refused(&repo, "plan", LIMIT_EXCEEDED, TOO_MANY_STEPS);
+}
+
+#[test]
+fn rows_of_a_spreadsheet() {
+    let repo = Repo::applied(&msk(3, ""));
+    repo.write("usage.csv", "topic,produce\n".to_owned() + &"t,0\n".repeat(200_001));
+    assert_refused(&repo, "import usage.csv", LIMIT_EXCEEDED, "at most 200,000 rows");
+}

@@ -26,6 +26,7 @@ mod layers;
 mod limits;
 mod manual;
 mod measured;
+mod misreads;
 mod namesakes;
 mod observed;
 mod outputs;

@@ -180,7 +180,7 @@ fn one_useless_file_changes_nothing() {
     }
     repo.ok("import topics.csv describe.txt --dry-run");
     repo.fails(&format!("import topics.csv describe.txt --usage {STATE}")).says("would overwrite");
-    repo.fails("import topics.csv describe.txt --usage nowhere/usage.json").says("can't write");
+    repo.fails("import topics.csv describe.txt --usage nowhere/usage.json").says("can't lock");
     assert_eq!(repo.read(USAGE), before);
     assert!(!repo.path(STATE).exists());
 

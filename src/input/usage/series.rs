@@ -94,6 +94,8 @@ pub enum Flaw {
     NoTopic,
     TooFewSamples,
     NoRate,
+    Total,
+    OtherColumn,
     Partial,
     Paged,
     Warned,
@@ -119,6 +121,10 @@ impl Flaw {
                 ("has series with too few samples to give a rate", "export a longer time, or use a shorter step")
             }
             Self::NoRate => ("has rows with no produce rate, which are left out", "write 0MB/s for an idle topic"),
+            Self::Total => ("has a row of totals, which is left out", "if that is a topic, move its row up"),
+            Self::OtherColumn => {
+                ("has columns that brokerplan doesn't use", "it reads topic, produce, consume, record_size and cluster")
+            }
             Self::Partial => {
                 ("has partial series, so their figures may be too low", "export them again, with every page")
             }

@@ -11,7 +11,9 @@ use crate::language::error::{EvalError, EvalResult};
 use crate::language::value::{CollectionKind, Type, Value};
 
 const COMPILED_BYTES: usize = 1 << 20;
+const MOST_KEPT: usize = 500;
 const COMPILING_STEPS: usize = 5_000;
+const SCANNED_BYTES_PER_STEP: usize = 64;
 const STEPS_PER_MATCH: usize = 4;
 
 pub const FUNCTIONS: &[Function] =
@@ -22,8 +24,17 @@ fn compile(args: &Arguments, pattern: &str, text: &str) -> EvalResult<Rc<Regex>>
     args.spend_on_text(pattern.len().saturating_mul(text.len()))?;
     args.scope.runtime.regexes.get_or_make(pattern, || {
         args.spend(COMPILING_STEPS)?;
+        args.scope.runtime.regexes.empty_if_over(MOST_KEPT);
         RegexBuilder::new(&go_regex::translate(pattern)).size_limit(COMPILED_BYTES).build().map_err(invalid_pattern)
     })
+}
+
+/// To rule out an alternative that it prefers, a search may read to the end of the text, and again for each match.
+fn spend_on_looking_ahead(args: &Arguments, pattern: &Regex, bytes_left: usize) -> EvalResult<()> {
+    let pattern = pattern.as_str();
+    let has_alternatives = ["|", ")?", ")*", ")+", "){"].iter().any(|mark| pattern.contains(mark));
+    let is_unbounded = ["*", "+", ",}"].iter().any(|mark| pattern.contains(mark));
+    if has_alternatives && is_unbounded { args.spend(bytes_left / SCANNED_BYTES_PER_STEP) } else { Ok(()) }
 }
 
 /// Keeps only the last line of the error. The others quote the translated pattern, which the user didn't write.
@@ -77,6 +88,7 @@ fn regexall(args: &Arguments) -> EvalResult {
     let (pattern, text) = pattern_and_text(args)?;
     let mut matches = Vec::new();
     for captures in pattern.captures_iter(&text) {
+        spend_on_looking_ahead(args, &pattern, text.len() - captures.get_match().end())?;
         let value = captured(&pattern, &captures);
         args.spend(STEPS_PER_MATCH + value.size().elements as usize)?;
         matches.push(value);
@@ -97,6 +109,7 @@ fn replace(args: &Arguments) -> EvalResult {
     let group_references = replacement.matches('$').count();
     for found in pattern.find_iter(&text) {
         args.spend(STEPS_PER_MATCH)?;
+        spend_on_looking_ahead(args, &pattern, text.len() - found.end())?;
         args.spend_on_text(replacement.len() + group_references.saturating_mul(found.len()))?;
     }
     Ok(Value::string(pattern.replace_all(&text, &*replacement)))

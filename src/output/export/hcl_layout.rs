@@ -1,12 +1,11 @@
 //! Settings as HCL: short attributes, then those that span lines, then nested blocks. `fmt`'s own layout indents and
 //! aligns them.
 
-use hcl::format::{Format, Formatter};
-
 use crate::language::lay_out;
 use crate::model::{Attributes, Data, Leads, Nesting, Resource, Settings};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::order::Order;
+use crate::vocabulary::phrases::hcl_string;
 
 /// A longer list or map has one element to a line.
 const LONGEST_INLINE: usize = 70;
@@ -100,7 +99,6 @@ fn expression(value: &Data) -> String {
     }
 }
 
-/// Quoted, with `${` and `%{` escaped.
 fn string(text: &str) -> String {
-    hcl::Expression::String(text.to_owned()).format_string(&mut Formatter::default()).unwrap_or_default()
+    hcl_string(text, |_| true)
 }

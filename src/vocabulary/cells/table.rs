@@ -11,6 +11,7 @@ const SEPARATORS: [u8; 4] = [b'\t', b';', b'|', b','];
 const MOST_TITLE_ROWS: usize = 100;
 /// A longer line is something else, such as a whole JSON document.
 const LONGEST_FIRST_ROW: usize = 100_000;
+const MOST_BREAKS_IN_A_ROW: usize = 100;
 
 pub struct Row {
     /// Of its line in the file, from 1.
@@ -94,10 +95,39 @@ impl Row {
 
 /// Each line with its number, except comments, blank rows, and rules such as Markdown's `|---|--:|`.
 fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.lines()).filter(|(_, line)| {
+    lines(text).filter(|(_, line)| {
         let is_comment = line.trim_start().starts_with('#');
         !is_comment && line.contains(|c: char| !c.is_whitespace() && !",;|\"-:".contains(c))
     })
+}
+
+/// Each line with its number. One with a line break in a quoted cell comes whole.
+fn lines(mut text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut next_number = 1;
+    std::iter::from_fn(move || {
+        let (line, rest) = text.split_at(length_of_row(text)?);
+        let number = next_number;
+        next_number += line.matches('\n').count();
+        text = rest;
+        Some((number, line.trim_end_matches(['\n', '\r'])))
+    })
+}
+
+fn length_of_row(text: &str) -> Option<usize> {
+    let has_lone_quote = |line: &str| line.matches('"').count() % 2 == 1;
+    let mut lines = text.split_inclusive('\n');
+    let first = lines.next()?;
+    let has_quoted_cell = || first.split(SEPARATORS.map(char::from)).any(|cell| cell.starts_with('"'));
+    if has_lone_quote(first) && has_quoted_cell() {
+        let mut length = first.len();
+        for line in lines.take(MOST_BREAKS_IN_A_ROW) {
+            length += line.len();
+            if has_lone_quote(line) {
+                return Some(length);
+            }
+        }
+    }
+    Some(first.len())
 }
 
 fn split(line: &str, separator: u8) -> Vec<String> {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::code::Code;
 use crate::vocabulary::address::Address;
+use crate::vocabulary::phrases::hcl_string;
 
 pub const CONSENT_FILE: &str = "brokerplan.accept.hcl";
 
@@ -47,16 +48,7 @@ pub fn consent_text<'a>(harms: impl IntoIterator<Item = &'a Harm>) -> Option<Str
     by_code.into_iter().map(block).reduce(|all, next| format!("{all}\n{next}"))
 }
 
-/// A string of HCL. It is all ASCII, so that it comes through any terminal or comment unchanged.
+/// All ASCII, so that it comes through any terminal or comment unchanged.
 fn literal(text: &str) -> String {
-    let mut quoted = String::from('"');
-    for character in text.replace("${", "$${").replace("%{", "%%{").chars() {
-        match character {
-            '"' | '\\' => quoted.extend(['\\', character]),
-            ' '..='~' => quoted.push(character),
-            ..='\u{ffff}' => quoted += &format!("\\u{:04x}", u32::from(character)),
-            _ => quoted += &format!("\\U{:08x}", u32::from(character)),
-        }
-    }
-    quoted + "\""
+    hcl_string(text, |character| character.is_ascii())
 }

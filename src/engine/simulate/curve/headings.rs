@@ -15,7 +15,18 @@ const RATE_NAMES: [&str; 8] = [
     "rate",
 ];
 /// A heading with one of these is not in seconds, or not in records a second.
-const OTHER_UNITS: [&str; 21] = [
+const OTHER_UNITS: [&str; 32] = [
+    "k",
+    "m",
+    "thousand",
+    "thousands",
+    "million",
+    "millions",
+    "000s",
+    "1000s",
+    "x1000",
+    "hr",
+    "week",
     "byte",
     "bytes",
     "kb",

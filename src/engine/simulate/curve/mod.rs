@@ -100,6 +100,8 @@ mod tests {
             "topic,time,rate\nt,0,1000.5\ntopic,time,rate\nt,600,40000\nt,3600,0\n",
             "time_ms,rate\n0,1000.5\n600000,40000\n3600000,0\n",
             "Elapsed (ms);rate\n1772355600000;1000,5\n1772356200000;40000\n1772359200000;0\n",
+            "time,rate\n20260301090000,1000.5\n20260301091000,40000\n20260301100000,0\n",
+            "time,rate,note\n0,1000.5,\"calm\n300,7,until then\"\n600,40000,\n3600,0,\n",
             "time|rate\n9:00:00|1000.5\n9:10:00|40000\n10:00:00|0\n",
             "Label,MessagesInPerSec\n2026/03/01 09:00:00,1000.5\n2026/03/01 09:10:00,40000\n2026/03/01 10:00:00,0\n",
         ] {
@@ -121,6 +123,7 @@ mod tests {
             ("time,rate\n0,5\n60,-1\n", "row 3 of t.csv: \"-1\" is not a rate"),
             ("time,min,max\n0,5,6\n60,5,6\n", "row 1 of t.csv: any of"),
             ("time,Bytes in\n0,5\n60,5\n", "row 1 of t.csv: the column \"Bytes in\" is not in records"),
+            ("time,records (thousands/s)\n0,5\n1,5\n", "row 1 of t.csv: the column \"records (thousands/s)\" is not"),
             ("time_ns,rate\n0,5\n1,5\n", "row 1 of t.csv: the column \"time_ns\" is not in seconds"),
             ("minute,rate\n0,5\n1,5\n", "row 1 of t.csv: its headings name another unit"),
         ] {

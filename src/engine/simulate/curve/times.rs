@@ -6,8 +6,7 @@ use jiff::civil::{Date, DateTime, Time};
 use jiff::{Timestamp, tz::Offset};
 
 use super::column::{Cell, Format, first_disagreement, read_in_each_format};
-use crate::vocabulary::cells::FileError;
-use crate::vocabulary::cells::{with_decimal_comma, with_decimal_point};
+use crate::vocabulary::cells::{FileError, with_decimal_comma, with_decimal_point};
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::limits;
 use crate::vocabulary::phrases::joined;
@@ -26,6 +25,10 @@ pub fn is_time(text: &str) -> bool {
 
 /// Each cell's seconds since the earliest, which is the first or the last.
 pub fn read(column: &[Cell]) -> Result<Vec<u64>, FileError> {
+    // As numbers, these would fit too.
+    if let Ok(readings) = read_in_each_format(column, &[without_marks]) {
+        return seconds_from_start(column, &readings[0]);
+    }
     let readings = read_in_each_format(column, &FORMATS)
         .map_err(|cell| cell.error("is not a time, or is written unlike the others", HELP))?;
     let mut valid = Vec::new();
@@ -96,6 +99,13 @@ fn seconds_from_start(column: &[Cell], times: &[f64]) -> Result<Vec<u64>, FileEr
 fn plain_seconds(text: &str) -> Option<f64> {
     let count = text.trim_end_matches('s').parse().ok().filter(|count: &f64| count.abs() < 1e15)?;
     Some(if count > LEAST_EPOCH_MILLISECONDS { count / 1e3 } else { count })
+}
+
+/// `20260301090000`, `202603010900` or `20260301`.
+fn without_marks(text: &str) -> Option<f64> {
+    let is_compact = [8, 12, 14].contains(&text.len()) && text.starts_with("20");
+    let time = DateTime::strptime("%Y%m%d%H%M%S", format!("{text:0<14}")).ok().filter(|_| is_compact)?;
+    Offset::UTC.to_timestamp(time).ok().map(epoch_seconds)
 }
 
 /// `2026-03-01T09:00:00+01:00` or `2026-03-01 09:00:00 UTC`.

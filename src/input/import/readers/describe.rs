@@ -54,7 +54,7 @@ fn split_at_next_field(text: &str) -> (&str, &str) {
     (text, "")
 }
 
-fn is_described(line: &str) -> bool {
+pub fn is_described(line: &str) -> bool {
     field_at(line.trim_start()).is_some_and(|(name, _)| name == "Topic")
 }
 

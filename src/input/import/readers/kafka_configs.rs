@@ -5,6 +5,7 @@ use crate::input::import::listings::{BrokerDefault, Configs, ListedTopic, Listin
 use crate::model::{is_same_config_value, kafkas_default};
 use crate::vocabulary::phrases::quoted;
 
+const FAILURE: &str = "Error while executing";
 const FROM_TOPIC: &str = "DYNAMIC_TOPIC";
 const FROM_KAFKA: &str = "DEFAULT";
 
@@ -27,7 +28,10 @@ impl<'a> Heading<'a> {
         let Some(rest) = self.entity.strip_prefix("topic ") else {
             return Err("has other configs than those of topics; describe with `--entity-type topics`".into());
         };
-        let (name, rest) = rest.split_once(" are").ok_or("is cut short: a heading doesn't end")?;
+        let (name, rest) = rest
+            .split_once(" are")
+            .filter(|(name, rest)| !rest.is_empty() || name.starts_with('\''))
+            .ok_or("is cut short: a heading doesn't end")?;
         // With `--zookeeper`, the name is quoted and the configs follow on the same line.
         let configs = describe::configs(rest.trim_start_matches(':').trim());
         Ok(ListedTopic { configs: Some(configs), ..ListedTopic::new(Tool::KafkaConfigs, name.trim_matches('\'')) })
@@ -116,6 +120,10 @@ pub fn is_in(text: &str) -> bool {
     text.lines().any(|line| Heading::of(line.trim()).is_some())
 }
 
+pub fn is_its_line(line: &str) -> bool {
+    Heading::of(line).is_some() || line.contains("sensitive=") || line.starts_with(FAILURE)
+}
+
 pub fn read(text: &str, listings: &mut Listings) -> Read {
     let mut topics = Vec::new();
     let mut lists_all = false;
@@ -124,7 +132,7 @@ pub fn read(text: &str, listings: &mut Listings) -> Read {
         if let Some(heading) = Heading::of(line) {
             topics.push(heading.topic().map_err(on_line)?);
             lists_all = heading.lists_all;
-        } else if line.starts_with("Error while executing") {
+        } else if line.starts_with(FAILURE) {
             return Err(on_line("is cut short: kafka-configs.sh failed".into()));
         } else if let Some(topic) = topics.last_mut() {
             if let Some(entry) = Entry::of(line).map_err(on_line)? {

@@ -10,6 +10,7 @@ mod kafka_json;
 mod lambda;
 mod msk;
 mod msk_topics;
+mod stray_lines;
 mod unmodelled;
 
 use std::collections::BTreeMap;
@@ -60,6 +61,9 @@ fn read_lines_of_kafka(text: &str, listings: &mut Listings) -> Result<bool, Stri
     let has_topics = describe::is_in(text);
     let has_configs = kafka_configs::is_in(text);
     let has_brokers = api_versions::is_in(text);
+    if has_topics || has_configs {
+        stray_lines::check(text, has_brokers, listings)?;
+    }
     if has_topics {
         describe::read(text, listings)?;
     }

@@ -6,8 +6,9 @@ use std::str::FromStr;
 use crate::input::usage::series::{ClusterHint, Export, Flaw, Stated, Subject};
 use crate::model::{MeasuredTraffic, PeakAndMean};
 use crate::vocabulary::cells::{self, FileError, Row, Table};
-use crate::vocabulary::diagnostic::Diagnostic;
-use crate::vocabulary::phrases::quoted;
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::limits;
+use crate::vocabulary::phrases::{grouped, quoted};
 use crate::vocabulary::units::{Bytes, Rate, UnitError};
 
 pub struct Sheet {
@@ -23,6 +24,14 @@ struct Column {
     position: usize,
     /// For the cells that have none.
     unit: String,
+}
+
+#[derive(Clone, Copy)]
+enum DecimalMark {
+    Point,
+    Comma,
+    Both,
+    Unseen,
 }
 
 impl Sheet {
@@ -52,11 +61,24 @@ impl Sheet {
                 .top
                 .error("several columns could hold the produce rate", "keep the one with the peak"));
         }
+        for heading in self.unread_headings() {
+            export.flag(Flaw::OtherColumn, heading);
+        }
+        let rows: Vec<Row> = self.table.rows(text).take(limits::INSTANCES + 1).collect();
+        if let Some(row) = rows.get(limits::INSTANCES) {
+            let problem = format!("a spreadsheet takes at most {} rows", grouped(limits::INSTANCES));
+            return Err(row.error(problem, "keep one row for each topic").with_code(Code::LimitExceeded));
+        }
+        let mark = self.decimal_mark(&rows);
         let mut first_rows = BTreeMap::new();
-        for row in self.table.rows(text) {
+        for (position, row) in rows.iter().enumerate() {
             row.check_width(headings.len(), "write numbers with a decimal point and no thousands separators")?;
             let name = row.cell(self.topic);
-            let Some(traffic) = self.traffic(&row)? else {
+            if is_total(name, position + 1 == rows.len()) {
+                export.flag(Flaw::Total, name);
+                continue;
+            }
+            let Some(traffic) = self.traffic(row, mark)? else {
                 export.flag(Flaw::NoRate, name);
                 continue;
             };
@@ -80,14 +102,47 @@ impl Sheet {
         Ok(())
     }
 
+    fn quantity_columns(&self) -> impl Iterator<Item = usize> {
+        [Some(&self.produce), self.consume.as_ref(), self.record_size.as_ref()]
+            .into_iter()
+            .flatten()
+            .map(|column| column.position)
+    }
+
+    fn unread_headings(&self) -> impl Iterator<Item = &String> {
+        let read: Vec<usize> = self.quantity_columns().chain([self.topic]).chain(self.cluster).collect();
+        let headings = self.table.headings().iter().enumerate();
+        headings
+            .filter(move |(position, heading)| !heading.is_empty() && !read.contains(position))
+            .map(|(_, heading)| heading)
+    }
+
+    /// A number that fits only one mark, such as `0,25`, settles it for the whole file.
+    fn decimal_mark(&self, rows: &[Row]) -> DecimalMark {
+        let (mut needs_point, mut needs_comma) = (false, false);
+        for cell in rows.iter().flat_map(|row| self.quantity_columns().map(|position| row.cell(position))) {
+            let (digits, _) = split_unit(cell);
+            let fits_point = cells::with_decimal_point(digits).is_some();
+            let fits_comma = cells::with_decimal_comma(digits).is_some();
+            needs_point |= fits_point && !fits_comma;
+            needs_comma |= fits_comma && !fits_point;
+        }
+        match (needs_point, needs_comma) {
+            (true, false) => DecimalMark::Point,
+            (false, true) => DecimalMark::Comma,
+            (true, true) => DecimalMark::Both,
+            (false, false) => DecimalMark::Unseen,
+        }
+    }
+
     /// `None` if the row has no produce rate. A spreadsheet gives one rate, which serves as both peak and mean.
-    fn traffic(&self, row: &Row) -> Result<Option<MeasuredTraffic>, FileError> {
+    fn traffic(&self, row: &Row, mark: DecimalMark) -> Result<Option<MeasuredTraffic>, FileError> {
         let steady = |rate: Rate| PeakAndMean { peak: rate, mean: rate };
-        let Some(produce) = self.quantity(row, Some(&self.produce))? else { return Ok(None) };
-        let record_size: Option<Bytes> = self.quantity(row, self.record_size.as_ref())?;
+        let Some(produce) = self.quantity(row, mark, Some(&self.produce))? else { return Ok(None) };
+        let record_size: Option<Bytes> = self.quantity(row, mark, self.record_size.as_ref())?;
         Ok(Some(MeasuredTraffic {
             produce: Some(steady(produce)),
-            consume: self.quantity(row, self.consume.as_ref())?.map(steady),
+            consume: self.quantity(row, mark, self.consume.as_ref())?.map(steady),
             // An idle topic has no records to take the size of.
             record_size: record_size.filter(|size| size.get() > 0),
             ..MeasuredTraffic::default()
@@ -95,7 +150,7 @@ impl Sheet {
     }
 
     /// `None` if there is no such column, or the cell is blank.
-    fn quantity<T>(&self, row: &Row, column: Option<&Column>) -> Result<Option<T>, FileError>
+    fn quantity<T>(&self, row: &Row, mark: DecimalMark, column: Option<&Column>) -> Result<Option<T>, FileError>
     where
         T: FromStr<Err = UnitError> + Default,
     {
@@ -105,7 +160,7 @@ impl Sheet {
             return Ok(None);
         }
         let (digits, own_unit) = split_unit(cell);
-        let number = self.number(digits).map_err(|problem| {
+        let number = self.number(digits, mark).map_err(|problem| {
             row.error(format!("{} {problem}", quoted(cell)), "write a plain number and its unit, as 7.5MB/s or 500B")
         })?;
         let unit = match own_unit {
@@ -119,11 +174,14 @@ impl Sheet {
         }
     }
 
-    fn number(&self, digits: &str) -> Result<f64, &'static str> {
+    fn number(&self, digits: &str, mark: DecimalMark) -> Result<f64, &'static str> {
         match (cells::with_decimal_point(digits), cells::with_decimal_comma(digits)) {
-            (Some(one), Some(other)) if one != other && cells::is_ambiguous(digits, self.table.separator) => {
-                Err("could be thousands or a fraction")
-            }
+            (Some(with_point), Some(with_comma)) if with_point != with_comma => match mark {
+                DecimalMark::Point => Ok(with_point),
+                DecimalMark::Comma => Ok(with_comma),
+                DecimalMark::Unseen if !cells::is_ambiguous(digits, self.table.separator) => Ok(with_point),
+                DecimalMark::Unseen | DecimalMark::Both => Err("could be thousands or a fraction"),
+            },
             (Some(number), _) | (None, Some(number)) => Ok(number),
             (None, None) => Err("is not a number"),
         }
@@ -137,6 +195,12 @@ impl Column {
             .enumerate()
             .find_map(|(position, heading)| Some(Self { position, unit: unit_in_heading(after_name(heading, name)?) }))
     }
+}
+
+/// A topic may be called `total`, so in lowercase only the last row counts.
+fn is_total(name: &str, is_last: bool) -> bool {
+    let word = name.trim_end_matches(':').to_ascii_lowercase();
+    ["total", "totals", "subtotal", "grand total", "sum"].contains(&word.as_str()) && (is_last || word != name)
 }
 
 /// Kafka's listings and JSON can mention topics and producers too, among braces and equals signs.
