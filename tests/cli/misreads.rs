@@ -101,3 +101,11 @@ fn generated_text_is_the_text_that_was_imported() {
     repo.ok("import listing --generate-config topics.hcl");
     assert_eq!(actions(&repo.json("plan")), [""; 0], "{}", repo.read("topics.hcl"));
 }
+
+#[test]
+fn a_value_that_kafkas_tool_would_split_gets_no_script() {
+    let estate = |value: &str| msk(3, "") + &topic("t", 2, &format!(r#"configs = {{ "vendor.note" = "{value}" }}"#));
+    let repo = Repo::applied(&estate("a"));
+    repo.write("main.hcl", estate("a],retention.ms=[1"));
+    repo.fails("export script --out run").says("would misread the punctuation");
+}

@@ -8,7 +8,7 @@ use crate::engine::steps::{Lack, ManualWork, Operation, Step};
 use crate::model::Service;
 use crate::vocabulary::diagnostic::{Code, Diagnostic, Severity};
 use crate::vocabulary::message::{attribute, message};
-use crate::vocabulary::phrases::joined;
+use crate::vocabulary::phrases::{joined, quoted};
 
 pub fn obstacles(planned: &Planned, steps: &[Step]) -> Vec<Diagnostic> {
     // Its commands would name the resource that it has just deleted.
@@ -23,9 +23,20 @@ pub fn obstacles(planned: &Planned, steps: &[Step]) -> Vec<Diagnostic> {
     }
     obstacles.extend(steps.iter().filter_map(settings_that_would_be_lost));
     obstacles.extend(steps.iter().filter_map(upgrade_to_express));
+    obstacles.extend(steps.iter().filter_map(config_that_would_be_misread));
     let mut named = HashSet::new();
     obstacles.extend(steps.iter().filter_map(unidentified).filter(|error| named.insert(error.address.clone())));
     obstacles
+}
+
+/// `kafka-configs.sh` splits its list at commas outside brackets, and drops every bracket.
+fn config_that_would_be_misread(step: &Step) -> Option<Diagnostic> {
+    let Operation::SetConfigs { edit, changes, .. } = &step.operation else { return None };
+    let is_misread = |key: &str, value: &str| key.contains([',', '=', '[', ']']) || value.contains(['[', ']']);
+    let (key, _) = changes.set.iter().find(|(key, value)| is_misread(key, value) && !edit.on.is_on_google())?;
+    let message = format!("kafka-configs.sh would misread the punctuation in the config {}", quoted(key));
+    let help = "set that config yourself with --add-config-file, then `brokerplan refresh`, and export again";
+    Some(Diagnostic::error(Code::UnsupportedChange, message).about(step.address).help(help))
 }
 
 fn upgrade_to_express(step: &Step) -> Option<Diagnostic> {
