@@ -57,7 +57,7 @@ pub fn keep_unmade_factors(planned: &mut Planned) -> Vec<Address> {
     let mut kept = Vec::new();
     for (address, old, holds_min_isr_back) in unmade {
         // Terraform makes its own changes.
-        let Some(topic) = planned.after.topics.get_mut(&address).filter(|it| !it.manager.is_terraform()) else {
+        let Some(topic) = planned.after.topics.get_mut(&address).filter(|it| !it.manager.deploys_by_itself()) else {
             continue;
         };
         topic.spec.replication_factor = old.spec.replication_factor;
