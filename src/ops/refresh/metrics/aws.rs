@@ -24,7 +24,7 @@ pub fn fetch(
         if metrics.is_empty() {
             let note =
                 Diagnostic::note(Code::ImportNote, format!("CloudWatch has no metrics for the topics of {address}"));
-            notes.push(note.help("they need the monitoring level PER_TOPIC_PER_BROKER, or else --prometheus URL"));
+            notes.push(note.help("a topic has none until it has traffic; or use --prometheus URL"));
         }
         if !cloudwatch::listing_covers(window) {
             let brokers = estate.clusters.get(address).into_iter().flat_map(|recorded| &recorded.fleet.brokers);
