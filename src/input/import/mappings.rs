@@ -31,6 +31,9 @@ impl Merge<'_> {
             .iter()
             .map(|(address, esm)| ((&esm.spec.source, esm.spec.function.name()), (address, esm)))
             .collect();
+        // A template may leave it to CloudFormation to name the function.
+        let unnamed: Vec<_> =
+            recorded.iter().filter(|(_, esm)| matches!(esm.spec.function.0, Text::Symbol(_))).collect();
 
         for mut mapping in listed {
             let uuid = mapping.spec.uuid.clone().unwrap_or_default();
@@ -44,6 +47,10 @@ impl Merge<'_> {
             } else if let Some(&(address, known)) = by_source.get(&(&spec.source, spec.function.name()))
                 && known.spec.function.is(&spec.function)
             {
+                address.clone()
+            } else if let Some(&(address, _)) = unnamed.iter().find(|(_, known)| {
+                known.spec.source == spec.source && spec.function.is_named_after(&known.spec.function)
+            }) {
                 address.clone()
             } else {
                 self.new_mapping_address(spec)
