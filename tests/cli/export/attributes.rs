@@ -292,7 +292,12 @@ fn of_a_topic() {
     let subject = Subject {
         schema: "/properties/topic",
         header: r#"topic "t""#,
-        settings: &[("cluster", "cluster.c"), ("partitions", "3"), ("traffic.produce", r#""1MB/s""#)],
+        settings: &[
+            ("cluster", "cluster.c"),
+            ("partitions", "3"),
+            ("traffic.produce", r#""1MB/s""#),
+            ("configs", r#"{ "retention.ms" = -1 }"#),
+        ],
         neighbours: two_clusters(),
     };
     let own = [
