@@ -35,7 +35,9 @@ use crate::engine::sizing::Rehearsal;
 use crate::knowledge::capacity::copying::Schedule;
 use crate::knowledge::capacity::figures::{ClusterFigures, EstateFigures, Survey};
 use crate::knowledge::capacity::pollers::EsmCapacity;
-use crate::model::{BrokerId, Change, Changes, Cluster, EffectiveConfigs, Esm, Estate, History, Index, Topic, Traffic};
+use crate::model::{
+    BrokerId, Change, Changes, Cluster, EffectiveConfigs, Esm, Estate, Filter, History, Index, Topic, Traffic,
+};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Caveats, Code, Diagnostic, Figure};
 use crate::vocabulary::dialect::Dialect;
@@ -273,7 +275,10 @@ impl Review<'_> {
         diagnostic: Diagnostic,
     ) -> &mut Finding {
         let Location { address, origin } = resource.into();
-        let diagnostic = origin.point(diagnostic.about(address), setting);
+        // An excerpt of a secret setting would print it, so the finding points at the block instead.
+        let is_secret = setting == "filters"
+            && self.estate.esms.get(address).is_some_and(|esm| esm.spec.filters.iter().any(Filter::is_sealed));
+        let diagnostic = origin.point(diagnostic.about(address), if is_secret { "" } else { setting });
         self.findings.push_mut(Finding::new(diagnostic, setting))
     }
 
