@@ -169,18 +169,17 @@ pub fn write(path: &Path, text: &str) -> Result<(), Diagnostic> {
 
 /// For contents that are too large to hold whole.
 pub fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Diagnostic> {
+    let cannot_write = |error| failure("write", path, &error);
+    if is_special(path) {
+        return File::create(path).and_then(|mut device| fill(&mut device)).map_err(cannot_write);
+    }
+    inputs::refuse_overwriting(path, None)?;
     let write = || {
-        if is_special(path) {
-            return fill(&mut File::create(path)?);
-        }
         let mut file = AtomicWriteFile::open(followed(path))?;
         fill(&mut file)?;
         file.commit()
     };
-    if !is_special(path) {
-        inputs::refuse_overwriting(path, None)?;
-    }
-    write().map_err(|error| failure("write", path, &error))
+    write().map_err(cannot_write)
 }
 
 /// For a command whose job is to edit the files that it has read.

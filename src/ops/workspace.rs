@@ -6,12 +6,11 @@ use serde::Serialize;
 
 use crate::host::{self, Found, StateFile, UsageFile, git};
 use crate::model::Estate;
-use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::diagnostic::{CONSENT_FILE, Code, Diagnostic};
 use crate::vocabulary::json;
 
 /// The extensions of files that users write by hand.
 const SOURCES: [&str; 4] = ["hcl", "tf", "tfvars", "csv"];
-const CONSENT_FILE: &str = "brokerplan.accept.hcl";
 
 pub struct Workspace {
     pub state: PathBuf,

@@ -62,10 +62,15 @@ pub fn capitalized(text: &str) -> String {
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
+/// `text` with each `${` and `%{` escaped, so that HCL takes it as it is.
+pub fn without_templates(text: &str) -> String {
+    text.replace("${", "$${").replace("%{", "%%{")
+}
+
 /// `text` as a string of HCL that means exactly that. What is not `is_plain` is written as its number.
 pub fn hcl_string(text: &str, is_plain: impl Fn(char) -> bool) -> String {
     let mut quoted = String::from('"');
-    for character in text.replace("${", "$${").replace("%{", "%%{").chars() {
+    for character in without_templates(text).chars() {
         match character {
             '"' | '\\' | '\n' | '\r' | '\t' => quoted.extend(character.escape_default()),
             _ if is_plain(character) && !character.is_control() => quoted.push(character),

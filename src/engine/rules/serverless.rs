@@ -3,13 +3,12 @@
 use super::resource::TopicRef;
 use super::review::Review;
 use crate::knowledge::capacity::services::msk;
-use crate::model::TopicSpec;
+use crate::model::{MAX_MESSAGE_BYTES, TopicSpec};
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::{grouped, listed, quoted};
 
 const CLEANUP_POLICY: &str = "cleanup.policy";
-const MAX_MESSAGE_BYTES: &str = "max.message.bytes";
 
 pub fn check(review: &mut Review) {
     for cluster in review.clusters().filter(|cluster| cluster.spec.service.is_serverless()) {

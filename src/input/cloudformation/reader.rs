@@ -10,7 +10,7 @@ use crate::model::{Declared, Origin, Place, Text, Withheld};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::vocabulary::dialect::cloudformation::Type;
-use crate::vocabulary::dialect::{Term, last_name};
+use crate::vocabulary::dialect::{Term, last_name, overlaps};
 use crate::vocabulary::message::{Message, attribute, message};
 use crate::vocabulary::phrases::{listed, quoted};
 
@@ -255,11 +255,6 @@ impl Reader<'_> {
 pub fn whole_number(value: &Value) -> Option<u32> {
     let text = value.known()?.trim();
     text.strip_suffix(".0").unwrap_or(text).parse().ok()
-}
-
-/// Whether one path is the other, or leads into it.
-pub fn overlaps(one: &str, other: &str) -> bool {
-    one.split('.').zip(other.split('.')).all(|(one, other)| one == other)
 }
 
 /// `Shop/Worker/Resource (lib/app.js:12)`

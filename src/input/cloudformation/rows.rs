@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::reader::overlaps;
 use super::schema::{self, OnChange, SERVERS};
 use super::translation::Reading;
 use super::value::has_symbol;
@@ -10,7 +9,7 @@ use crate::input::history::BySide;
 use crate::model::{AttributeChange, Data, Declared, ProviderAttribute};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::dialect::cloudformation::Type;
-use crate::vocabulary::dialect::{Term, short_name};
+use crate::vocabulary::dialect::{Term, overlaps, short_name};
 
 /// What each side declares of one resource.
 #[derive(Clone, Copy)]

@@ -5,15 +5,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::account_region::AccountRegion;
-use super::listings::{Extent, ListedMapping, ListedTopic, Listings};
+use super::listings::{Extent, ListedMapping, ListedTopic, Listings, OFFSETS};
 use super::merge::{Merge, TopicKey, invalid, search_internal_topics};
 use super::request::Subject;
 use crate::model::{Arn, Esm, Locator, Text};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::Diagnostic;
 use crate::vocabulary::phrases::examples;
-
-const OFFSETS: &str = "__consumer_offsets";
 
 /// The names that each cluster's topics were listed under.
 type ListedNames = BTreeMap<Address, BTreeSet<String>>;

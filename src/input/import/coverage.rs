@@ -5,15 +5,13 @@
 
 use std::collections::BTreeSet;
 
-use super::listings::{Extent, LayoutListing};
+use super::listings::{Extent, LayoutListing, OFFSETS};
 use super::merge::Merge;
 use super::request::{Subject, TopicSource};
 use crate::model::Topic;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::phrases::examples;
-
-const OFFSETS: &str = "__consumer_offsets";
 
 impl Merge<'_> {
     pub fn coverage(&mut self, listings: &[LayoutListing]) -> Result<(), Diagnostic> {

@@ -68,6 +68,9 @@ pub struct LayoutListing {
     pub extent: Extent,
 }
 
+/// A listing that has this topic was not filtered.
+pub const OFFSETS: &str = "__consumer_offsets";
+
 /// What a listing says about its own extent.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Extent {

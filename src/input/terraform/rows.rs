@@ -4,7 +4,7 @@ use super::broker_settings;
 use super::instance::{Instance, Side};
 use super::value::Value;
 use crate::model::{Action, AttributeChange, Data, Origin, ProviderAttribute};
-use crate::vocabulary::dialect::{Term, short_name};
+use crate::vocabulary::dialect::{Term, overlaps, short_name};
 
 /// A withheld number or flag holds a fallback in the model. Its row must show the placeholder instead.
 pub fn show_withheld(attributes: &mut Vec<AttributeChange>, old: Option<&Origin>, new: &Origin) {
@@ -87,11 +87,6 @@ pub fn explain_replacement(attributes: &mut Vec<AttributeChange>, instance: &Ins
             attributes.push(AttributeChange { forces_replacement: true, ..unmodelled(&reason, instance) });
         }
     }
-}
-
-/// Whether one path is the other, or leads into it.
-fn overlaps(one: &str, other: &str) -> bool {
-    one.split('.').zip(other.split('.')).all(|(one, other)| one == other)
 }
 
 /// A row for an argument that has no attribute of ours. Its name is its path.

@@ -5,7 +5,7 @@ use crate::language::lay_out;
 use crate::model::{Attributes, Data, Leads, Nesting, Resource, Settings};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::order::Order;
-use crate::vocabulary::phrases::hcl_string;
+use crate::vocabulary::phrases::{hcl_string, without_templates};
 
 /// A longer list or map has one element to a line.
 const LONGEST_INLINE: usize = 70;
@@ -63,9 +63,7 @@ impl Body {
             }
             let written = match &self.reference {
                 // An instance's key is a string.
-                Some(reference) if reference.attribute == name => {
-                    reference.to.as_str().replace("${", "$${").replace("%{", "%%{")
-                }
+                Some(reference) if reference.attribute == name => without_templates(reference.to.as_str()),
                 _ => expression(value),
             };
             let attribute = format!("{name} = {written}\n");

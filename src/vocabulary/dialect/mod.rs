@@ -121,3 +121,8 @@ impl Dialect {
         matches!(self, Self::Terraform(Type::Mapping) | Self::CloudFormation(Mapping | Event))
     }
 }
+
+/// Whether one path is the other, or leads into it.
+pub fn overlaps(one: &str, other: &str) -> bool {
+    one.split('.').zip(other.split('.')).all(|(one, other)| one == other)
+}
