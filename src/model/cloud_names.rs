@@ -72,21 +72,10 @@ impl Function {
             || other.is_named_after(self)
     }
 
-    /// Whether this is a name that CloudFormation makes up for `symbol`, a function that its template leaves unnamed:
-    /// `STACK-LOGICALID-RANDOM`, where a long id is cut short.
+    /// Whether CloudFormation made its name up for `symbol`, a function that a template leaves unnamed.
     pub fn is_named_after(&self, symbol: &Self) -> bool {
-        const SHORTEST_CUT: usize = 20;
-        let matches = || {
-            let (Some(name), Text::Symbol(symbol)) = (self.known_name(), &symbol.0) else { return None };
-            let (address, alias) = symbol.strip_prefix("${")?.split_once('}')?;
-            let id = address.rsplit(['/', '.']).next()?;
-            let [_, .., written, random] = name.strip_suffix(alias)?.split('-').collect::<Vec<_>>()[..] else {
-                return None;
-            };
-            let is_random = (12..=13).contains(&random.len()) && random.bytes().all(|it| it.is_ascii_alphanumeric());
-            Some(is_random && (written == id || (written.len() >= SHORTEST_CUT && id.starts_with(written))))
-        };
-        matches() == Some(true)
+        let (Some(name), Text::Symbol(symbol)) = (self.known_name(), &symbol.0) else { return false };
+        is_made_up_for(name, symbol)
     }
 }
 
@@ -94,6 +83,21 @@ impl Field for Function {
     fn is_withheld(&self) -> bool {
         self.0.is_withheld()
     }
+}
+
+/// Whether `name` is `STACK-LOGICALID-RANDOM`, for the resource that `symbol` refers to. A long id is cut short.
+pub(super) fn is_made_up_for(name: &str, symbol: &str) -> bool {
+    const SHORTEST_CUT: usize = 20;
+    let matches = || {
+        let (reference, suffix) = symbol.strip_prefix("${")?.split_once('}')?;
+        let id = reference.trim_end_matches(".Arn").rsplit(['/', '.']).next()?;
+        let [_, .., written, random] = name.strip_suffix(suffix)?.split('-').collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        let is_random = (12..=13).contains(&random.len()) && random.bytes().all(|it| it.is_ascii_alphanumeric());
+        Some(is_random && (written == id || (written.len() >= SHORTEST_CUT && id.starts_with(written))))
+    };
+    matches() == Some(true)
 }
 
 /// Whether two projects may be one. A project's number and its id can't be compared offline.

@@ -124,9 +124,7 @@ impl Pairing {
                     ))
                 },
                 |Esm { spec: old, .. }, Esm { spec: new, .. }| {
-                    let queues = (old.source.name(), new.source.name());
-                    let may_share_source = queues.0 == queues.1 || !queues.0.is_known() || !queues.1.is_known();
-                    may_share_source
+                    old.source.may_have_name_of(&new.source)
                         && (old.function.is_named_after(&new.function) || new.function.is_named_after(&old.function))
                 },
             );

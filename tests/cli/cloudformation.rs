@@ -4,7 +4,7 @@ mod apps;
 mod reading;
 mod values;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -253,13 +253,55 @@ fn an_import_knows_a_function_by_the_name_that_cloudformation_made_up() {
         &(resource("Shipping", "Lambda::Function", "", "") + &mapping("M", "FunctionName: !Ref Shipping")),
     ));
     repo.ok(&format!("apply --auto-approve {TEMPLATE}"));
-    let listed = serde_json::json!({"EventSourceMappings": [{
+    let listed = json!({"EventSourceMappings": [{
         "UUID": "0a1b2c3d-0000-4000-8000-000000000001", "EventSourceArn": DEPOT, "Topics": ["parcels"], "State": "Enabled",
         "FunctionArn": "arn:aws:lambda:eu-west-1:111122223333:function:depot-Shipping-AbCdEf123456", "StartingPosition": "LATEST",
     }]});
     repo.write("esms.json", listed.to_string());
     repo.ok("import esms.json");
     assert_eq!(repo.json("show")["esms"].as_object().unwrap().len(), 1);
+    assert_eq!(actions(&repo.json(&format!("plan {TEMPLATE}"))), [""; 0]);
+}
+
+#[test]
+fn an_import_knows_a_mapping_whose_source_the_template_leaves_open() {
+    let of_queue = |id: &str, more: &str| {
+        let reading = format!("FunctionName: jobs, EventSourceArn: !GetAtt {id}.Arn");
+        resource(id, "SQS::Queue", "", more) + &resource(&format!("On{id}"), "Lambda::EventSourceMapping", "", &reading)
+    };
+    let resources = mapping("OpenCluster", "EventSourceArn: !Ref Open")
+        + &mapping("OpenTopic", "FunctionName: audit, Topics: [!Ref Open]")
+        + &of_queue("Fast", "")
+        + &of_queue("Slow", "")
+        + &of_queue("Named", "QueueName: urgent");
+    let repo = alone(&format!("Parameters: {{Open: {{Type: String}}}}\n{}", stack(&resources)));
+    repo.ok(&format!("apply --auto-approve {TEMPLATE}"));
+
+    let queue = |name| format!("arn:aws:sqs:eu-west-1:111122223333:{name}");
+    let deployed = [
+        ("OpenCluster", "shipping", DEPOT.replace("depot", "yard")),
+        ("OpenTopic", "audit", DEPOT.to_owned()),
+        ("OnSlow", "jobs", queue("depot-Slow-AbCdEf123456")),
+        ("OnFast", "jobs", queue("depot-Fast-GhIjKl123456")),
+        ("OnNamed", "jobs", queue("urgent")),
+        ("esm.jobs", "jobs", queue("of-someone-else")),
+    ];
+    let uuid = |number: usize| format!("0a1b2c3d-0000-4000-8000-00000000000{number}");
+    let listed = deployed.iter().enumerate().map(|(number, (_, function, source))| {
+        let function = format!("arn:aws:lambda:eu-west-1:111122223333:function:{function}");
+        let mut listed =
+            json!({ "UUID": uuid(number), "EventSourceArn": source, "FunctionArn": function, "State": "Enabled" });
+        if source.contains(":kafka:") {
+            (listed["Topics"], listed["StartingPosition"]) = (json!(["parcels"]), json!("LATEST"));
+        }
+        listed
+    });
+    repo.write("esms.json", json!({ "EventSourceMappings": listed.collect::<Vec<_>>() }).to_string());
+    assert_eq!(repo.json("import --observe esms.json")["added"], json!(["esm.jobs"]));
+    for (number, (address, ..)) in deployed.iter().enumerate() {
+        assert_eq!(repo.read_json(STATE)["esms"][address]["settings"]["uuid"], uuid(number), "{address}");
+    }
+    repo.ok("import --detailed-exitcode esms.json");
     assert_eq!(actions(&repo.json(&format!("plan {TEMPLATE}"))), [""; 0]);
 }
 

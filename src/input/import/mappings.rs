@@ -7,7 +7,7 @@ use super::listings::ListedMapping;
 use super::merge::Merge;
 use super::removal::is_stand_in;
 use super::request::Subject;
-use super::sensitive;
+use super::{open_sources, sensitive};
 use crate::model::{
     ConsumptionMode, Data, Drift, ENCRYPTED_FILTERS, Esm, EsmSpec, Locator, Resource, Source, Spec, Text,
 };
@@ -26,6 +26,7 @@ impl Merge<'_> {
         let recorded = self.estate.esms.clone();
         let mut by_uuid: HashMap<String, Address> =
             recorded.iter().filter_map(|(address, esm)| Some((esm.spec.uuid.clone()?, address.clone()))).collect();
+        by_uuid.extend(open_sources::pair(&listed, &self.estate));
         // Lambda allows one mapping of a source and function, so another uuid there means that it was made anew.
         let by_source: HashMap<(&Source, Text), (&Address, &Esm)> = recorded
             .iter()
@@ -74,10 +75,14 @@ impl Merge<'_> {
         })
     }
 
-    /// A known mapping stays with its own cluster where two share their servers, and where its own is gone.
+    /// A known mapping stays with its own cluster where two share their servers, and where its own is gone or left open.
     fn cluster_of_mapping(&mut self, locator: &Locator, known: Option<&Esm>) -> Address {
         if let Some(address) = known.and_then(|esm| esm.spec.cluster())
-            && self.estate.clusters.get(address).is_some_and(|it| it.spec.locator() == *locator || is_stand_in(it))
+            && self
+                .estate
+                .clusters
+                .get(address)
+                .is_some_and(|it| it.spec.locator() == *locator || is_stand_in(it) || open_sources::is_open(it))
         {
             return address.clone();
         }

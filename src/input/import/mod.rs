@@ -17,6 +17,7 @@ mod keeping;
 mod listings;
 mod mappings;
 mod merge;
+mod open_sources;
 mod racks;
 mod readers;
 mod removal;

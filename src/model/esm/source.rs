@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::model::attribute::{Leads, attributes};
+use crate::model::cloud_names::is_made_up_for;
 use crate::model::field::Field;
 use crate::model::text::Text;
 use crate::vocabulary::address::Address;
@@ -45,6 +46,34 @@ impl Source {
                 Some((_, name)) => name.into(),
                 None => queue.clone(),
             },
+        }
+    }
+
+    /// Whether both may be called the same, where either name may be open. Their clusters aren't compared.
+    pub fn may_have_name_of(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(Self::settled_name);
+        own.is_none() || others.is_none() || own == others
+    }
+
+    /// Whether its name is the one that a template gives the `open` source, or that CloudFormation makes up for it.
+    pub fn is_named_after(&self, open: &Self) -> bool {
+        let Some(name) = self.settled_name() else { return false };
+        open.settled_name() == Some(name)
+            || open.written().identity().is_some_and(|symbol| is_made_up_for(name, symbol))
+    }
+
+    fn written(&self) -> &Text {
+        match self {
+            Self::Kafka(kafka) => &kafka.topic,
+            Self::Queue(source) => &source.queue,
+        }
+    }
+
+    /// A queue's name may be known even where its account or its region isn't.
+    fn settled_name(&self) -> Option<&str> {
+        match self.written() {
+            Text::Symbol(arn) => arn.strip_prefix("arn:")?.rsplit(':').next().filter(|name| !name.contains('}')),
+            text => text.known()?.rsplit(':').next(),
         }
     }
 
