@@ -19,7 +19,7 @@ use super::workload::Workload;
 use crate::vocabulary::address::{Address, Role};
 use crate::vocabulary::dialect::cloudformation;
 use crate::vocabulary::growth::Growth;
-use crate::vocabulary::units::Duration;
+use crate::vocabulary::units::{Bytes, Duration};
 
 /// The resources of one kind.
 pub type Table<R> = BTreeMap<Address, R>;
@@ -235,7 +235,13 @@ impl<'a> Index<'a> {
 
     /// How long one invocation of a mapping's function takes.
     pub fn duration(&self, address: &Address, esm: &EsmSpec) -> Option<Duration> {
-        esm.duration.or_else(|| self.workload?.durations.get(address).copied())
+        self.workload.and_then(|workload| workload.durations.get(address).copied()).or(esm.duration)
+    }
+
+    /// For a limit on the size of a record: the larger of what is declared and what was measured.
+    pub fn larger_record_size(&self, address: &Address, declared: &Option<Traffic>) -> Option<Bytes> {
+        let measured = self.workload.and_then(|workload| workload.record_sizes.get(address).copied());
+        declared.as_ref().map(|it| it.record_size).filter(|&size| size != Traffic::DEFAULT_RECORD_SIZE).max(measured)
     }
 
     /// The topics that are resources, in order of address.

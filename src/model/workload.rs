@@ -9,7 +9,7 @@ use super::days::Days;
 use super::traffic::Traffic;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::growth::Growth;
-use crate::vocabulary::units::{Duration, Timestamp};
+use crate::vocabulary::units::{Bytes, Duration, Timestamp};
 
 #[derive(Clone, Debug)]
 pub struct TrafficHistory {
@@ -25,6 +25,8 @@ pub struct Workload {
     pub traffic: HashMap<Address, Traffic>,
     /// Of a mapping's function.
     pub durations: HashMap<Address, Duration>,
+    /// As measured. `traffic` has the declared size instead, where that is smaller.
+    pub record_sizes: HashMap<Address, Bytes>,
     /// Of a topic, or of what a mapping reads.
     pub histories: HashMap<Address, TrafficHistory>,
     /// The newest sample, from which forecasts count.

@@ -85,6 +85,27 @@ fn a_mapping_is_judged_on_the_measured_size_and_duration() {
 }
 
 #[test]
+fn a_declared_size_or_duration_counts_only_where_it_is_worse() {
+    let repo = measured("");
+    let judged_on = |size: &str, duration: &str| {
+        let topic = declaring(&format!(r#"produce = "30MB/s"; record_size = "{size}""#));
+        let plan = repo.plan(&(topic + &esm("e", &format!(r#"batch_size = 10; duration = "{duration}""#))));
+        let warnings = findings(&plan).iter().filter(|it| *it == "warning traffic-exceeded").count();
+        (number(&plan["esms"]["esm.e"]["after"]["capacity_mb_s"]), warnings)
+    };
+    assert_eq!(judged_on("4KB", "100ms"), (4.8, 0));
+    assert_eq!(judged_on("40KB", "10ms"), (4.8, 2));
+    assert_eq!(judged_on("2KB", "200ms"), (1.2, 0));
+
+    let limited = r#"configs = { "max.message.bytes" = 3000, "#;
+    for size in ["2KB", "5KB"] {
+        let hcl = declaring(&format!(r#"produce = "30MB/s"; record_size = "{size}""#)).replace("configs = { ", limited);
+        let message = finding(&repo.plan(&hcl), "flow-stops")["message"].clone();
+        assert!(text(&message).contains(&format!("records of {}", size.max("4KB"))), "{message}");
+    }
+}
+
+#[test]
 fn a_queue_has_its_measured_rate() {
     let repo = Repo::with(&block(r#"esm "e""#, r#"function = "e"; queue = "arn:aws:sqs:us-east-1:123456789012:jobs""#));
     repo.write(USAGE, json!({ "format_version": 1, "queues": [busy("jobs")] }).to_string());

@@ -1,42 +1,61 @@
-//! A `traffic` block that is far below what was measured misleads its readers, though no check goes by it.
+//! A declared figure that is far better than the measured one misleads its readers, though no check goes by it.
 
 use super::resource::Location;
 use super::review::Review;
 use crate::model::{Traffic, TrafficSource};
 use crate::vocabulary::diagnostic::Code;
-use crate::vocabulary::message::{attribute, message};
+use crate::vocabulary::message::{Phrase, attribute, message};
+
+/// How many times worse the measured figure may be.
+const TOLERANCE: f64 = 1.5;
 
 pub fn check(review: &mut Review) {
     for topic in review.topics() {
-        if let Some(traffic) = review.traffic_of(topic) {
-            check_against_measured(review, topic.into(), traffic);
-        }
+        check_traffic(review, topic.into(), &topic.resource.spec.traffic);
     }
     for esm in review.esms() {
-        if let Some(traffic) = review.index.traffic(esm.address, &esm.resource.spec.traffic) {
-            check_against_measured(review, esm.into(), traffic);
+        check_traffic(review, esm.into(), &esm.resource.spec.traffic);
+        if let Some((declared, judged)) = esm.spec.duration.zip(review.index.duration(esm.address, &esm.spec)) {
+            let times = judged.in_micros() as f64 / declared.in_micros().max(1) as f64;
+            report(review, esm.into(), "duration", times, [judged, declared]);
         }
     }
 }
 
-fn check_against_measured(review: &mut Review, resource: Location, traffic: &Traffic) {
-    let TrafficSource::Measured { declared: Some(declared), .. } = traffic.source else { return };
-    let peak = traffic.produce;
-    let is_within_half_as_much_again = peak.times(2) <= declared.times(3);
-    if is_within_half_as_much_again {
+fn check_traffic<'a>(review: &mut Review<'a>, resource: Location, declared: &'a Option<Traffic>) {
+    let Some((declared, judged)) = declared.as_ref().zip(review.index.traffic(resource.address, declared)) else {
+        return;
+    };
+    if resource.origin.wrote("record_size") || declared.record_size != Traffic::DEFAULT_RECORD_SIZE {
+        let times = declared.record_size.get() as f64 / judged.record_size.get().max(1) as f64;
+        report(review, resource, "record_size", times, [judged.record_size, declared.record_size]);
+    }
+    // Under `--load`, both of these are multiplied.
+    if let TrafficSource::Measured { declared: Some(declared), .. } = judged.source {
+        let times = judged.produce.get() as f64 / declared.get().max(1) as f64;
+        report(review, resource, "produce", times, [judged.produce.rounded(), declared.rounded()]);
+    }
+}
+
+fn report(review: &mut Review, resource: Location, setting: &str, times: f64, [measured, declared]: [impl Phrase; 2]) {
+    if times <= TOLERANCE {
         return;
     }
+    let (what, help) = match setting {
+        "produce" => (
+            "peak",
+            message!(
+                "raise {}, or remove the {} block to use what was measured",
+                attribute(setting),
+                attribute("traffic")
+            ),
+        ),
+        _ => ("mean", message!("remove {} to use what was measured", attribute(setting))),
+    };
     let message = message!(
-        "the measured peak is {}, so capacity is checked for that, and not for the {} declared here",
-        peak.rounded(),
-        declared.rounded()
+        "the measured {what} is {}, so capacity is checked for that, and not for the {} declared here",
+        measured,
+        declared
     );
-    review
-        .warning(resource, "produce", Code::TrafficExceeded, message)
-        .magnitude(peak.get() as f64 / declared.get().max(1) as f64)
-        .help(message!(
-            "raise {}, or remove the {} block to use what was measured",
-            attribute("produce"),
-            attribute("traffic")
-        ));
+    review.warning(resource, setting, Code::TrafficExceeded, message).magnitude(times).help(help);
 }

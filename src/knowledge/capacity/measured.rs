@@ -1,6 +1,6 @@
-//! The workload of an estate: the larger of what is declared and what was measured.
+//! The workload of an estate: the worse of what is declared and what was measured.
 //!
-//! So a block can suppose growth, but can't hide load. A `record_size` or a `duration` that is written out is kept.
+//! So a block can suppose growth, but can't hide load.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -80,7 +80,7 @@ impl Measured {
             let block = blocks.get(address).copied().unwrap_or(&topic.origin);
             let skew = skew_within(&measured, topic.spec.partitions);
             all.add(address, combine(topic.spec.traffic.as_ref(), &measured, skew, block), measured.period);
-            all.add_history(address, &measured, 1.0);
+            all.add_details(address, &measured, 1.0);
             of_topics.insert(address, measured);
         }
         for (address, cluster) in &estate.clusters {
@@ -105,9 +105,11 @@ impl Measured {
                 let block = blocks.get(address).copied().unwrap_or(&esm.origin);
                 all.add(address, combine(esm.spec.traffic.as_ref(), measured, BTreeMap::new(), block), measured.period);
                 let message_size = measured.record_size.unwrap_or(Traffic::DEFAULT_RECORD_SIZE).get() as f64;
-                all.add_history(address, measured, if esm.spec.kafka().is_some() { 1.0 } else { message_size });
+                all.add_details(address, measured, if esm.spec.kafka().is_some() { 1.0 } else { message_size });
             }
-            if let Some(function) = usage.function(&esm.spec.function).filter(|_| esm.spec.duration.is_none()) {
+            if let Some(function) =
+                usage.function(&esm.spec.function).filter(|it| Some(it.duration.mean) > esm.spec.duration)
+            {
                 all.workload.durations.insert(address.clone(), function.duration.mean);
                 all.cover(function.period);
             }
@@ -122,7 +124,9 @@ impl Measured {
         }
     }
 
-    fn add_history(&mut self, address: &Address, measured: &MeasuredTraffic, bytes_each: f64) {
+    /// What counts whatever a block declares.
+    fn add_details(&mut self, address: &Address, measured: &MeasuredTraffic, bytes_each: f64) {
+        self.workload.record_sizes.extend(measured.record_size.map(|size| (address.clone(), size)));
         let newest = &mut self.workload.measured_until;
         *newest = measured.period.map(|period| period.to).max(*newest);
         if !measured.days.is_empty() {
@@ -187,11 +191,10 @@ fn combine(
     if let Some(consume) = measured.consume {
         traffic.consume = traffic.consume.max(consume.peak);
     }
-    if !block.wrote("record_size")
-        && written.record_size == Traffic::DEFAULT_RECORD_SIZE
-        && let Some(size) = measured.record_size
-    {
-        traffic.record_size = size;
+    if let Some(size) = measured.record_size {
+        let is_declared = block.wrote("record_size") || written.record_size != Traffic::DEFAULT_RECORD_SIZE;
+        // Smaller records take more invocations.
+        traffic.record_size = if is_declared { size.min(written.record_size) } else { size };
     }
     if skew.values().max() > written.hot_partitions.values().max() {
         traffic.hot_partitions = skew;

@@ -211,7 +211,8 @@ impl Code {
             Self::DiskFull => rule(&[Error, Warning], Always, Inferred, SERVICES,
                 "A broker's data passes 80% of its disk on Google, or 85% elsewhere: now, once retention is reached, \
                  during a move, or within 90 days where there is no retention. A broker with a full disk stops. It \
-                 is an error when the imported data alone is larger than the disk, on a layout that is no estimate."),
+                 is an error when the change takes a disk past 100%, however the replicas may really lie, or adds \
+                 over 5 points to one that was past it already."),
             Self::SingleReplica => rule(&[Warning], Always, Documented, KAFKA,
                 "A partition with one replica is offline whenever its broker restarts, which managed services do for \
                  every patch. Its records are lost with that broker's disk."),
@@ -230,9 +231,9 @@ impl Code {
             Self::BrokersPerZone => rule(&[Error], Always, Documented, MSK,
                 "MSK keeps the same number of brokers in each zone, so their count is a multiple of the zones."),
             Self::UnsupportedChange => rule(&[Error, Warning], Limits, PartlySecondary, MSK,
-                "It warns of an edit that a stack takes and doesn't make: of a mapping's topic or consumer group, a \
-                 parameter's default, or a pinned configuration. \
-                 MSK detaches no configuration, and Serverless changes no topic's cleanup policy. \
+                "The service refuses this change to a resource that exists, or takes it and doesn't make it. A stack \
+                 ignores an edit of a mapping's topic or consumer group, a parameter's default, or a pinned \
+                 configuration. MSK detaches no configuration, and Serverless changes no topic's cleanup policy. \
                  MSK removes no brokers on t3 or before Kafka 2.8.1, and moves no cluster to t3. It moves from \
                  ZooKeeper to KRaft, and so to Kafka 4, only from 3.9.x, and to smaller brokers only while they \
                  hold few enough replicas. Standard to Express is a staged upgrade in place, and a warning that \
@@ -269,8 +270,8 @@ impl Code {
                  the 5 MB/s that the one poller reading it can carry, or more than the 15 MB/s that Express takes on \
                  one partition."),
             Self::TrafficExceeded => rule(&[Warning], Always, Own, OWN,
-                "The measured peak is over 1.5 times what a traffic block declares. Every check uses the larger \
-                 figure, so the block says nothing true."),
+                "The measured peak or duration is over 1.5 times what is declared, or records are that much smaller. \
+                 Every check uses the worse figure, so the declared one says nothing true."),
             Self::PollersRange => rule(&[Error], Limits, Documented, LAMBDA,
                 "For Kafka, min_pollers is 1 to 200 and max_pollers 1 to 2,000; for SQS, 2 to 200 and 2 to 10,000. \
                  The minimum is never above the maximum."),

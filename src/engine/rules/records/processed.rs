@@ -2,7 +2,6 @@
 //!
 //! By default Lambda retries a Kafka batch until it expires, and SQS has a redrive policy of its own.
 
-use super::stream::record_size;
 use crate::engine::rules::resource::EsmRef;
 use crate::engine::rules::review::Review;
 use crate::model::{EffectiveConfigs, MAX_MESSAGE_BYTES};
@@ -40,11 +39,11 @@ fn check_failures_go_somewhere(review: &mut Review, esm: EsmRef) {
 
 fn check_records_fit(review: &mut Review, esm: EsmRef) {
     const TOO_LARGE: &str = "Lambda can't pass a function a record of over about 4.5 MB";
-    let traffic = review.index.traffic(esm.address, &esm.resource.spec.traffic);
+
     let topic = review.index.topic_of(&esm.resource.spec);
-    let traffic =
-        traffic.or_else(|| topic.and_then(|(address, topic)| review.index.traffic(address, &topic.spec.traffic)));
-    if let Some(size) = record_size(traffic).filter(|size| size.get() > LARGEST_RECORD_BYTES) {
+    let of_topic = topic.and_then(|(address, topic)| review.index.larger_record_size(address, &topic.spec.traffic));
+    let size = review.index.larger_record_size(esm.address, &esm.spec.traffic).max(of_topic);
+    if let Some(size) = size.filter(|size| size.get() > LARGEST_RECORD_BYTES) {
         let message = message!("{TOO_LARGE}, and this mapping's have {size}");
         review
             .harm(esm, "topic", Code::FlowStops, message, "read records that are too large for Lambda".to_owned())

@@ -3,7 +3,6 @@
 use crate::engine::rules::resource::TopicRef;
 use crate::engine::rules::review::Review;
 use crate::model::{EffectiveConfigs, Traffic};
-use crate::vocabulary::units::Bytes;
 
 #[derive(Clone, Copy)]
 pub struct Stream<'a> {
@@ -42,9 +41,4 @@ impl<'a> Stream<'a> {
         earlier.topic.configs != self.configs.topic.configs
             || earlier.cluster.topic_defaults != self.configs.cluster.topic_defaults
     }
-}
-
-/// `None` unless the size was declared or measured.
-pub fn record_size(traffic: Option<&Traffic>) -> Option<Bytes> {
-    traffic.map(|traffic| traffic.record_size).filter(|&size| size != Traffic::DEFAULT_RECORD_SIZE)
 }

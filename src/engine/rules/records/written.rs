@@ -1,6 +1,6 @@
 //! Whether the brokers take a record. A minimum of replicas that can't be met is in `availability`.
 
-use super::stream::{Stream, record_size};
+use super::stream::Stream;
 use crate::engine::rules::review::Review;
 use crate::model::{MAX_MESSAGE_BYTES, Traffic};
 use crate::vocabulary::diagnostic::Code;
@@ -24,7 +24,7 @@ fn check_size_limit(review: &mut Review, stream: Stream) {
         return;
     }
     let written_size = stream.topic.origin.wrote("record_size").then_some(Traffic::DEFAULT_RECORD_SIZE);
-    let size = record_size(stream.traffic).or(written_size);
+    let size = review.index.larger_record_size(stream.topic.address, &stream.topic.spec.traffic).or(written_size);
     let edit = match lowered {
         Some((old, new)) => format!("{MAX_MESSAGE_BYTES} {old} -> {new}"),
         None => format!("{MAX_MESSAGE_BYTES} = {limit}"),
