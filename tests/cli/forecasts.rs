@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use regex::Regex;
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -74,6 +75,15 @@ fn steady_growth_has_a_date_a_range_and_a_chart() {
     assert_near(&forecast["ahead"][0]["value"], 0.6, 0.02);
     assert_near(&forecast["ahead"][10]["value"], 1.2, 0.04);
     repo.ok("report").says("cluster.c: a disk is 85% full around").says("Forecast from 30 April 2026");
+}
+
+#[test]
+fn a_range_that_ends_in_another_year_has_a_year_in_each_date() {
+    let repo = Repo::applied(&estate(1_000, 1));
+    import(&repo, 0..60, |day| FULL * (0.36 + day / 480.0 + (day * 2.0).sin() / 100.0));
+    let report = repo.ok("report").out;
+    let dates = Regex::new(r"around \d+ \w+ 202\d \(\d+ \w+ 2026 to \d+ \w+ 2027\)").unwrap();
+    assert!(dates.is_match(&report), "{report}");
 }
 
 #[test]

@@ -76,15 +76,18 @@ pub fn when(forecast: &Forecast, days: u32) -> String {
     let Some(from) = forecast.from.filter(|_| days > 0) else { return in_days(days) };
     let day = |days: u32| from.plus(days as i32);
     let earliest = day(forecast.least_days_left.unwrap_or(days));
+    // If one date needs its year, a date without one would seem to be of that year too.
+    let is_all_this_year = day(forecast.most_days_left.unwrap_or(days)).date().year() == from.date().year();
+    let date = |day| date(day, is_all_this_year.then_some(from));
     let range = match forecast.most_days_left.map(day) {
         Some(latest) if latest == earliest => String::new(),
         Some(latest) if latest < earliest.first_of_next_month() => {
-            format!(" ({} to {})", earliest.date().day(), date(latest, Some(from)))
+            format!(" ({} to {})", earliest.date().day(), date(latest))
         }
-        Some(latest) => format!(" ({} to {})", date(earliest, Some(from)), date(latest, Some(from))),
-        None => format!(" (from {} on, or never)", date(earliest, Some(from))),
+        Some(latest) => format!(" ({} to {})", date(earliest), date(latest)),
+        None => format!(" (from {} on, or never)", date(earliest)),
     };
-    format!("around {}{range}", date(day(days), Some(from)))
+    format!("around {}{range}", date(day(days)))
 }
 
 pub fn in_days(days: u32) -> String {
