@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::context::Context;
 use super::outcome::Exit;
@@ -12,20 +12,12 @@ use crate::ops::Intake;
 use crate::output::render;
 use crate::output::render::drift::{Closing, Drift};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
-use crate::vocabulary::json;
 
 #[derive(Args)]
 pub struct UsageTarget {
     /// Where to record metrics [default: brokerplan.usage.json]
     #[arg(long, value_name = "FILE")]
     pub usage: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum DriftFormat {
-    Text,
-    Json,
-    Markdown,
 }
 
 #[derive(Args)]
@@ -35,7 +27,8 @@ pub struct DriftOutput {
     detailed_exitcode: bool,
     /// markdown is one comment, for a pull request or an issue
     #[arg(long, default_value = "text", ignore_case = true)]
-    format: DriftFormat,
+    #[arg(value_parser = Format::among(&[Format::Text, Format::Json, Format::Markdown]))]
+    format: Format,
     /// Fold nothing
     #[arg(long, short)]
     verbose: bool,
@@ -43,12 +36,7 @@ pub struct DriftOutput {
 
 impl DriftOutput {
     pub fn reporter<'a>(&self, context: &'a Context) -> Reporter<'a> {
-        let format = match self.format {
-            DriftFormat::Text => Format::Text,
-            DriftFormat::Json => Format::Json,
-            DriftFormat::Markdown => Format::Markdown,
-        };
-        Reporter { context, format, verbose: self.verbose }
+        Reporter { context, format: self.format, verbose: self.verbose }
     }
 
     pub fn show(&self, context: &Context, intake: &Intake, closing: Closing) -> Result<(), Diagnostic> {
@@ -58,12 +46,11 @@ impl DriftOutput {
         let is_shown = |note: &&Diagnostic| self.verbose || note.code != Code::StateDrift;
         let notes: Vec<Diagnostic> = report.diagnostics.iter().filter(is_shown).cloned().collect();
         let drift = Drift { report, before: intake.before(), after: &intake.after, closing };
-        context.streams.out(&match self.format {
-            DriftFormat::Text => render::drift::text(&drift, reporter.style()),
-            DriftFormat::Json => json::to_string(report),
-            DriftFormat::Markdown => {
+        reporter.result(report, |style| match self.format {
+            Format::Markdown => {
                 render::drift::markdown(&drift, &notes, &context.workspace.state_in_repository(), self.verbose)
             }
+            _ => render::drift::text(&drift, style),
         })?;
         reporter.findings(&notes);
         Ok(())

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, ValueEnum};
 
 use super::context::Context;
+use super::reporter::Format::{Github, Html, Json, Markdown, Text};
 use super::reporter::{Format, Reporter};
 use crate::engine::plan::Plan;
 use crate::engine::rules::Allow;
@@ -21,6 +22,7 @@ use crate::vocabulary::units::Duration;
 pub struct ReviewOutput {
     /// markdown is one comment for a pull request; github is annotations for Actions; html is a page in one file
     #[arg(long, default_value = "text", ignore_case = true)]
+    #[arg(value_parser = Format::among(&[Text, Json, Markdown, Github, Html]))]
     pub format: Format,
     /// Fold nothing, and list each move
     #[arg(long, short)]
@@ -33,17 +35,11 @@ impl ReviewOutput {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum PlainFormat {
-    Text,
-    Json,
-}
-
 #[derive(Args)]
 pub struct PlainOutput {
     /// For people, or for programs
-    #[arg(long, default_value = "text", ignore_case = true)]
-    format: PlainFormat,
+    #[arg(long, default_value = "text", ignore_case = true, value_parser = Format::among(&[Text, Json]))]
+    format: Format,
     /// Fold nothing
     #[arg(long, short)]
     verbose: bool,
@@ -51,11 +47,7 @@ pub struct PlainOutput {
 
 impl PlainOutput {
     pub fn reporter<'a>(&self, context: &'a Context) -> Reporter<'a> {
-        let format = match self.format {
-            PlainFormat::Text => Format::Text,
-            PlainFormat::Json => Format::Json,
-        };
-        Reporter { context, format, verbose: self.verbose }
+        Reporter { context, format: self.format, verbose: self.verbose }
     }
 }
 

@@ -1,16 +1,16 @@
 //! `brokerplan report`
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::context::Context;
 use super::outcome::{Exit, Outcome};
 use super::planning::Planning;
 use super::reporter::{Format, Reporter};
 use super::supposing::Supposing;
+use crate::engine::report::Inventory;
 use crate::knowledge::capacity::forecast::DaysAhead;
 use crate::ops;
 use crate::output::render;
-use crate::vocabulary::json;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,54 +34,37 @@ pub struct Report {
     fail_within: Option<DaysAhead>,
     /// For a terminal, for programs, for a wiki or a comment, for a browser, or for a spreadsheet
     #[arg(long, default_value = "text", ignore_case = true)]
-    format: ReportFormat,
+    #[arg(value_parser = Format::among(&[Format::Text, Format::Json, Format::Markdown, Format::Html, Format::Csv]))]
+    format: Format,
     /// List every resource and owner
     #[arg(long, short)]
     verbose: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum ReportFormat {
-    Text,
-    Json,
-    Markdown,
-    Html,
-    Csv,
-}
-
 impl Report {
     pub fn run(&self, context: &Context) -> Outcome {
-        let report = ops::report::report(
+        let (report, planned) = ops::report::report(
             self.planning.request(&context.workspace),
             &context.workspace.recorded()?,
             self.supposing.supposition(),
         )?;
         let reporter = self.reporter(context);
         let alarm = self.fail_within.and_then(|days| render::forecast::alarm(&report.headroom, days));
-        context.streams.out(&match self.format {
-            ReportFormat::Text => render::report::text(&report, reporter.style()),
-            ReportFormat::Csv => render::csv::resources(&report.lines),
-            ReportFormat::Json => json::to_string(&report),
-            ReportFormat::Markdown => render::report::markdown(&report, self.verbose),
-            ReportFormat::Html => {
-                render::report::html(&report, &context.workspace.state_in_repository(), alarm.as_deref())
+        reporter.result(&report, |style| match self.format {
+            Format::Csv => render::csv::resources(&Inventory::of(&planned)),
+            Format::Markdown => render::report::markdown(&report, self.verbose),
+            Format::Html => {
+                let state = context.workspace.state_in_repository();
+                render::report::html(&report, &Inventory::of(&planned), &state, alarm.as_deref())
             }
+            _ => render::report::text(&report, style),
         })?;
         reporter.findings(&report.diagnostics);
-        match self.format {
-            ReportFormat::Csv => context.streams.err(&render::lines(alarm.as_slice())),
-            _ => reporter.say(alarm.as_slice())?,
-        }
+        reporter.say(alarm.as_slice())?;
         Ok(if report.refused || alarm.is_some() { Exit::Failure } else { Exit::Success })
     }
 
     pub fn reporter<'a>(&self, context: &'a Context) -> Reporter<'a> {
-        let format = match self.format {
-            ReportFormat::Text | ReportFormat::Csv => Format::Text,
-            ReportFormat::Json => Format::Json,
-            ReportFormat::Markdown => Format::Markdown,
-            ReportFormat::Html => Format::Html,
-        };
-        Reporter { context, format, verbose: self.verbose }
+        Reporter { context, format: self.format, verbose: self.verbose }
     }
 }

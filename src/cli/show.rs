@@ -67,6 +67,6 @@ fn write(reporter: Reporter, view: &StateView, text: impl Fn(TextStyle) -> Strin
     reporter.result(view, |style| match reporter.format {
         Format::Markdown => render::state::markdown(&text(TextStyle { color: false, ..style }), &state()),
         Format::Html => render::state::html(&text(TextStyle { color: false, ..style }), &state()),
-        Format::Text | Format::Json | Format::Github => text(style),
+        _ => text(style),
     })
 }

@@ -17,15 +17,19 @@ pub struct OwnerRule {
 }
 
 impl Estate {
-    /// Its `owner`, or else the team of an `owners` block, the other state that has it, or its outermost module.
-    pub fn owner<'a>(&'a self, address: &'a Address) -> Option<&'a str> {
+    /// Its `owner`, or else the team of an `owners` block.
+    pub fn team(&self, address: &Address) -> Option<&str> {
         let of_topic = self.topics.get(address).map(|it| (&it.spec.owner, &it.origin));
         let of_esm = || self.esms.get(address).map(|it| (&it.spec.owner, &it.origin));
         let of_cluster = || self.clusters.get(address).map(|it| (&it.spec.owner, &it.origin));
         let (written, origin) = of_topic.or_else(of_esm).or_else(of_cluster)?;
-        let of_state = origin.elsewhere.as_ref().filter(|state| state.is_claimed).map(|state| state.name.as_str());
-        let written = written.as_deref().filter(|owner| !owner.trim().is_empty());
-        written.or(origin.owner.as_deref()).or(of_state).or_else(|| address.outermost_module())
+        written.as_deref().filter(|owner| !owner.trim().is_empty()).or(origin.owner.as_deref())
+    }
+
+    /// Who pays for it: its team, or else the other state that has it, or its outermost module.
+    pub fn owner<'a>(&'a self, address: &'a Address) -> Option<&'a str> {
+        let of_state = || self.elsewhere(address).filter(|state| state.is_claimed).map(|state| state.name.as_str());
+        self.team(address).or_else(of_state).or_else(|| address.outermost_module())
     }
 
     pub fn elsewhere(&self, address: &Address) -> Option<&Elsewhere> {

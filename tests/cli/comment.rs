@@ -94,3 +94,22 @@ fn every_table_fits_80_columns_with_whole_rows() {
         "{printed}"
     );
 }
+
+#[test]
+fn a_command_that_stops_replaces_only_its_own_comment() {
+    let repo = Repo::with(&msk(3, ""));
+    repo.write(STATE, "damaged");
+    repo.write("listing.json", "[]");
+    for (command, first_line) in [
+        ("plan", "<!-- brokerplan plan: brokerplan.state.json -->"),
+        ("import listing.json", "<!-- brokerplan drift: brokerplan.state.json -->"),
+        ("show", "<!-- brokerplan state: brokerplan.state.json -->"),
+        ("report", "### ❌ The command stopped, so there is no result."),
+    ] {
+        let comment = repo.fails(&format!("{command} --format markdown")).out;
+        assert!(comment.starts_with(first_line) && comment.contains("**error: "), "{comment}");
+    }
+    for command in ["advise", "simulate e --traffic load.csv"] {
+        assert_eq!(repo.fails(&format!("{command} --format markdown")).says("[possible values: text, json]").out, "");
+    }
+}

@@ -32,6 +32,15 @@ fn the_pages_of_the_examples() {
 }
 
 #[test]
+fn a_plans_page_has_the_cost_by_owner() {
+    let owned = msk(3, "") + &topic("a", 3, r#"owner = "shop""#) + &topic("b", 6, r#"owner = "search""#);
+    let page = read(&Repo::with(&owned).ok("plan --format html").out);
+    let table = Regex::new(r"Owner \| Per month \| Change\nsearch \| \$0 → \$\d+ \| \+\$\d+\nshop \| ").unwrap();
+    assert!(table.is_match(&page), "{page}");
+    Repo::with(&owned.replace("owner", "# owner")).ok("plan --format html").never_says("Cost by owner");
+}
+
+#[test]
 fn only_a_command_that_succeeds_has_a_green_page() {
     let repo = Repo::copy_of("examples/peak");
     assert_eq!(verdict(&repo.ok("report --format html")), "good");

@@ -36,7 +36,7 @@ pub use planned::Planned;
 pub use report::{ChangeReport, Plan, Summary};
 pub use saved::{SavedPlan, SavedPlanFile};
 pub use sides::Sides;
-pub use snapshot::{EsmSnapshot, TopicSnapshot};
+pub use snapshot::{EsmSnapshot, Mode, TopicSnapshot};
 pub use step::{StepKind, StepReport};
 pub use verdict::{Missing, Verdict};
 pub use view::StateView;

@@ -91,6 +91,7 @@ pub struct EsmSnapshot {
     pub enabled: bool,
     pub batch_size: u32,
     pub mode: Mode,
+    /// This and `max_pollers` are null if it is on-demand, or if the value isn't known yet.
     pub min_pollers: Option<u32>,
     pub max_pollers: Option<u32>,
     /// At most one for each partition. Null if it is on-demand and the partitions aren't known.
@@ -111,7 +112,12 @@ impl EsmSnapshot {
         let spec = &esm.spec;
         let reader = EsmCapacity::new(index, address, spec);
         let provisioned = spec.provisioned.as_ref();
-        let capacity = reader.capacity();
+        // A setting that isn't known holds a fallback, on which no figure may rest.
+        let knows = |settings: &[&str]| !settings.iter().any(|setting| esm.origin.withholds(setting));
+        let has_maximum = knows(&["max_pollers"]);
+        let capacity = reader
+            .capacity()
+            .filter(|_| has_maximum && knows(&["batch_size", "maximum_concurrency", "reserved_concurrency"]));
         Some(Self {
             function: spec.function.0.to_string(),
             observed: esm.manager == Manager::Nobody,
@@ -126,12 +132,12 @@ impl EsmSnapshot {
             enabled: spec.enabled,
             batch_size: spec.batch_size,
             mode: if provisioned.is_some() { Mode::Provisioned } else { Mode::OnDemand },
-            min_pollers: provisioned.map(|provisioned| provisioned.min_pollers),
-            max_pollers: provisioned.map(|provisioned| provisioned.max_pollers),
-            usable_max_pollers: reader.usable_max(),
+            min_pollers: provisioned.map(|provisioned| provisioned.min_pollers).filter(|_| knows(&["min_pollers"])),
+            max_pollers: provisioned.map(|provisioned| provisioned.max_pollers).filter(|_| has_maximum),
+            usable_max_pollers: reader.usable_max().filter(|_| has_maximum),
             group: spec.group().map(Text::to_string),
             traffic_mb_s: reader.traffic.map(|traffic| traffic.produce.in_mb()),
-            pollers_needed: reader.pollers_needed(),
+            pollers_needed: reader.pollers_needed().filter(|_| knows(&["batch_size"])),
             capacity_mb_s: capacity.map(Rate::in_mb),
             bottleneck: if capacity.is_some() { Some(reader.bottleneck()) } else { None },
         })
@@ -140,5 +146,9 @@ impl EsmSnapshot {
     /// Its minimum, maximum and usable maximum, if it is provisioned.
     pub fn pollers(&self) -> Option<(u32, u32, u32)> {
         Some((self.min_pollers?, self.max_pollers?, self.usable_max_pollers?))
+    }
+
+    pub fn has_unknown_maximum(&self) -> bool {
+        self.mode == Mode::Provisioned && self.max_pollers.is_none()
     }
 }

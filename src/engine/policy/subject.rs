@@ -19,6 +19,7 @@ use crate::vocabulary::keyword::Keyword;
 use crate::vocabulary::order::IntoMap;
 
 const ADDRESS: &str = "address";
+const OWNER: &str = "owner";
 /// The plan leaves it out where it is false.
 const OBSERVED: &str = "observed";
 pub const CLUSTER: &str = "cluster";
@@ -181,6 +182,11 @@ impl<'a> Subject<'a> {
         {
             return self.side.cluster(cluster);
         }
+        if name == OWNER
+            && let Some(team) = self.side.estate.team(self.address)
+        {
+            return Ok(Value::string(team));
+        }
         if self.side.front_end.deploys_by_itself() && self.is_beyond_the_tool(name) {
             return Ok(unknown(name));
         }
@@ -237,7 +243,8 @@ impl<'a> Subject<'a> {
         let is_about_brokers = [BROKERS, BROKER_COUNT, BROKER_LIST].contains(&name);
         let data = &figures[if is_about_brokers { BROKERS } else { name }];
         let rests_on_count = is_about_brokers || name.ends_with("_per_broker") || name.ends_with("_loss");
-        let is_withheld = !self.origin().withheld.is_empty() && (rests_on_count || may_rest_on_a_fallback(data));
+        let is_withheld =
+            !self.origin().withheld.is_empty() && (rests_on_count || may_rest_on_a_fallback(self.origin(), name, data));
         if is_withheld || (rests_on_count && self.has_unknown_broker_count()) {
             return Ok(unknown(name));
         }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::language::{EvalResult, Value};
-use crate::model::{Data, Text};
+use crate::model::{Data, Origin, Text};
 
 /// Where one of these is null, it could not be worked out. Any other null is a setting that is unset or doesn't apply.
 const UNKNOWN_IF_NULL: [&str; 20] = [
@@ -61,8 +61,8 @@ impl Conversion {
 }
 
 /// For a figure about a resource of which Terraform withholds some number or flag.
-pub fn may_rest_on_a_fallback(figure: &Data) -> bool {
-    !figure.is_string() && !figure.is_null()
+pub fn may_rest_on_a_fallback(origin: &Origin, name: &str, figure: &Data) -> bool {
+    origin.withholds(name) || !(figure.is_string() || figure.is_null())
 }
 
 pub fn unknown(name: &str) -> Value {

@@ -96,11 +96,11 @@ impl<'a> WholePlan<'a> {
     /// Where Terraform withholds a number or a flag, the plan goes on with a fallback. A policy must not judge that.
     fn without_fallbacks(&self, mut by_address: Data) -> Data {
         for (address, sides) in by_address.as_object_mut().into_iter().flatten() {
-            if self.after.origin(&Address::new(address)).is_none_or(|origin| origin.withheld.is_empty()) {
+            let Some(origin) = self.after.origin(&Address::new(address)).filter(|it| !it.withheld.is_empty()) else {
                 continue;
-            }
-            for figure in sides["after"].as_object_mut().into_iter().flat_map(|after| after.values_mut()) {
-                if may_rest_on_a_fallback(figure) {
+            };
+            for (name, figure) in sides["after"].as_object_mut().into_iter().flatten() {
+                if may_rest_on_a_fallback(origin, name, figure) {
                     *figure = Withheld::Unknown.placeholder().into();
                 }
             }

@@ -55,6 +55,6 @@ fn by_owner(plan: &Plan, total: Decimal) -> BTreeMap<String, Decimal> {
     charges
 }
 
-pub fn cents(dollars: Decimal) -> Decimal {
+fn cents(dollars: Decimal) -> Decimal {
     dollars.round_dp(2).normalize()
 }

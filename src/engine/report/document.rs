@@ -6,13 +6,12 @@ use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::engine::plan::{ClusterSnapshot, OutageSnapshot};
+use crate::engine::plan::OutageSnapshot;
 use crate::knowledge::capacity::supposition::Supposition;
-use crate::model::Kind;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Caveats, Diagnostic};
 use crate::vocabulary::keyword::keywords;
-use crate::vocabulary::units::{Day, Rate};
+use crate::vocabulary::units::Day;
 
 /// What `report --format json` writes. Every figure in it is an estimate.
 #[derive(Debug, Default, Serialize, JsonSchema)]
@@ -29,10 +28,7 @@ pub struct Report {
     /// For each cluster whose brokers are known, what the loss of each of its zones does.
     pub zone_loss: BTreeMap<Address, BTreeMap<String, OutageSnapshot>>,
     pub cost: Bill,
-    #[serde(skip)]
-    pub inventory: Inventory,
-    #[serde(skip)]
-    pub lines: Vec<ResourceLine>,
+
     #[serde(flatten)]
     pub caveats: Caveats,
     /// The errors, if `refused`. If they stopped the plan from being worked out, the rest is empty.
@@ -59,6 +55,20 @@ pub struct Headroom {
     pub days_left: Option<u32>,
     /// Null if it has neither `days_left` nor a trend, and with `--load`.
     pub forecast: Option<Forecast>,
+    /// What a mapping leaves unread under `--for`; null if it keeps up, or falls behind on ordinary days too.
+    pub backlog: Option<Backlog>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Backlog {
+    /// At the end of the peak.
+    pub bytes: u64,
+    /// How long the peak's last record waits.
+    pub longest_wait_seconds: Decimal,
+    /// From the end of the peak until nothing is unread.
+    pub catch_up_seconds: Decimal,
+    /// Some of it is deleted before it is read.
+    pub loses_records: bool,
 }
 
 /// The course of a cluster or a mapping towards one limit.
@@ -116,46 +126,4 @@ pub struct Bill {
     /// The date and the regions that the prices are for.
     pub prices: String,
     pub left_out: Vec<String>,
-}
-
-/// Only the page shows it.
-#[derive(Debug, Default)]
-pub struct Inventory {
-    pub clusters: BTreeMap<Address, ClusterSnapshot>,
-    pub topics: Vec<TopicLine>,
-    pub esms: usize,
-}
-
-#[derive(Debug)]
-pub struct TopicLine {
-    pub name: String,
-    pub cluster: Address,
-    pub owner: String,
-    pub partitions: Option<u32>,
-    pub replication_factor: Option<u32>,
-    /// At the peak.
-    pub produce: Option<Rate>,
-    /// One copy of it. `None` with neither traffic nor sizes.
-    pub bytes_kept: Option<f64>,
-    /// Its share of its cluster's cost, in dollars. `None` if it pays for nothing.
-    pub monthly: Option<Decimal>,
-}
-
-/// A topic or a mapping, for a spreadsheet.
-#[derive(Debug)]
-pub struct ResourceLine {
-    pub kind: Kind,
-    pub address: Address,
-    /// A mapping has its function's.
-    pub name: String,
-    /// Empty if it has none.
-    pub owner: String,
-    pub cluster: Option<Address>,
-    /// This and `consume_mb_s` are at the peak. A mapping only consumes.
-    pub produce_mb_s: Option<Decimal>,
-    pub consume_mb_s: Option<Decimal>,
-    /// One copy of a topic. `None` with neither traffic nor sizes.
-    pub size_gib: Option<Decimal>,
-    /// Its share of the bill, in dollars.
-    pub monthly: Decimal,
 }

@@ -2,8 +2,9 @@
 //!
 //! The limits are those that a plan warns of. So `plan --load` starts to warn about a resource just above its multiple.
 
-use super::document::{Headroom, Limit};
+use super::document::{Backlog, Headroom, Limit};
 use crate::engine::sizing::Strain;
+use crate::knowledge::capacity::backlog::Peak;
 use crate::knowledge::capacity::disk::{DiskLimit, DiskUse, replica_sizes};
 use crate::knowledge::capacity::figures::{ClusterFigures, Survey};
 use crate::knowledge::capacity::placed::PlacedTopic;
@@ -42,7 +43,15 @@ impl Reached {
     fn by(self, address: &Address) -> Headroom {
         let times = figure(self.times);
         let days_left = (self.times < 1.0).then_some(0);
-        Headroom { address: address.clone(), limit: self.limit, times, detail: self.detail, days_left, forecast: None }
+        Headroom {
+            address: address.clone(),
+            limit: self.limit,
+            times,
+            detail: self.detail,
+            days_left,
+            forecast: None,
+            backlog: None,
+        }
     }
 
     pub fn disk(disk: DiskLimit, times: f64) -> Self {
@@ -199,14 +208,21 @@ fn of_esms(survey: &Survey, caveats: &mut Caveats) -> Vec<Headroom> {
             continue;
         }
         let reader = EsmCapacity::new(&survey.index, address, &esm.spec);
-        let Some(reached) = of_reader(reader) else {
+        let peak = Peak::of(&survey.index, address, reader);
+        let Some(reached) = of_reader(reader, peak) else {
             without_traffic.push(address);
             continue;
         };
         if reader.duration.is_none() {
             without_duration.push(address);
         }
-        headroom.push(reached.by(address));
+        let backlog = peak.and_then(|peak| peak.backlog(reader.throughput(reader.most_pollers()))).map(|it| Backlog {
+            bytes: it.bytes,
+            longest_wait_seconds: figure(it.longest_wait_seconds),
+            catch_up_seconds: figure(it.catch_up_seconds),
+            loses_records: it.loss.is_some(),
+        });
+        headroom.push(Headroom { backlog, ..reached.by(address) });
     }
     caveats.not_checked.add(message!("Headroom, without {}", declared_or_measured("traffic")), without_traffic);
     caveats
@@ -216,11 +232,12 @@ fn of_esms(survey: &Survey, caveats: &mut Caveats) -> Vec<Headroom> {
 }
 
 /// `None` if it has no traffic.
-pub fn of_reader(reader: EsmCapacity) -> Option<Reached> {
-    first([falling_behind(reader), hot_partition_for_one_poller(reader)])
+pub fn of_reader(reader: EsmCapacity, peak: Option<Peak>) -> Option<Reached> {
+    first([falling_behind(reader, peak), hot_partition_for_one_poller(reader)])
 }
 
-fn falling_behind(reader: EsmCapacity) -> Option<Reached> {
+/// In a `peak` that passes, it may fall behind as far as its backlog stays bearable.
+fn falling_behind(reader: EsmCapacity, peak: Option<Peak>) -> Option<Reached> {
     let produced = reader.traffic?.produce.get();
     if produced == 0 {
         return None;
@@ -233,8 +250,13 @@ fn falling_behind(reader: EsmCapacity) -> Option<Reached> {
         Bottleneck::Concurrency => (Limit::Concurrency, format!("{invocations} at once")),
         Bottleneck::BatchSize => (Limit::BatchSize, format!("batches of {}", reader.spec.batch_size)),
     };
-    let times = reader.throughput(pollers).get() as f64 / produced as f64;
-    Some(Reached { limit, times, detail: format!("it falls behind with {held_back_by}") })
+    let capacity = reader.throughput(pollers);
+    let reached = |times, what: &str| Reached { limit, times, detail: format!("{what} with {held_back_by}") };
+    let Some(peak) = peak else { return Some(reached(capacity.get() as f64 / produced as f64, "it falls behind")) };
+    first([
+        Some(reached(peak.times_until_behind(capacity), "it falls behind outside the peak too")),
+        peak.times_until_unbearable(capacity).map(|times| reached(times, "its backlog outlasts its records")),
+    ])
 }
 
 /// `None` if the partitions are evenly loaded, since the mapping's throughput then says the same.

@@ -5,12 +5,12 @@ mod document;
 mod forecast;
 mod headroom;
 mod inventory;
-mod lines;
 
 use std::collections::BTreeMap;
 
-pub use document::{Bill, Forecast, Headroom, Inventory, Point, Report, ResourceLine, TopicLine};
+pub use document::{Bill, Forecast, Headroom, Point, Report};
 pub use forecast::limit_shifts;
+pub use inventory::{Inventory, ResourceLine};
 
 use crate::engine::plan::{OutageSnapshot, Plan, Planned};
 use crate::knowledge::capacity::figures::Survey;
@@ -41,7 +41,6 @@ pub fn report(planned: &Planned) -> Report {
     caveats.assumed.add("The replicas are where Kafka might put them, until imported", with_estimated_layout);
     caveats.not_checked.add("Zones and headroom, where the brokers aren't known", without_brokers);
 
-    let lines = lines::of(&planned.plan, &survey.index);
     let Plan { refused, load, .. } = planned.plan;
     Report {
         format_version: 1,
@@ -51,8 +50,7 @@ pub fn report(planned: &Planned) -> Report {
         headroom,
         zone_loss,
         cost,
-        inventory: Inventory::of(&planned.plan, &survey.index),
-        lines,
+
         caveats,
         diagnostics: Vec::new(),
     }

@@ -103,6 +103,25 @@ impl Peak {
         capacity >= self.usual_peak && capacity > self.usual
     }
 
+    /// The multiple of all its traffic up to which a mapping that can read `capacity` keeps up on ordinary days.
+    pub fn times_until_behind(self, capacity: Rate) -> f64 {
+        capacity.get() as f64 / self.usual_peak.get() as f64
+    }
+
+    /// The multiple up to which its backlog is bearable. `None` if nothing deletes unread records.
+    pub fn times_until_unbearable(self, capacity: Rate) -> Option<f64> {
+        let capacity = capacity.get() as f64;
+        let by_age = self.least_for_age().map(|least| capacity / least);
+        let by_size = self.allowance.bytes.map(|bytes| (capacity + bytes / self.seconds) / self.during.get() as f64);
+        by_age.into_iter().chain(by_size).reduce(f64::min)
+    }
+
+    /// What it must read each second to have caught up in as long as records are kept.
+    fn least_for_age(self) -> Option<f64> {
+        let (age, _) = self.allowance.age?;
+        Some((self.during.get() as f64 * self.seconds + self.usual.get() as f64 * age) / (self.seconds + age))
+    }
+
     /// For a mapping that can read `capacity`. `None` if it keeps up, or if it falls behind on ordinary days too.
     pub fn backlog(self, capacity: Rate) -> Option<Backlog> {
         if capacity >= self.during || !self.is_only_strain_on(capacity) {
@@ -121,9 +140,9 @@ impl Peak {
     /// The least that a mapping must read each second for its backlog to be bearable.
     pub fn least_capacity(self) -> Rate {
         let (during, usual) = (self.during.get() as f64, self.usual.get() as f64);
-        let for_age = self.allowance.age.map(|(age, _)| (during * self.seconds + usual * age) / (self.seconds + age));
+
         let for_size = self.allowance.bytes.map(|bytes| during - bytes / self.seconds);
-        let least = for_age.into_iter().chain(for_size).fold(usual + 1.0, f64::max);
+        let least = self.least_for_age().into_iter().chain(for_size).fold(usual + 1.0, f64::max);
         Rate::per_second(least.ceil() as u64).max(self.usual_peak)
     }
 }

@@ -1,24 +1,35 @@
 //! The estate's topics and mappings, for a spreadsheet.
 
 use rust_decimal::Decimal;
+use rust_decimal::prelude::FromPrimitive;
 
 use super::escape::plain;
-use crate::engine::report::ResourceLine;
+use crate::engine::report::{Inventory, ResourceLine};
+use crate::vocabulary::address::Address;
 use crate::vocabulary::keyword::Keyword;
+use crate::vocabulary::units::{Bytes, Rate};
 
 const HEADINGS: [&str; 9] =
     ["kind", "address", "name", "owner", "cluster", "produce_mb_s", "consume_mb_s", "size_gib", "monthly_usd"];
 
-pub fn resources(lines: &[ResourceLine]) -> String {
+pub fn resources(inventory: &Inventory) -> String {
     let figure = |figure: Option<Decimal>| figure.map(|it| it.normalize().to_string()).unwrap_or_default();
     let row = |line: &ResourceLine| {
-        let cluster = line.cluster.as_ref().map_or("", |cluster| cluster.as_str());
-        let texts = [line.kind.as_str(), line.address.as_str(), &line.name, &line.owner, cluster].map(as_text);
-        let figures = [line.produce_mb_s, line.consume_mb_s, line.size_gib, Some(line.monthly)].map(figure);
-        texts.into_iter().chain(figures).collect::<Vec<_>>()
+        let (name, owner) = (line.name.to_string(), line.owner.unwrap_or_default());
+        let cluster = line.cluster.map_or("", Address::as_str);
+        let texts = [line.kind.as_str(), line.address.as_str(), &name, owner, cluster].map(as_text);
+        let gib = line.bytes_kept.and_then(|bytes| Decimal::from_f64(bytes / Bytes::gib(1).get() as f64));
+        let figures = [
+            line.produce.map(Rate::in_mb),
+            line.consume.map(Rate::in_mb),
+            gib.map(|gib| gib.round_dp(3)),
+            Some(line.monthly.unwrap_or_default().round_dp(2)),
+        ];
+        texts.into_iter().chain(figures.map(figure)).collect::<Vec<_>>()
     };
     let mut writer = csv::Writer::from_writer(Vec::new());
-    for record in [HEADINGS.map(str::to_owned).to_vec()].into_iter().chain(lines.iter().map(row)) {
+    let lines = inventory.topics.iter().chain(&inventory.esms);
+    for record in [HEADINGS.map(str::to_owned).to_vec()].into_iter().chain(lines.map(row)) {
         // Records of one length can always be written to memory.
         let _ = writer.write_record(record);
     }

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use rust_decimal::prelude::ToPrimitive;
 use rust_decimal::{Decimal, RoundingStrategy};
 
-use crate::engine::plan::{EsmSnapshot, Sides};
+use crate::engine::plan::{EsmSnapshot, Mode, Sides};
 use crate::model::{Action, Data, Text};
 use crate::vocabulary::diagnostic::estimates::rough;
 use crate::vocabulary::phrases::{clipped, grouped, joined};
@@ -119,9 +119,10 @@ pub fn cost_basis(prices: &str, left_out: impl IntoIterator<Item = impl Display>
 
 /// `2..10`, or `on-demand`.
 pub fn poller_range(esm: &EsmSnapshot) -> String {
-    match esm.pollers() {
-        Some((min, max, _)) => format!("{min}..{max}"),
-        None => "on-demand".to_owned(),
+    let end = |count: Option<u32>| count.map_or("unknown".to_owned(), |count| count.to_string());
+    match esm.mode {
+        Mode::Provisioned => format!("{}..{}", end(esm.min_pollers), end(esm.max_pollers)),
+        Mode::OnDemand => "on-demand".to_owned(),
     }
 }
 

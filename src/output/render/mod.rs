@@ -27,4 +27,5 @@ mod terminal;
 mod zones;
 
 pub use escape::{lines, plain, verbatim};
+pub use markdown::Subject;
 pub use terminal::{TextStyle, findings};

@@ -4,7 +4,7 @@ use super::document::{Cell, Column, Frame, Line, Node, Section, Table, Tone};
 use super::entries::broker_table;
 use super::figures::{first_few, literal, poller_range, rounded};
 use super::html::Page;
-use super::markdown::{Comment, MOST_BYTES};
+use super::markdown::{Comment, MOST_BYTES, Subject};
 use super::terminal::{self, TextStyle};
 use crate::engine::plan::{ClusterSnapshot, EsmSnapshot, Sides, StateView, TopicSnapshot};
 use crate::vocabulary::phrases::{counted, joined};
@@ -53,7 +53,7 @@ pub fn text(view: &StateView, style: TextStyle) -> String {
 pub fn markdown(text: &str, state: &str) -> String {
     let lines = preformatted(text);
     let section = Section::titled("Recorded state", lines).framed(Frame::Expanded).given_room(1, MOST_BYTES, "line");
-    Comment { subject: "state", state, see_also: None }.write(&[section])
+    Comment { subject: Subject::State, state }.write(&[section])
 }
 
 pub fn html(text: &str, state: &str) -> String {

@@ -126,6 +126,28 @@ fn a_mapping_that_falls_behind_for_a_while_is_judged_by_its_backlog() {
 }
 
 #[test]
+fn the_report_ranks_a_mapping_by_its_backlog_as_the_plan_judges_it() {
+    let by_size = r#"configs = { "retention.bytes" = 30000000000 }"#.to_owned();
+    // With a day's retention, reading 5 MB/s would do for (10 * 2 + 2.5 * 24) / 26 MB/s.
+    for (settings, times, loses_records) in
+        [(kept_for_hours(24), 1.625, false), (kept_for_hours(3), 0.909, false), (by_size, 0.917, true)]
+    {
+        let repo = slow_reader(&settings);
+        let report = repo.json("report --load 4 --for 2h");
+        let reader = items(&report["headroom"]).iter().find(|it| it["address"] == "esm.e").unwrap();
+        assert_eq!(number(&reader["times"]), times);
+        let backlog = json!({ "bytes": 36_000_000_000_u64, "longest_wait_seconds": 7_200, "catch_up_seconds": 14_400, "loses_records": loses_records });
+        assert_eq!(reader["backlog"], backlog);
+
+        for (near, severity) in [(0.99, "note"), (1.01, "warning")] {
+            let grown = stream("t", 1, &format!("{:.4}MB/s", 2.5 * times * near), &settings);
+            repo.write("main.hcl", msk(3, "") + &grown + &esm("e", ""));
+            assert_eq!(finding(&repo.json("plan --load 4 --for 2h"), "esm-underprovisioned")["severity"], severity);
+        }
+    }
+}
+
+#[test]
 fn partitions_are_advised_only_as_far_as_the_backlog_needs_them() {
     let partitions = |hours, flags: &str| {
         let report = slow_reader(&kept_for_hours(hours)).json(&format!("advise --load 8 {flags}"));

@@ -62,6 +62,23 @@ fn a_loop_is_written_out() {
 }
 
 #[test]
+fn a_maximum_that_isnt_known_is_never_shown_as_its_fallback() {
+    let pollers = "ProvisionedPollerConfig: {MinimumPollers: 2, MaximumPollers: !Ref Open, PollerGroupName: g}";
+    let repo = alone(&template(&mapping("M", pollers)));
+    let after = &repo.json(&format!("plan {TEMPLATE}"))["esms"]["M"]["after"];
+    assert!(after["min_pollers"] == 2 && after["max_pollers"].is_null() && after["usable_max_pollers"].is_null());
+    let run = repo
+        .ok(&format!("plan {TEMPLATE}"))
+        .says("MaximumPollers ${Open}")
+        .says("pollers 2..unknown")
+        .says("scale to isn't known");
+    assert!(!run.out.contains("2..2") && !run.out.contains("usable max"), "{}", run.out);
+
+    repo.write("template.yaml", template(&mapping("M", &pollers.replace("!Ref Open", "2"))));
+    repo.ok(&format!("plan {TEMPLATE}")).says("pollers 2..2 usable max 2").never_says("2..unknown");
+}
+
+#[test]
 fn what_fails_the_stack_is_an_error() {
     for (properties, code) in [
         ("BatchSize: !Ref Stge", "unknown-reference"),

@@ -55,6 +55,17 @@ fn a_figure_without_traffic_is_unknown_unless_the_rest_settles_it() {
 }
 
 #[test]
+fn an_owners_block_gives_an_owner_whatever_the_input() {
+    let of_terraform = (Repo::copy_of("examples/beside-terraform"), "plan --terraform tfplan.json", NotChecked);
+    for (repo, plan, without_owner) in [(Repo::with(&(msk(3, "") + &topic("t", 3, ""))), "plan", Fails), of_terraform] {
+        for (pattern, expected) in [("*", Passes), ("other", without_owner)] {
+            repo.write("rules/owners.hcl", block(r#"owners "shop""#, &format!(r#"names = ["{pattern}"]"#)));
+            assert_eq!(outcome(&repo, plan, "topic", r#"self.owner == "shop""#), expected, "{plan} {pattern}");
+        }
+    }
+}
+
+#[test]
 fn brokers_that_arent_known_pass_no_test() {
     let repo = Repo::with(&self_managed(r#"bootstrap_servers = ["kafka:9092"]"#));
     for condition in ["self.broker_count >= 3", "alltrue([for loss in self.zone_loss : loss.offline == 0])"] {

@@ -133,7 +133,7 @@ impl<'a> Course<'a> {
             }
             (Subject::Mapping { reader, source }, Gauge::Throughput) => {
                 let grown = trends.traffic(source, reader.traffic?, days, case);
-                headroom::of_reader(EsmCapacity { traffic: grown.as_ref().or(reader.traffic), ..*reader })
+                headroom::of_reader(EsmCapacity { traffic: grown.as_ref().or(reader.traffic), ..*reader }, None)
             }
             (Subject::Mapping { .. }, Gauge::Disks) => None,
         }

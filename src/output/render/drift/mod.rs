@@ -12,6 +12,7 @@ use super::folding::Findings;
 use super::markdown::{Comment, MOST_BYTES};
 use super::terminal::{self, TextStyle};
 use crate::model::Action;
+use crate::output::render::markdown::Subject;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::Diagnostic;
 use crate::vocabulary::phrases::{examples, grouped};
@@ -101,5 +102,5 @@ pub fn markdown(drift: &Drift, notes: &[Diagnostic], state: &str, verbose: bool)
     ];
     let measured = report.usage.as_ref().map(usage::headline);
     document.extend([drift.other_updates(), measured, drift.closing()].into_iter().flatten().map(Node::paragraph));
-    Comment { subject: "drift", state, see_also: Some("`--format json` has everything.") }.write(&document)
+    Comment { subject: Subject::Drift, state }.write(&document)
 }

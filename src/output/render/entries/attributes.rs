@@ -23,7 +23,7 @@ pub fn rows(change: &ChangeReport, described: &[&str], verbose: bool) -> Vec<Row
     let is_another_tools = Dialect::of(&change.address) != Dialect::Ours;
     let mut shown = Vec::new();
     for attribute in &change.attributes {
-        let is_described = described.contains(&attribute.name.as_str());
+        let is_described = described.contains(&attribute.name.as_str()) && !attribute.is_withheld();
         let is_obvious = is_new && !verbose && goes_without_saying(change, attribute);
         let is_foreign =
             is_another_tools && attribute.theirs().is_none() && OURS_ALONE.contains(&attribute.name.as_str());

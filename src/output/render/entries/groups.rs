@@ -2,19 +2,26 @@
 
 use super::entry::{Entry, EntryKind, action_between};
 use super::row::Row;
-use crate::engine::plan::{GroupSnapshot, Sides};
+use crate::engine::plan::{EsmSnapshot, GroupSnapshot, Plan, Sides};
 use crate::output::render::figures::transition;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::phrases::{examples, grouped};
 
-pub fn entry(name: &str, sides: &Sides<GroupSnapshot>) -> Option<Entry> {
+pub fn entry(plan: &Plan, name: &str, sides: &Sides<GroupSnapshot>) -> Option<Entry> {
     if !sides.differ() {
         return None;
     }
+    let has_unknown_maximum =
+        |member| plan.esms.get(member).and_then(Sides::latest).is_some_and(EsmSnapshot::has_unknown_maximum);
+    let ranges = sides.map(|side| {
+        let most =
+            if side.members.iter().any(has_unknown_maximum) { "unknown".to_owned() } else { grouped(side.max_pollers) };
+        Some(format!("{}..{most}", grouped(side.min_pollers)))
+    });
     let figure = |part: fn(&GroupSnapshot) -> String| transition(&sides.map(|side| Some(part(side))));
     let mut rows = vec![
         Row::new("members", figure(|side| side.members.len().to_string())),
-        Row::new("pollers", figure(|side| format!("{}..{}", grouped(side.min_pollers), grouped(side.max_pollers))))
+        Row::new("pollers", transition(&ranges))
             .remark(format!("running {}", figure(|side| format!("~{}", grouped(side.pollers))))),
         Row::new("EPUs", figure(|side| format!("~{}", grouped(side.epus)))),
     ];

@@ -33,7 +33,7 @@ pub use entry::edits_in_brief;
 pub fn cards(plan: &Plan, verbose: bool) -> Vec<Card> {
     let mut all = resource_entries(plan, verbose);
     for (name, sides) in &plan.groups {
-        all.extend(groups::entry(name, sides));
+        all.extend(groups::entry(plan, name, sides));
     }
     for (name, sides) in &plan.outputs {
         all.extend(output::entry(name, sides, verbose));

@@ -23,12 +23,36 @@ pub fn write(document: &[Node]) -> String {
 
 /// Writes sections that have been given room, and a few short nodes around them, within GitHub's limit.
 pub struct Comment<'a> {
-    /// Such as `plan`. With `state`, it lets a workflow find its earlier comment.
-    pub subject: &'a str,
+    /// With `state`, it lets a workflow find its earlier comment.
+    pub subject: Subject,
     /// The state's path from the repository's root.
     pub state: &'a str,
-    /// A sentence that says where to find what is left out.
-    pub see_also: Option<&'a str>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Subject {
+    Plan,
+    Drift,
+    State,
+}
+
+impl Subject {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Plan => "plan",
+            Self::Drift => "drift",
+            Self::State => "state",
+        }
+    }
+
+    /// Where to find what is left out.
+    fn see_also(self) -> Option<&'static str> {
+        match self {
+            Self::Plan => Some("`brokerplan plan --verbose` shows everything."),
+            Self::Drift => Some("`--format json` has everything."),
+            Self::State => None,
+        }
+    }
 }
 
 impl Comment<'_> {
@@ -45,7 +69,8 @@ impl Comment<'_> {
             && !writer.budget.left_out.is_empty()
         {
             let left_out = format!("Left out, to fit in one comment: {}.", writer.budget.left_out.join(", "));
-            written.insert(last + 1, joined([left_out.as_str()].into_iter().chain(self.see_also), " ") + "\n");
+            written
+                .insert(last + 1, joined([left_out.as_str()].into_iter().chain(self.subject.see_also()), " ") + "\n");
         }
         format!("{marker}\n{}", spaced(written))
     }
@@ -53,7 +78,7 @@ impl Comment<'_> {
     fn marker(&self) -> String {
         let safe = |c: char| if c.is_ascii_alphanumeric() || "./_-".contains(c) { c } else { '_' };
         let path: String = self.state.chars().take(300).map(safe).collect();
-        format!("<!-- brokerplan {}: {} -->", self.subject, path.replace("--", "-_"))
+        format!("<!-- brokerplan {}: {} -->", self.subject.name(), path.replace("--", "-_"))
     }
 }
 

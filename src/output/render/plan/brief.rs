@@ -1,13 +1,12 @@
 //! What a comment shows before anything is unfolded: a row for each change, with what it does.
 
-use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 
-use crate::engine::plan::{ChangeReport, ClusterReport, ClusterSnapshot, EsmSnapshot, NO_OWNER, Plan, Sides};
+use crate::engine::plan::{ChangeReport, ClusterReport, ClusterSnapshot, EsmSnapshot, Plan, Sides};
 use crate::model::{Action, Kind};
 use crate::output::render::document::{Cell, Fragment, Item, Node, Section, Table};
 use crate::output::render::entries::edits_in_brief;
-use crate::output::render::figures::{difference, money_change, percent, roughly, transition};
+use crate::output::render::figures::{percent, roughly, transition};
 use crate::output::render::folding::gathered;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::estimates::about_time;
@@ -17,7 +16,7 @@ use crate::vocabulary::phrases::{clipped, counted, grouped};
 const MOST_ROWS: usize = 10;
 const MOST_EDITS: usize = 3;
 const MOST_NAMED: usize = 2;
-const MOST_OWNERS: usize = 8;
+
 const LONGEST_EDIT: usize = 80;
 
 struct Row<'a> {
@@ -166,25 +165,4 @@ fn esm_effects(sides: &Sides<EsmSnapshot>) -> Vec<String> {
     Vec::from_iter(
         capacity.zip(traffic).map(|(capacity, traffic)| format!("{capacity} MB/s, of {} produced", roughly(traffic))),
     )
-}
-
-/// What the change costs each owner a month, the largest first. Empty unless it costs a named owner a dollar or more.
-pub fn owners(plan: &Plan) -> Vec<Cell> {
-    let changes = plan.cost.by_owner.iter().map(|(owner, monthly)| (owner, difference(monthly)));
-    let mut changes: Vec<(&String, Decimal)> = changes.filter(|(_, change)| change.abs() >= Decimal::ONE).collect();
-    if changes.iter().all(|(owner, _)| *owner == NO_OWNER) {
-        return Vec::new();
-    }
-    changes.order_by_key(|(_, change)| -change.abs());
-    let others = changes.split_off(MOST_OWNERS.min(changes.len()));
-    let phrase = |(owner, change): (&String, Decimal)| {
-        Cell::name(owner).then(Fragment::Words(format!(" {}", money_change(change))))
-    };
-    let mut phrases: Vec<Cell> = changes.into_iter().map(phrase).collect();
-    phrases[0].fragments.insert(0, Fragment::Words("Estimated cost a month, by owner: ".to_owned()));
-    if !others.is_empty() {
-        let sum = others.iter().map(|(_, change)| change).sum();
-        phrases.push(format!("{} {}", counted(others.len(), "other"), money_change(sum)).into());
-    }
-    phrases
 }

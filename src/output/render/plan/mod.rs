@@ -19,6 +19,7 @@ use super::forecast;
 use super::markdown::{Comment, MOST_BYTES};
 use super::terminal::{self, TextStyle};
 use crate::engine::plan::Plan;
+use crate::output::render::markdown::Subject;
 
 /// The findings follow it, from [`super::findings`], and then the [`ending`].
 pub fn text(plan: &Plan, style: TextStyle) -> String {
@@ -37,8 +38,8 @@ pub fn text(plan: &Plan, style: TextStyle) -> String {
         Node::Cards(cards(plan, verbose)),
         Node::Section(pending),
         Node::Section(steps::section(plan, verbose)),
-        Node::Section(cost::section(&plan.cost, verbose)),
-        Node::Phrases(brief::owners(plan)).indented(4),
+        Node::Section(cost::section(plan, verbose)),
+        cost::by_owner_in_brief(&plan.cost).indented(4),
     ]);
     if !plan.changes.is_empty() || !plan.missing.is_empty() || verbose {
         document.push(Node::caveats(&plan.caveats));
@@ -63,7 +64,7 @@ pub fn markdown(plan: &Plan, state: &str, verbose: bool) -> String {
         heading::accepted(plan).given_room(0, 6_000, "accepted harm"),
         losses::alert(plan, verbose).given_room(1, MOST_BYTES / 3, "irreversible change"),
         brief::changes(plan).framed(Frame::Untitled).given_room(2, 8_000, "change"),
-        Node::Phrases(brief::owners(plan)),
+        cost::by_owner_in_brief(&plan.cost),
         findings.shown.framed(Frame::Untitled).given_room(3, MOST_BYTES / 2, "finding"),
         findings.elsewhere,
         forecast::shifts(&plan.limit_shifts, verbose).framed(Frame::Collapsed).given_room(4, 4_000, "limit"),
@@ -71,7 +72,7 @@ pub fn markdown(plan: &Plan, state: &str, verbose: bool) -> String {
         losses::by_name(plan, verbose).framed(Frame::Collapsed).given_room(5, MOST_BYTES / 3, "name"),
         findings.folded.framed(Frame::Collapsed).given_room(6, 8_000, "note"),
         FallingBehind::of(plan).section(verbose).framed(Frame::Collapsed).given_room(4, 8_000, "ESM"),
-        cost::section(&plan.cost, verbose).framed(Frame::Collapsed).given_room(4, 4_000, "resource's cost"),
+        cost::section(plan, verbose).framed(Frame::Collapsed).given_room(4, 4_000, "resource's cost"),
         steps::section(plan, verbose).framed(Frame::Collapsed).given_room(7, 6_000, "step"),
         details.framed(Frame::Collapsed).given_room(8, MOST_BYTES, "detailed change"),
     ]);
@@ -79,5 +80,5 @@ pub fn markdown(plan: &Plan, state: &str, verbose: bool) -> String {
         let caveats = Section::titled("Assumed, and not checked", Node::caveats(&plan.caveats));
         document.push(caveats.framed(Frame::Collapsed).given_room(6, 6_000, "caveat"));
     }
-    Comment { subject: "plan", state, see_also: Some("`brokerplan plan --verbose` shows everything.") }.write(&document)
+    Comment { subject: Subject::Plan, state }.write(&document)
 }

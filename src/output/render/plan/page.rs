@@ -38,7 +38,8 @@ pub fn html(plan: &Plan, state: &str, next_steps: &[String], verbose: bool) -> S
         Section::titled("Topics that change", Node::Visual(Visual::Listing(topics(plan)))),
         pending,
         steps::section(plan, verbose),
-        cost::section(&plan.cost, verbose),
+        cost::section(plan, verbose),
+        cost::by_owner(&plan.cost),
         Section::titled("What this rests on", Node::caveats(&plan.caveats)),
     ];
     document.extend(sections.map(Node::Section));

@@ -8,8 +8,8 @@ use rust_decimal::prelude::ToPrimitive;
 
 use super::outlook::{self, Ending};
 use super::{cost_by_kind, cost_by_owner, dollars, headline, headroom, is_harmful, times, zone_losses};
-use crate::engine::plan::Sides;
-use crate::engine::report::{Bill, Inventory, Report, TopicLine};
+use crate::engine::plan::{NO_OWNER, Sides};
+use crate::engine::report::{Bill, Inventory, Report, ResourceLine};
 use crate::output::render::document::{Cell, Column, Field, Fragment, KeyFigure, Listing, Node, Section, Tone, Visual};
 use crate::output::render::figures::cost_basis;
 use crate::output::render::folding::Findings;
@@ -23,22 +23,23 @@ use crate::vocabulary::phrases::{counted, grouped};
 const MOST_KEY_FIGURES: usize = 4;
 
 /// `state` is the state's path from the repository's root. `alarm` says why `--fail-within` fails, if it does.
-pub fn html(report: &Report, state: &str, alarm: Option<&str>) -> String {
+pub fn html(report: &Report, inventory: &Inventory, state: &str, alarm: Option<&str>) -> String {
     let endings = Ending::all_in(report);
     let sections = [
         Section::titled("Errors", Node::Findings(Findings::of(&report.diagnostics, false))),
         outlook::section(report, &endings),
         Section::titled("What runs out first", Node::Table(headroom(report, true))),
-        clusters(report),
+        clusters(report, inventory),
         Section::titled("If a zone is lost", Node::Table(zone_losses(report, true))),
         bill(&report.cost),
-        Section::titled("Topics", Node::Visual(Visual::Listing(topics(&report.inventory)))),
+        Section::titled("Topics", Node::Visual(Visual::Listing(topics(inventory)))),
         Section::titled("What this rests on", Node::caveats(&report.caveats)),
     ];
     let first = endings.first();
     let mut verdict = vec![tone(report, first, alarm).of(headline(report))];
     verdict.extend(first.map(Ending::sentence).into_iter().chain(alarm.map(Cell::from)));
-    let mut document = vec![Node::Heading(verdict), Node::Visual(Visual::KeyFigures(key_figures(report, first)))];
+    let mut document =
+        vec![Node::Heading(verdict), Node::Visual(Visual::KeyFigures(key_figures(report, inventory, first)))];
     document.extend(sections.map(Node::Section));
     Page { title: "Kafka capacity and cost", state }.write(&document)
 }
@@ -60,9 +61,9 @@ fn clusters_harmed_by_a_zone(report: &Report) -> usize {
     report.zone_loss.values().filter(|zones| zones.values().any(is_harmful)).count()
 }
 
-fn key_figures(report: &Report, first: Option<&Ending>) -> Vec<KeyFigure> {
+fn key_figures(report: &Report, inventory: &Inventory, first: Option<&Ending>) -> Vec<KeyFigure> {
     let figures = [first.map(Ending::key_figure), room(report), zone_loss(report), monthly_bill(&report.cost)];
-    figures.into_iter().flatten().chain([size(&report.inventory)]).take(MOST_KEY_FIGURES).collect()
+    figures.into_iter().flatten().chain([size(inventory)]).take(MOST_KEY_FIGURES).collect()
 }
 
 fn room(report: &Report) -> Option<KeyFigure> {
@@ -95,19 +96,19 @@ fn size(Inventory { clusters, topics, esms }: &Inventory) -> KeyFigure {
     KeyFigure {
         label: "Estate",
         figure: counted(topics.len(), "topic").into(),
-        remark: format!("{}, {}", counted(clusters.len(), "cluster"), counted(esms, "ESM")).into(),
+        remark: format!("{}, {}", counted(clusters.len(), "cluster"), counted(esms.len(), "ESM")).into(),
     }
 }
 
 /// Those with the least room come first.
-fn clusters(report: &Report) -> Section<'static> {
-    let mut clusters: Vec<_> = report.inventory.clusters.iter().filter(|(_, it)| !it.brokers.is_empty()).collect();
+fn clusters(report: &Report, inventory: &Inventory) -> Section<'static> {
+    let mut clusters: Vec<_> = inventory.clusters.iter().filter(|(_, it)| !it.brokers.is_empty()).collect();
     if clusters.is_empty() {
         return Section::default();
     }
     let headroom: HashMap<_, _> = report.headroom.iter().map(|it| (&it.address, it)).collect();
-    clusters.order_by_key(|(address, _)| headroom.get(address).map_or(Decimal::MAX, |it| it.times));
-    let card = |(address, cluster): (&Address, _)| {
+    clusters.order_by_key(|(address, _)| headroom.get(*address).map_or(Decimal::MAX, |it| it.times));
+    let card = |(&address, &cluster): (&&Address, _)| {
         let chart = headroom.get(address).and_then(|it| outlook::chart(it));
         zones::card(address, &Sides { before: None, after: Some(cluster) }, chart.into_iter().collect())
     };
@@ -131,18 +132,18 @@ fn bill(bill: &Bill) -> Section<'static> {
 
 /// The dearest come first, and among those that have no price, the busiest.
 fn topics(inventory: &Inventory) -> Listing {
-    let mut topics: Vec<&TopicLine> = inventory.topics.iter().collect();
-    topics.order_by_key(|topic| Reverse((topic.monthly, topic.produce)));
+    let mut topics: Vec<&ResourceLine> = inventory.topics.iter().collect();
+    topics.order_by_key(|topic| (Reverse((topic.monthly, topic.produce)), topic.cluster));
     let mut columns = Vec::from(["topic", "cluster", "owner"].map(Column::from));
     columns.extend(["partitions", "copies", "peak MB/s", "keeps", "per month"].map(Column::figures));
     Listing { noun: "topic", columns, rows: topics.into_iter().map(topic_row).collect() }
 }
 
-fn topic_row(topic: &TopicLine) -> Vec<Field> {
+fn topic_row(topic: &ResourceLine) -> Vec<Field> {
     vec![
         Field::text(Cell::name(&topic.name)),
-        Field::text(Cell::name(&topic.cluster)),
-        Field::text(Cell::name(&topic.owner)),
+        Field::text(Cell::name(topic.cluster.map_or("", Address::as_str))),
+        Field::text(Cell::name(topic.owner.unwrap_or(NO_OWNER))),
         Field::figure(topic.partitions.map(f64::from), grouped),
         Field::figure(topic.replication_factor.map(f64::from), grouped),
         Field::figure(topic.produce.and_then(|rate| rate.in_mb().to_f64()), rough),
