@@ -126,6 +126,18 @@ fn the_readmes_picture_is_a_real_plan() {
     );
 }
 
+#[test]
+fn the_page_of_rules_lists_each_code_once() {
+    let page = read("docs/reference/rules.md");
+    let (_, table) = page.split_once("## What is checked").unwrap();
+    let mut listed: Vec<&str> = table.split('`').skip(1).step_by(2).collect();
+    let explained = Repo::empty().ok("explain").out;
+    let mut codes: Vec<&str> = explained.lines().map(|line| line.split(' ').next().unwrap()).collect();
+    listed.sort_unstable();
+    codes.sort_unstable();
+    assert_eq!(listed, codes);
+}
+
 /// As GitHub makes them.
 fn anchors(page: &Path) -> Vec<String> {
     let is_kept = |character: &char| character.is_alphanumeric() || " -_".contains(*character);

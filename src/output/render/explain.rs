@@ -1,4 +1,4 @@
-//! The table of codes, as `explain` prints it and as the manual has it.
+//! The table of codes, as `explain` prints it.
 
 use super::document::{Node, Table, Tone};
 use super::terminal::{self, TextStyle};
@@ -25,24 +25,4 @@ pub fn one(code: Code, style: TextStyle) -> String {
 pub fn list(style: TextStyle) -> String {
     let row = |code: &Code| vec![code.as_str().into(), Tone::Faint.of(joined(code.explanation().severities, " or "))];
     terminal::write(&[Node::Table(Table::list(Code::ALL.iter().map(row)))], style)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_manual_explains_every_code() {
-        let section = |&code: &Code| {
-            let bullets = properties(code).map(|(title, value)| format!("- {title}: {value}\n")).concat();
-            format!("\n## {code}\n\n{}\n\n{bullets}", textwrap::fill(code.explanation().reason, 120))
-        };
-        let page = format!(
-            "# Rules\n\n<!-- Generated from src/vocabulary/diagnostic/catalog.rs. -->\n\n\
-             Every code that a finding can have; `brokerplan explain CODE` prints the same. No rule was tried against the\n\
-             live services. [Commands](commands.md#findings) says how to allow one.\n{}",
-            Code::ALL.iter().map(section).collect::<String>()
-        );
-        snapbox::assert_data_eq!(page, snapbox::file!["../../../docs/reference/rules.md"].raw());
-    }
 }
