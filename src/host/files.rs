@@ -1,11 +1,9 @@
-//! Bounded reads, and writes that happen whole or not at all.
+//! Bounded reads of files and folders.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-
-use atomic_write_file::AtomicWriteFile;
 
 use super::inputs::{self, Role};
 use super::links::followed;
@@ -154,96 +152,4 @@ pub fn visible_paths(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
 
 pub(super) fn failure(verb: &str, path: &Path, error: &io::Error) -> Diagnostic {
     Diagnostic::error(Code::Io, format!("can't {verb} {}: {error}", path.display()))
-}
-
-/// The contents, written beside `path` and ready to take its place.
-pub(super) fn stage(path: &Path, bytes: &[u8]) -> io::Result<AtomicWriteFile> {
-    let mut file = AtomicWriteFile::open(followed(path))?;
-    file.write_all(bytes)?;
-    Ok(file)
-}
-
-pub fn write(path: &Path, text: &str) -> Result<(), Diagnostic> {
-    write_with(path, |file| file.write_all(text.as_bytes()))
-}
-
-/// For contents that are too large to hold whole.
-pub fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Diagnostic> {
-    let cannot_write = |error| failure("write", path, &error);
-    if is_special(path) {
-        return File::create(path).and_then(|mut device| fill(&mut device)).map_err(cannot_write);
-    }
-    inputs::refuse_overwriting(path, None)?;
-    let write = || {
-        let mut file = AtomicWriteFile::open(followed(path))?;
-        fill(&mut file)?;
-        file.commit()
-    };
-    write().map_err(cannot_write)
-}
-
-/// For a command whose job is to edit the files that it has read.
-///
-/// Each write waits for the disk, so they all wait together. Gives the outcomes in order.
-pub fn rewrite_each(files: &[(&Path, &str)]) -> Vec<Result<(), Diagnostic>> {
-    let put = |path, text: &str| stage(path, text.as_bytes())?.commit();
-    std::thread::scope(|scope| {
-        let start = |&(path, text)| std::thread::Builder::new().spawn_scoped(scope, move || put(path, text));
-        let writers: Vec<_> = files.iter().map(start).collect();
-        let outcomes = writers.into_iter().map(|writer| writer?.join().unwrap_or(Err(io::ErrorKind::Other.into())));
-        outcomes
-            .zip(files)
-            .map(|(outcome, (path, _))| outcome.map_err(|error| failure("write", path, &error)))
-            .collect()
-    })
-}
-
-/// A device or a pipe is written to, never replaced.
-fn is_special(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|found| !found.is_file())
-}
-
-/// Makes the file if there is none.
-pub fn append(path: &Path, text: &str) -> Result<(), Diagnostic> {
-    let file = File::options().create(true).append(true).open(path);
-    file.and_then(|mut file| file.write_all(text.as_bytes())).map_err(|error| failure("write", path, &error))
-}
-
-/// Writes a file that must not exist yet, and keeps it only if `then` succeeds.
-pub fn write_new(path: &Path, text: &str, then: impl FnOnce() -> Result<(), Diagnostic>) -> Result<(), Diagnostic> {
-    if path.symlink_metadata().is_ok() {
-        return Err(
-            failure("create", path, &io::Error::other("File exists")).help("name a file that doesn't exist yet")
-        );
-    }
-    let outcome = write(path, text).and_then(|()| then());
-    if outcome.is_err() {
-        // The first failure is the one to report.
-        let _ = fs::remove_file(path);
-    }
-    outcome
-}
-
-/// Like [`write_new`], for several files in one folder, which is made if there is none.
-pub fn write_new_in(
-    folder: &Path,
-    files: &[(String, String)],
-    then: impl FnOnce() -> Result<(), Diagnostic>,
-) -> Result<(), Diagnostic> {
-    let new_folders: Vec<&Path> = folder.ancestors().take_while(|folder| !folder.exists()).collect();
-    fs::create_dir_all(folder).map_err(|error| failure("create", folder, &error))?;
-    let mut written = Vec::new();
-    let write_one = |(name, text): &(String, String)| {
-        let path = folder.join(name);
-        write_new(&path, text, || Ok(()))?;
-        written.push(path);
-        Ok(())
-    };
-    let outcome = files.iter().try_for_each(write_one).and_then(|()| then());
-    if outcome.is_err() {
-        // The first failure is the one to report.
-        let _ = written.iter().try_for_each(fs::remove_file);
-        let _ = new_folders.iter().try_for_each(fs::remove_dir);
-    }
-    outcome
 }

@@ -28,13 +28,22 @@ pub(super) enum Identity {
 impl Identity {
     /// `None` if its folder doesn't exist.
     pub fn of(path: &Path) -> Option<Self> {
-        #[cfg(unix)]
-        if let Ok(found) = fs::metadata(path) {
-            use std::os::unix::fs::MetadataExt;
-            return Some(Self::Inode { device: found.dev(), number: found.ino() });
+        if let Some(inode) = fs::metadata(path).ok().as_ref().and_then(Self::of_existing) {
+            return Some(inode);
         }
         let path = std::path::absolute(followed(path)).ok()?;
         Some(Self::Place(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
+    }
+
+    /// `None` on a system that doesn't number its files.
+    pub fn of_existing(found: &fs::Metadata) -> Option<Self> {
+        cfg_select! {
+            unix => {
+                use std::os::unix::fs::MetadataExt;
+                Some(Self::Inode { device: found.dev(), number: found.ino() })
+            }
+            _ => { None }
+        }
     }
 }
 

@@ -11,12 +11,12 @@ mod process;
 mod state_file;
 pub mod tools;
 mod usage_file;
+mod writes;
 
-pub use edits::{EditedFile, is_within_folder, rewrite_all};
+pub use edits::{Edit, is_within_folder, rewrite};
 pub use exports::replace_export;
 pub use files::{
-    Disk, Found, STANDARD_INPUT, append, at, enter, read_folder, read_input, read_input_up_to, relative_name,
-    rewrite_each, visible_paths, write, write_new, write_new_in, write_with,
+    Disk, Found, STANDARD_INPUT, at, enter, read_folder, read_input, read_input_up_to, relative_name, visible_paths,
 };
 pub use inputs::{reserve, would_overwrite};
 pub use links::{followed, is_same_file, place};
@@ -24,3 +24,4 @@ pub use lock::Lock;
 pub use process::{environment, now};
 pub use state_file::{Locked, StateFile};
 pub use usage_file::UsageFile;
+pub use writes::{append, write, write_new, write_new_in, write_with};

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
-use super::files::{failure, read_file_up_to, stage};
+use super::files::{failure, read_file_up_to};
 use super::inputs::{self, Role};
 use super::links::followed;
 use super::lock::Lock;
+use super::writes::Staged;
 use crate::model::Estate;
 use crate::store::state::{self, Recorded};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
@@ -95,21 +96,16 @@ impl Locked<'_> {
             |error| failure("write", path, &error).help("nothing was recorded, and the file is as it was");
 
         // Staged first, so that a full disk costs not even the backup.
-        let staged = stage(path, text.as_bytes()).map_err(cannot_write)?;
+        let staged = Staged::new(path, text.as_bytes()).map_err(cannot_write)?;
         self.refuse_if_replaced()?;
         if let Some(earlier) = self.recorded.backup() {
-            let backup = stage(&backup, &earlier).map_err(cannot_write)?;
+            let backup = Staged::new(&backup, &earlier).map_err(cannot_write)?;
             // A private state must not get a backup that others can read.
-            backup.set_permissions(fs::metadata(path).map_err(cannot_write)?.permissions()).map_err(cannot_write)?;
+            let permissions = fs::metadata(path).map_err(cannot_write)?.permissions();
+            backup.file.set_permissions(permissions).map_err(cannot_write)?;
             backup.commit().map_err(cannot_write)?;
         }
-        match staged.commit() {
-            // If only the sync of its folder failed, the new state is in place, and what goes with it must stay too.
-            Err(error) if self.file.bytes().ok().flatten().as_deref() != Some(text.as_bytes()) => {
-                Err(cannot_write(error))
-            }
-            _ => Ok(()),
-        }
+        staged.commit().map_err(cannot_write)
     }
 
     /// The lock keeps other brokerplans out, but not git or an editor.

@@ -4,9 +4,10 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
-use super::files::{failure, read_file_up_to, stage};
+use super::files::{failure, read_file_up_to};
 use super::inputs::{self, Role};
 use super::lock::Lock;
+use super::writes::Staged;
 use crate::language::Files;
 use crate::model::Usage;
 use crate::store;
@@ -67,8 +68,9 @@ impl<'a> UsageFile<'a> {
     /// Writes the file only if `first` succeeds. It is staged before that, so that a full disk changes nothing.
     pub fn save_after(self, usage: &Usage, first: impl FnOnce() -> Result<(), Diagnostic>) -> Result<(), Diagnostic> {
         let cannot_write = |error| failure("write", self.path(), &error);
-        let staged = stage(self.path(), store::usage::to_text(usage).as_bytes()).map_err(cannot_write)?;
+        let staged = Staged::new(self.path(), store::usage::to_text(usage).as_bytes()).map_err(cannot_write)?;
         first()?;
-        staged.commit().map_err(cannot_write)
+        let help = "it is as it was, but all else was recorded; run the command again";
+        staged.commit().map_err(|error| cannot_write(error).help(help))
     }
 }

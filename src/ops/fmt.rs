@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::host::{self, Found};
+use crate::host::{self, Edit, Found};
 use crate::input::config;
 use crate::language::format_file;
 use crate::vocabulary::diagnostic::{CONSENT_FILE, Code, Diagnostic};
@@ -31,16 +31,23 @@ impl Formatting {
     pub fn is_piped(&self) -> bool {
         self.path == Path::new(host::STANDARD_INPUT)
     }
+
+    fn edit(&self) -> Option<Edit<'_>> {
+        let is_due = self.is_change() && !self.is_piped();
+        is_due.then_some(Edit { path: &self.path, before: &self.before, after: &self.after })
+    }
 }
 
-/// Rewrites those that change. One that can't be written becomes its error.
+/// Rewrites those that change. One that can't be written becomes its error, and doesn't stop the others.
 pub fn write_all(files: &mut [Result<Formatting, Diagnostic>]) {
-    let is_due = |file: &Formatting| file.is_change() && !file.is_piped();
-    let due: Vec<_> =
-        files.iter().flatten().filter(|file| is_due(file)).map(|file| (&*file.path, &*file.after)).collect();
-    let outcomes = host::rewrite_each(&due);
-    for (file, outcome) in files.iter_mut().filter(|file| file.as_ref().is_ok_and(is_due)).zip(outcomes) {
-        if let Err(error) = outcome {
+    let edits: Vec<Edit> = files.iter().flatten().filter_map(Formatting::edit).collect();
+    if host::rewrite(&edits).is_ok() {
+        return;
+    }
+    for file in files {
+        if let Ok(alone) = file
+            && let Err(error) = host::rewrite(alone.edit().as_slice())
+        {
             *file = Err(error);
         }
     }

@@ -53,6 +53,71 @@ fn a_kill_leaves_the_old_state_or_the_new() {
 }
 
 #[test]
+fn a_kill_leaves_no_empty_configuration() {
+    let repo = Repo::copy_of("examples/adopt");
+    let before = contents(&repo);
+    // The system kills it as it writes its first byte.
+    let script = "ulimit -c 0; ulimit -f 0; exec \"$0\" import cluster.json --generate-config main.hcl";
+    let killed = repo.program("sh").args(["-c", script, env!("CARGO_BIN_EXE_brokerplan")]).output().unwrap();
+    assert_eq!(killed.status.code(), None, "{killed:?}");
+    assert!(!repo.path("main.hcl").exists() && !repo.path(STATE).exists());
+    // Elsewhere, the file that was being staged has a name, and stays.
+    assert!(!cfg!(target_os = "linux") || contents(&repo) == before);
+}
+
+/// Runs `line` on a disk that fails the sync of this number, from 1. `None` if there were fewer.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn with_failing_sync(repo: &Repo, line: &str, number: u32) -> Option<Run> {
+    const IN_PLACE_OF_FSYNC: &str = r#"
+        #include <errno.h>
+        #include <stdio.h>
+        int fsync(int file) {
+            static int calls;
+            if (++calls != NUMBER) return 0;
+            fputs("a sync failed\n", stderr);
+            errno = EIO;
+            return -1;
+        }"#;
+    let library = Repo::empty();
+    library.write("sync.c", IN_PLACE_OF_FSYNC.replace("NUMBER", &number.to_string()));
+    Run::of(library.program("cc").args(["-shared", "-fPIC", "-o", "sync.so", "sync.c"])).exits(0);
+    let run = Run::of(repo.command(line).env("LD_PRELOAD", library.path("sync.so")));
+    run.err.contains("a sync failed").then_some(run)
+}
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[test]
+fn whichever_sync_fails_the_message_says_what_was_recorded() {
+    let outputs = ["main.hcl", STATE, "brokerplan.usage.json"];
+    let mut outcomes = Vec::new();
+    for number in 1.. {
+        let repo = Repo::copy_of("examples/adopt");
+        repo.write("usage.csv", "topic,produce\norders,1MB/s\n");
+        let line = "import cluster.json topics.json usage.csv --generate-config main.hcl";
+        let Some(run) = with_failing_sync(&repo, line, number) else { break };
+        let written = outputs.map(|name| repo.path(name).exists());
+        match written {
+            [false, false, false] => run.exits(1).says("can't write"),
+            [true, true, false] => run.exits(1).says("it is as it was, but all else was recorded"),
+            [true, true, true] => run.exits(0),
+            _ => panic!("sync {number} left {written:?}"),
+        };
+        outcomes.push(written);
+    }
+    // Each file has one sync of its folder, after the rename.
+    assert_eq!(outcomes.iter().filter(|written| **written == [true; 3]).count(), outputs.len());
+}
+
+#[test]
+fn a_read_only_file_is_not_formatted_and_stops_no_other() {
+    let repo = Repo::with("a=1\n");
+    repo.write("other.hcl", "b=1\n");
+    fs::set_permissions(repo.path("main.hcl"), fs::Permissions::from_mode(0o444)).unwrap();
+    assert_eq!(repo.run("fmt").exits(2).says("can't write main.hcl").out, "other.hcl\n");
+    assert_eq!([repo.read("main.hcl"), repo.read("other.hcl")], ["a=1\n", "b = 1\n"]);
+}
+
+#[test]
 fn a_full_disk_changes_no_file() {
     let rebalance = Repo::copy_of("examples/rebalance");
     let adopt = Repo::copy_of("examples/adopt");

@@ -4,9 +4,23 @@ use std::collections::BTreeMap;
 use std::io;
 
 use crate::engine::advise::{Objection, Subject};
-use crate::host::{self, Disk, EditedFile};
+use crate::host::{self, Disk, Edit};
 use crate::language::{Amendment, Entry, Files, amend, join_path};
 use crate::vocabulary::limits;
+
+/// A file as it was read, and as it is to be.
+pub struct EditedFile {
+    /// From the working directory.
+    pub name: String,
+    pub before: String,
+    pub after: String,
+}
+
+impl EditedFile {
+    pub(super) fn edit(&self) -> Edit<'_> {
+        Edit { path: self.name.as_ref(), before: self.before.as_bytes(), after: &self.after }
+    }
+}
 
 /// The changed files, by the names that they are read under.
 pub struct Edited(pub BTreeMap<String, EditedFile>);

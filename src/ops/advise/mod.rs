@@ -4,13 +4,13 @@ mod edited;
 
 use std::collections::BTreeSet;
 
-use self::edited::Edited;
+use self::edited::{Edited, EditedFile};
 use super::failure::{Failure, Outcome};
 use super::plan;
 use super::proposal::{Input, Proposal, Request, Sources};
 use crate::engine::advise::{self, Advice, Objection, Report, Trial};
 use crate::engine::plan::WhatIf;
-use crate::host::{self, EditedFile};
+use crate::host;
 use crate::knowledge::capacity::supposition::Supposition;
 use crate::language::Amendment;
 use crate::model::Estate;
@@ -64,7 +64,7 @@ pub fn advise(
 }
 
 pub fn write(files: &[EditedFile]) -> Result<(), Diagnostic> {
-    host::rewrite_all(files)
+    host::rewrite(&files.iter().map(EditedFile::edit).collect::<Vec<_>>())
 }
 
 /// Under `--with`, its changes and usage are those of all the states.
