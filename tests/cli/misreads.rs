@@ -1,6 +1,6 @@
 //! A damaged or unusual file reads as the clean one does, or fails with its cause.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -59,6 +59,108 @@ fn a_line_of_something_else_is_named() {
     let repo = estate();
     repo.write("listing", format!("From the morning\n$ kafka-topics.sh --describe\n{DESCRIBED}me@host:~$ \n"));
     repo.ok("import listing").says("1 line of something else");
+}
+
+#[test]
+fn every_document_of_a_file_is_read_and_every_other_line_is_named() {
+    let repo = Repo::copy_of("tests/fixtures/readers");
+    repo.write("listing", format!("From Monday\n{}and Tuesday\n{}", repo.read("kcat.json"), repo.read("log-dirs.txt")));
+    repo.ok("import listing").says("2 lines of something else, passed over: line 1, line 7");
+    let directories = &repo.read_json(STATE)["clusters"]["cluster.c"]["imported"]["log_directories"];
+    assert_eq!(directories["2"], json!({ "/first": 6400, "/second": 8360 }));
+
+    let repo = Repo::copy_of("tests/fixtures/import");
+    repo.write("listing", repo.read("brokers.txt") + "java.lang.RuntimeException: no answer from broker 4\n");
+    repo.ok("import listing").says("1 line of something else");
+}
+
+/// A file of the fixtures, an edit of it, the command that reads it, and what that says.
+type Edited = (&'static str, [&'static str; 2], &'static str, &'static str);
+
+fn run_edited((path, [old, new], line, words): Edited) -> Run {
+    let (folder, file) = path.rsplit_once('/').unwrap();
+    let repo = Repo::copy_of(&format!("tests/fixtures/{folder}"));
+    repo.edit(file, old, new);
+    repo.run(&line.replace("FILE", file)).says(words)
+}
+
+#[test]
+fn a_value_that_cannot_be_read_is_refused_by_name() {
+    let (import, terraform, sam) = ("import FILE", "plan --terraform FILE", "plan --cloudformation FILE");
+    for case in [
+        (
+            "readers/log-dirs.txt",
+            [r#""broker":2"#, r#""broker":null"#],
+            import,
+            "brokers[0].broker: invalid type: null",
+        ),
+        (
+            "readers/esms.yaml",
+            ["Pollers: 6", "Pollers: many"],
+            import,
+            r#"MaximumPollers: "many" is not a whole number"#,
+        ),
+        ("readers/esms.yaml", ["Attempts: 4", "Attempts: -4"], import, "MaximumRetryAttempts below -1"),
+        ("readers/esms.yaml", ["Disabled", "Paused"], import, r#"unknown State, "Paused""#),
+        ("readers/esms.yaml", ["'2026-02-03", "'2026-02-33"], import, "unknown StartingPositionTimestamp"),
+        ("import/esms.json", ["VALUE", "HEADERS"], import, r#"unknown Attribute, "HEADERS""#),
+        ("readers/msk-cluster.yaml", ["500", "500GiB"], import, r#"VolumeSize: "500GiB" is not a whole number"#),
+        ("readers/msk-cluster.yaml", ["TIERED", "COLD"], import, r#"unknown StorageMode, "COLD""#),
+        ("import/google-cluster.yaml", ["state:", "rebalanceConfig: {mode: AUTO}\nstate:"], import, "an unknown mode"),
+        ("import/configs.txt", ["{DYNAMIC_TOPIC", "{DYNAMIC"], import, "unknown source of a config"),
+        ("import/configs.txt", ["  retention.ms", "  retention ms"], import, "a config without a name, on line 5"),
+        ("import/describe.txt", ["Replicas: 3,1,2", "Replicas: 3,1 2"], import, "which is not a broker id"),
+        ("import/describe.txt", ["Configs: min.insync.replicas=", "Configs: "], import, "which is not NAME=VALUE"),
+        ("import/brokers.txt", ["kafka-2.example.com:9092 (id: 2", "2"], import, "lost the first line of a broker"),
+        ("terraform/change.json", [r#""update""#, r#""mend""#], terraform, r#"the unknown action "mend""#),
+        ("cloudformation/sam/template.yaml", ["Timeout: 20", "Timeout: 20s"], sam, r#"is "20s", and must be a whole"#),
+        ("cloudformation/sam/template.yaml", ["VALUE", "VALUES"], sam, r#"can't have "VALUES""#),
+        ("cloudformation/sam/template.yaml", ["Queue: true", "Queue: 1"], sam, "must be true or false"),
+        ("cloudformation/sam/template.yaml", ["!Ref Cluster", "{Ref: null}"], sam, "`Ref` needs a value"),
+    ] {
+        run_edited(case).exits(1);
+    }
+}
+
+#[test]
+fn what_is_left_out_is_named() {
+    let (import, sam) = ("import FILE", "plan --cloudformation FILE");
+    let offline = [r#""/second","error":null"#, r#""/second","error":"KafkaStorageException""#];
+    let headings = "topic,produce,consume,record_size\n";
+    for case in [
+        ("readers/log-dirs.txt", offline, "import kcat.json FILE", "passed over: /second on broker 1"),
+        ("import/configs.txt", ["-1 sensitive=false", "null sensitive=true"], import, "retention.ms of ledger"),
+        ("usage/prometheus.json", ["7120000000", "-7"], import, "samples without a possible time and value"),
+        (
+            "usage/cloud-monitoring.json",
+            [r#""startTime": "2026-03-01T09:03:00Z", "#, ""],
+            import,
+            "samples without a possible time",
+        ),
+        ("usage/cloudwatch.json", [r#"{"MetricData"#, "Monday\n{\"MetricData"], import, "has lines above its start"),
+        ("usage/topics.csv", [headings, "alerts,1MB/s\ntopic,produce,consume,record_size\n"], import, "out: alerts"),
+        ("terraform/main.tf", ["resource", "resource {"], "plan --terraform create.json", "can't be read: main.tf"),
+        ("cloudformation/sam/template.yaml", ["Type: MSK", "Type: Msk"], sam, r#"doesn't read: SAM's event "Msk""#),
+    ] {
+        run_edited(case).exits(0);
+    }
+}
+
+#[test]
+fn replicas_may_be_typed_with_spaces() {
+    let repo = estate();
+    repo.write("listing", DESCRIBED.replace("2,3,1", "2, 3, 1"));
+    repo.ok("import listing");
+    assert_eq!(recorded_layout(&repo, "topic.t"), json!([[1, 2, 3], [2, 3, 1]]));
+}
+
+#[test]
+fn configs_that_are_cut_between_lines_are_betrayed_by_the_description() {
+    let repo = Repo::copy_of("tests/fixtures/import");
+    let whole = repo.read("configs.txt");
+    repo.write("cut.txt", whole.replace(whole.lines().nth(4).unwrap(), ""));
+    repo.ok("import describe.txt configs.txt --dry-run").never_says("several defaults");
+    repo.ok("import describe.txt cut.txt").says("the files give several defaults for these: retention.ms");
 }
 
 fn usage_from(csv: &str) -> (Value, Run) {

@@ -59,6 +59,9 @@ impl Scope<'_> {
 
     fn call(self, name: &str, argument: &Node, node: &Node) -> Value {
         let result = match (name, argument.items()) {
+            ("Ref" | "Fn::Sub", _) if matches!(argument.shape, tree::Shape::Null) => Some(
+                self.fault(&node.at, Diagnostic::error(Code::InvalidExpression, format!("`{name}` needs a value"))),
+            ),
             ("Ref", []) => self.evaluate(argument).known().map(|name| self.reference(name, &argument.at)),
             ("Fn::GetAtt", _) => {
                 let whole = self.evaluate(argument);

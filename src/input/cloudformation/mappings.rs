@@ -84,10 +84,7 @@ fn number_of(
 ) -> Option<u32> {
     let value = owner?.property(reader.path(setting));
     reader.locate_elsewhere(setting, &value);
-    if value.has_symbol() {
-        reader.withhold(setting, &value);
-    }
-    if value.is_set() { whole_number(&value) } else { default }
+    if value.is_set() { reader.parsed_in(setting, &value, "a whole number, from 0", whole_number) } else { default }
 }
 
 fn batching_window(reader: &mut Reader, source: &Source) -> Option<Duration> {
@@ -112,17 +109,19 @@ fn filters(reader: &mut Reader) -> Vec<Filter> {
 
 fn reports_item_failures(reader: &mut Reader) -> bool {
     const SETTING: &str = "report_batch_item_failures";
-    let types = reader.items(SETTING);
-    if let Some(unknown) = types.iter().find(|it| it.has_symbol()) {
-        reader.withhold(SETTING, unknown);
+    let types = reader.value(SETTING).map_or(&[][..], Value::items);
+    if let Some(unknown) = types.iter().find(|it| it.has_symbol()).cloned() {
+        reader.withhold(SETTING, &unknown);
     }
-    types.iter().any(|it| it.known() == Some("ReportBatchItemFailures"))
+    !reader.each(SETTING, None, |kind| (kind == "ReportBatchItemFailures").then_some(())).is_empty()
 }
 
 fn access(listed: &[Value]) -> BTreeSet<SourceAccess> {
-    let access =
-        |it: &Value| Some(SourceAccess { kind: it.get("Type")?.to_text(), uri: it.get("URI").map(Value::to_text) });
-    listed.iter().filter_map(access).collect()
+    let access = |it: &Value| SourceAccess {
+        kind: it.get("Type").map_or(Text::UNKNOWN, Value::to_text),
+        uri: it.get("URI").map(Value::to_text),
+    };
+    listed.iter().map(access).collect()
 }
 
 fn schema_registry(reader: &mut Reader) -> Option<SchemaRegistry> {
@@ -131,11 +130,10 @@ fn schema_registry(reader: &mut Reader) -> Option<SchemaRegistry> {
         reader.withhold("schema_registry", &block);
         return None;
     }
-    let validated = reader.items("validate");
     Some(SchemaRegistry {
         uri: reader.text("uri").unwrap_or(Text::UNKNOWN),
         format: reader.parsed("format", "JSON or SOURCE", |it| Keyword::parse(it.known()?)),
-        validate: validated.iter().filter_map(|it| Keyword::parse(it.get("Attribute")?.known()?)).collect(),
+        validate: reader.each("validate", Some("Attribute"), Keyword::parse).into_iter().collect(),
         access: Some(access(&reader.items("access"))).filter(|all| !all.is_empty()),
     })
 }

@@ -163,6 +163,9 @@ fn in_parameter_file(path: &str, files: &dyn Files) -> Result<Vec<Given>, Diagno
             let name = item.text_at(&["ParameterKey"])?;
             Some(match item.text_at(&["ResolvedValue"]) {
                 Some(value) => Given { source: Said::AsResolved, ..Given::in_file(name, Some(value)) },
+                None if item.get("ParameterValue").is_some_and(|it| it.is_map() || !it.items().is_empty()) => {
+                    return None;
+                }
                 None => Given::in_file(name, item.text_at(&["ParameterValue"])),
             })
         }

@@ -183,11 +183,10 @@ impl Reader<'_> {
     }
 
     pub fn text(&mut self, setting: &'static str) -> Option<Text> {
-        self.scalar(setting).map(|value| value.to_text())
+        self.scalar(setting, &self.value(setting)?.clone()).map(Value::to_text)
     }
 
-    fn scalar(&mut self, setting: &'static str) -> Option<Value> {
-        let value = self.value(setting)?.clone();
+    fn scalar<'v>(&mut self, setting: &'static str, value: &'v Value) -> Option<&'v Value> {
         if value.scalar().is_none() {
             self.refuse(setting, message!("{} must be one value, and not a list or a map", self.name(setting)));
             return None;
@@ -208,10 +207,21 @@ impl Reader<'_> {
         expected: &str,
         parse: impl Fn(&Value) -> Option<T>,
     ) -> Option<T> {
-        let value = self.scalar(setting)?;
-        let parsed = value.known().and_then(|_| parse(&value));
+        self.parsed_in(setting, &self.value(setting)?.clone(), expected, parse)
+    }
+
+    /// For a setting whose `value` may be a property of another resource.
+    pub fn parsed_in<T>(
+        &mut self,
+        setting: &'static str,
+        value: &Value,
+        expected: &str,
+        parse: impl Fn(&Value) -> Option<T>,
+    ) -> Option<T> {
+        let value = self.scalar(setting, value)?;
+        let parsed = value.known().and_then(|_| parse(value));
         if parsed.is_none() {
-            self.withhold(setting, &value);
+            self.withhold(setting, value);
             if let Some(text) = value.known() {
                 self.refuse(setting, message!("{} is {}, and must be {expected}", self.name(setting), quoted(text)));
             }
@@ -238,6 +248,19 @@ impl Reader<'_> {
         self.parsed(setting, &expected, |value| {
             words.iter().find(|(word, _)| value.known() == Some(word)).map(|it| it.1)
         })
+    }
+
+    /// What each item of a list means, or its `field`. An item that isn't known is left out.
+    pub fn each<T>(&mut self, setting: &'static str, field: Option<&str>, parse: fn(&str) -> Option<T>) -> Vec<T> {
+        let mut meanings = Vec::new();
+        for item in self.items(setting).iter().filter(|item| !item.has_symbol()) {
+            let word = field.and_then(|field| item.get(field)).unwrap_or(item);
+            match word.known().and_then(parse) {
+                Some(meaning) => meanings.push(meaning),
+                None => self.refuse(setting, message!("{} can't have {}", self.name(setting), quoted(&word.written()))),
+            }
+        }
+        meanings
     }
 
     fn name(&self, setting: &'static str) -> Message {

@@ -249,7 +249,11 @@ impl Scope<'_> {
         if name.is_set() {
             return self.arn("sqs", &name);
         }
-        let suffix = if self.property(queue, "FifoQueue").is_true() == Some(true) { ".fifo" } else { "" };
+        let fifo = self.property(queue, "FifoQueue");
+        if fifo.is_set() && !fifo.has_symbol() && fifo.is_true().is_none() {
+            self.fault(&queue.at, Diagnostic::error(Code::InvalidValue, "`FifoQueue` must be true or false"));
+        }
+        let suffix = if fifo.is_true() == Some(true) { ".fifo" } else { "" };
         Value::concat([&Value::symbol(format!("{}.Arn", self.address(&queue.id))), &Value::of(suffix)], "")
     }
 

@@ -5,12 +5,27 @@ use std::rc::Rc;
 use super::resource::Resource;
 use super::schema::{FUNCTION, MAPPING};
 use super::tree::{Entry, Node};
+use crate::vocabulary::phrases::quoted;
 
 pub const SERVERLESS_FUNCTION: &str = "AWS::Serverless::Function";
 pub const ALIAS_PROPERTY: &str = "AutoPublishAlias";
 
 /// The events that become mappings. Only the first three are planned.
 const POLLED: [&str; 7] = ["MSK", "SelfManagedKafka", "SQS", "Kinesis", "DynamoDB", "MQ", "DocumentDB"];
+const PUSHED: [&str; 12] = [
+    "AlexaSkill",
+    "Api",
+    "CloudWatchEvent",
+    "CloudWatchLogs",
+    "Cognito",
+    "EventBridgeRule",
+    "HttpApi",
+    "IoTRule",
+    "S3",
+    "Schedule",
+    "ScheduleV2",
+    "SNS",
+];
 /// The properties of an event that SAM puts in the block for its kind of Kafka.
 const OF_KAFKA: [&str; 3] = ["ConsumerGroupId", "SchemaRegistryConfig", "ConsumptionMode"];
 
@@ -33,7 +48,7 @@ pub fn expand(function: &Resource, globals: Option<&Node>) -> Vec<Resource> {
 }
 
 fn mapping(function: &Resource, event: &Entry, target: &str) -> Option<Resource> {
-    let kind = event.value.text_at(&["Type"]).filter(|kind| POLLED.contains(kind))?;
+    let kind = Some(event.value.text_at(&["Type"]).unwrap_or_default()).filter(|kind| !PUSHED.contains(kind))?;
     let mut entries = vec![Entry::new("FunctionName", Node::of_text(target, &event.at).under("Ref"))];
     let mut of_kafka = Vec::new();
     for entry in event.value.get("Properties").map_or(&[][..], Node::entries) {
@@ -57,7 +72,8 @@ fn mapping(function: &Resource, event: &Entry, target: &str) -> Option<Resource>
     Some(Resource {
         id: Rc::from(format!("{}{}", function.id, event.key)),
         at: event.at.clone(),
-        kind: MAPPING.into(),
+        // An event of an unknown type may be a mapping too, so it is named among what isn't read.
+        kind: if POLLED.contains(&kind) { MAPPING.into() } else { format!("SAM's event {}", quoted(kind)).into() },
         event: Some(kind.into()),
         properties: Node::of_entries(entries, &event.at),
         attributes: function.attributes.clone(),

@@ -140,6 +140,9 @@ impl Assembly<'_> {
                     let template = self.loader.template(&file("templateFile")?)?;
                     self.stacks.push(Stack { name, template, cdk: Some(cdk.into()) });
                 }
+                _ if file("templateFile").is_ok() || file("directoryName").is_ok() => {
+                    return Err(invalid(format!("gives {key} a type that is neither a stack's nor a stage's")));
+                }
                 _ => {}
             }
         }

@@ -106,7 +106,7 @@ impl<'a> ClusterEvidence<'a> {
     fn separate(&self, declared: &Configs) -> Separated {
         let known = self.cluster.topic_defaults.clone().unwrap_or_default();
         let inferred = self.inferred_defaults();
-        let shown = self.shown_defaults();
+        let (shown, disputed) = self.shown_defaults();
 
         let mut defaults = known.clone();
         defaults.extend(inferred.clone());
@@ -129,6 +129,11 @@ impl<'a> ClusterEvidence<'a> {
             let message = format!("all topics have these, so they are taken for defaults: {}", examples(guesses, 5));
             notes.push(Diagnostic::note(Code::ImportNote, message).help(IMPORT_BOTH));
         }
+        if !disputed.is_empty() {
+            let message = format!("the files give several defaults for these: {}", examples(disputed, 5));
+            let help = "a file may be cut short, or older than another; if the brokers do differ, make them agree";
+            notes.push(Diagnostic::note(Code::ImportNote, message).help(help));
+        }
         let overrides = self.overrides(&defaults);
         let are_told_apart =
             self.cluster.topic_defaults.is_some() || self.has(Tool::KafkaConfigs) || !defaults.is_empty();
@@ -146,22 +151,22 @@ impl<'a> ClusterEvidence<'a> {
         self.listed.iter().flat_map(|topic| &topic.broker_defaults)
     }
 
-    /// The defaults that the files leave no doubt about.
-    fn shown_defaults(&self) -> Configs {
+    /// The defaults that the files show, and the keys for which they show more than one.
+    fn shown_defaults(&self) -> (Configs, BTreeSet<&String>) {
+        let stated = self.stated_defaults().filter_map(|(key, default)| match default {
+            BrokerDefault::Set(value) => Some((key, value)),
+            BrokerDefault::BuiltIn => None,
+        });
+        let both = self.topics.values().filter_map(TopicEvidence::both);
+        let inherited = both.flat_map(|(own, in_force)| in_force.iter().filter(|(key, _)| !own.contains_key(*key)));
         let mut defaults = Configs::new();
-        for (key, default) in self.stated_defaults() {
-            if let BrokerDefault::Set(value) = default {
-                defaults.insert(key.clone(), value.clone());
+        let mut disputed = BTreeSet::new();
+        for (key, value) in stated.chain(inherited) {
+            if defaults.insert(key.clone(), value.clone()).is_some_and(|other| !is_same_config_value(&other, value)) {
+                disputed.insert(key);
             }
         }
-        for (own, in_force) in self.topics.values().filter_map(TopicEvidence::both) {
-            for (key, value) in in_force {
-                if !own.contains_key(key) {
-                    defaults.insert(key.clone(), value.clone());
-                }
-            }
-        }
-        defaults
+        (defaults, disputed)
     }
 
     /// The keys of `defaults` that the files show not to be set on the brokers.

@@ -123,8 +123,8 @@ fn takes_scram(authentication: &Value) -> Option<bool> {
 
 /// A new cluster that doesn't ask for tiers gets none, though the provider leaves that to be filled in.
 fn tiered_storage(reader: &mut Reader, msk: &Msk) -> Option<bool> {
-    if let Some(mode) = reader.known("tiered_storage") {
-        return Some(mode == "TIERED");
+    if reader.known("tiered_storage").is_some() {
+        return reader.parsed("tiered_storage", |mode| ["TIERED", "LOCAL"].contains(&mode).then_some(mode == "TIERED"));
     }
     let is_left_out = !reader.note_if_withheld("tiered_storage") && reader.value("tiered_storage").is_unknown("");
     let is_tiered_version = reader.known("kafka_version").is_none_or(|version| version.ends_with(".tiered"));

@@ -13,9 +13,10 @@ use crate::model::{Action, Data};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::order::Order;
-use crate::vocabulary::phrases::{clipped, joined};
+use crate::vocabulary::phrases::{clipped, joined, quoted};
 use crate::vocabulary::{json, limits, text};
 
+const ACTIONS: [&str; 6] = ["no-op", "read", "create", "update", "delete", "forget"];
 const HOW_TO_MAKE_ONE: &str =
     "run `terraform plan -out=tfplan`, then `terraform show -json tfplan | brokerplan plan --terraform -`";
 
@@ -126,6 +127,12 @@ impl Parser<'_> {
         let resources = plan.resource_changes.as_deref().unwrap_or_default();
         let mut listed = HashSet::new();
         for resource in resources.iter().filter(|resource| resource.deposed.is_none()) {
+            if Type::at(&resource.address).is_some_and(|kind| Type::named(&resource.kind) != Some(kind)) {
+                return Err(invalid(
+                    self.name,
+                    &format!("gives {} another type than its address has", resource.address),
+                ));
+            }
             let Some(kind) = Type::named(&resource.kind) else { continue };
             if !listed.insert(&resource.address) {
                 let message = format!("{} lists {} twice", self.name, resource.address);
@@ -139,6 +146,10 @@ impl Parser<'_> {
 
     fn read_change(&mut self, kind: Type, resource: &wire::ResourceChange) -> Result<(), Diagnostic> {
         let change = &resource.change;
+        if let Some(action) = change.actions.iter().find(|action| !ACTIONS.contains(&action.as_str())) {
+            let cause = format!("has the unknown action {} for {}", quoted(action), resource.address);
+            return Err(invalid(self.name, &cause).help("upgrade brokerplan"));
+        }
         let marks = Marks {
             unknown_after: self.read(change.after_unknown)?,
             sensitive_before: self.read(change.before_sensitive)?,

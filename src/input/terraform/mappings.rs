@@ -14,6 +14,8 @@ use crate::vocabulary::units::Duration;
 /// The resources whose ARNs Lambda sends failed records to.
 const DESTINATIONS: [&str; 3] = ["aws_sqs_queue", "aws_sns_topic", "aws_s3_bucket"];
 
+const ITEM_FAILURES: &str = "ReportBatchItemFailures";
+
 /// `None` for a mapping of any other source.
 pub fn mapping(reader: &mut Reader, finder: &mut ClusterFinder) -> Option<EsmSpec> {
     let source = mapping_source::source(reader, finder)?;
@@ -21,7 +23,8 @@ pub fn mapping(reader: &mut Reader, finder: &mut ClusterFinder) -> Option<EsmSpe
     let invoked = neighbours::function(reader);
     let current_version = if invoked.is_current_version { &invoked.candidates[..] } else { &[] };
     let queues = if matches!(source, Source::Queue(_)) { neighbours::queues(reader) } else { Vec::new() };
-    let response_types = reader.value("report_batch_item_failures").texts("", "");
+    let response_types =
+        reader.each_parsed("report_batch_item_failures", "", |kind| (kind == ITEM_FAILURES).then_some(()));
     reader.note_if_withheld("consumption_mode");
     reader.note_if_withheld("report_batch_item_failures");
     let spec = EsmSpec {
@@ -35,7 +38,7 @@ pub fn mapping(reader: &mut Reader, finder: &mut ClusterFinder) -> Option<EsmSpe
         max_retries: max_retries(reader),
         max_record_age: reader.positive("max_record_age").map(Duration::seconds),
         bisect_on_error: reader.flag("bisect_on_error").unwrap_or(false),
-        report_batch_item_failures: response_types.contains(&"ReportBatchItemFailures".into()),
+        report_batch_item_failures: !response_types.is_empty(),
         maximum_concurrency: reader.positive("maximum_concurrency"),
         vpc: networks::mapping_vpc(reader, &source_access),
         source_access,
@@ -79,8 +82,8 @@ fn start<T>(reader: &mut Reader, setting: &'static str, parse: impl Fn(&str) -> 
 }
 
 fn access(blocks: &Value) -> BTreeSet<SourceAccess> {
-    let access = |block: &Value| Some(SourceAccess { kind: block.text("type")?, uri: block.text("uri") });
-    blocks.items("").iter().filter_map(access).collect()
+    let access = |block: &Value| SourceAccess { kind: block.required_text("type"), uri: block.text("uri") };
+    blocks.items("").iter().map(access).collect()
 }
 
 fn on_failure(reader: &mut Reader) -> Option<Text> {
@@ -110,11 +113,10 @@ fn schema_registry(reader: &mut Reader) -> Option<SchemaRegistry> {
         reader.note_if_withheld("schema_registry");
         return None;
     }
-    let validated = reader.value("validate").texts("", "attribute");
     Some(SchemaRegistry {
         uri: reader.computed_text("uri")?,
         format: reader.parsed("format", Keyword::parse),
-        validate: validated.iter().filter_map(|part| Keyword::parse(part.known()?)).collect(),
+        validate: reader.each_parsed("validate", "attribute", Keyword::parse).into_iter().collect(),
         access: Some(access(reader.value("access"))).filter(|all| !all.is_empty()),
     })
 }

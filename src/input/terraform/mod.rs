@@ -43,6 +43,7 @@ use super::history::{self, Root};
 use crate::language::Files;
 use crate::model::{Changes, Estate, FrontEnd, Manager};
 use crate::vocabulary::diagnostic::Diagnostic;
+use crate::vocabulary::phrases::examples;
 
 /// `files` are those of the working directory, which may hold the plan's `.tf` files.
 pub fn read(
@@ -53,7 +54,7 @@ pub fn read(
     recorded: &Estate,
 ) -> Result<Changes, Diagnostic> {
     let mut document = document::parse(bytes, name)?;
-    sources::attach(&mut document.configuration.root_module, files);
+    let unread_files = sources::attach(&mut document.configuration.root_module, files);
     let manager = Manager::Terraform { root: root.name.clone().unwrap_or_default() };
     let mut recorded = recorded.seen_by(&manager);
     let mut findings = root.forget_in(&mut recorded);
@@ -83,6 +84,13 @@ pub fn read(
     changes.tidy();
     recorded_users::follow_neighbours(&document.instances, &mut changes);
     changes.caveats.not_checked = caveats::not_checked(&document, &changes, &notes.followed);
+    if !unread_files.is_empty() {
+        let files = examples(&unread_files, 3);
+        changes
+            .caveats
+            .not_checked
+            .add_sentence(format!("What `locals` refer to, in files that can't be read: {files}."));
+    }
     Ok(changes)
 }
 

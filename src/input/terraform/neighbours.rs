@@ -145,5 +145,5 @@ pub fn number<'a>(reader: &mut Reader<'_, 'a>, setting: &'static str, candidates
     if let Some(reason) = value.why_withheld("") {
         reader.origin.withheld.push((setting, reason));
     }
-    value.integer("")?.try_into().ok()
+    reader.integer_in(setting, value)?.try_into().ok()
 }

@@ -218,17 +218,24 @@ impl<'a> Reader<'_, 'a> {
         true
     }
 
-    /// `None` if it is unset or withheld, or is no whole number, which is reported.
-    pub fn integer(&mut self, setting: &'static str) -> Option<i64> {
-        let value = self.value(setting);
-        if let Some(Text::Known(text)) = value.text("")
-            && value.integer("").is_none()
-        {
+    /// `None` if `value` is unset or withheld, or is not `expected`, which is reported.
+    fn checked<T>(&mut self, setting: &'static str, value: &Value, expected: &str, read: Option<T>) -> Option<T> {
+        if read.is_none() && !value.is_unset() && !value.has_withheld_part() {
             let path = self.path(setting);
-            let message = format!("`{}` is {}, and must be a whole number", short_name(path), quoted(&text));
+            let shown = value.text("").map_or("a collection".to_owned(), |text| quoted(&text.to_string()));
+            let message = format!("`{}` is {shown}, and must be {expected}", short_name(path));
             self.report(path, Diagnostic::error(Code::InvalidValue, message));
         }
-        value.integer("")
+        read
+    }
+
+    pub fn integer(&mut self, setting: &'static str) -> Option<i64> {
+        self.integer_in(setting, self.value(setting))
+    }
+
+    /// For a setting whose `value` may be an argument of another resource.
+    pub fn integer_in(&mut self, setting: &'static str, value: &Value) -> Option<i64> {
+        self.checked(setting, value, "a whole number", value.integer(""))
     }
 
     /// `None` if it is unset, or withheld.
@@ -250,13 +257,23 @@ impl<'a> Reader<'_, 'a> {
 
     pub fn flag(&mut self, setting: &'static str) -> Option<bool> {
         self.note_if_withheld(setting);
-        self.value(setting).flag("")
+        let value = self.value(setting);
+        self.checked(setting, value, "true or false", value.flag(""))
     }
 
     /// For text that becomes a keyword or a time, which can't hold a withheld value. One that isn't known to brokerplan
     /// may be newer than it, so that is only a warning.
     pub fn parsed<T>(&mut self, setting: &'static str, parse: impl Fn(&str) -> Option<T>) -> Option<T> {
-        let text = self.known(setting)?;
+        self.parsed_in(setting, self.value(setting), parse)
+    }
+
+    /// Like [`Self::parsed`], for `field` of each element of a list.
+    pub fn each_parsed<T>(&mut self, setting: &'static str, field: &str, parse: fn(&str) -> Option<T>) -> Vec<T> {
+        self.value(setting).items("").iter().filter_map(|item| self.parsed_in(setting, item.at(field), parse)).collect()
+    }
+
+    fn parsed_in<T>(&mut self, setting: &'static str, value: &Value, parse: impl Fn(&str) -> Option<T>) -> Option<T> {
+        let text = self.checked(setting, value, "text", value.known(""))?;
         let parsed = parse(text);
         if parsed.is_none() {
             let path = self.path(setting);

@@ -1,7 +1,7 @@
 //! The `.tf` files of the working directory and its local modules.
 //!
 //! They tell only where things are written, and what `locals` refer to. Every value comes from the plan. So a file that
-//! is absent, too large or doesn't parse is simply passed over.
+//! is absent, too large or doesn't parse stops nothing.
 
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
@@ -12,15 +12,18 @@ use crate::language::{Body, Files, join_path, parse_body};
 use crate::vocabulary::diagnostic::SourceFile;
 use crate::vocabulary::{limits, text};
 
-/// Gives the root module, and each local module that it calls, its files.
-pub fn attach(root: &mut Module, files: &dyn Files) {
-    Loader { files, bytes_left: limits::CONFIG_BYTES, folders: HashMap::new() }.attach(root, ".");
+/// Gives the root module, and each local module that it calls, its files. Returns those that can't be read.
+pub fn attach(root: &mut Module, files: &dyn Files) -> Vec<String> {
+    let mut loader = Loader { files, bytes_left: limits::CONFIG_BYTES, folders: HashMap::new(), unread: Vec::new() };
+    loader.attach(root, ".");
+    loader.unread
 }
 
 struct Loader<'a> {
     files: &'a dyn Files,
     bytes_left: u64,
     folders: HashMap<String, Rc<Folder>>,
+    unread: Vec<String>,
 }
 
 impl Loader<'_> {
@@ -40,8 +43,10 @@ impl Loader<'_> {
         }
         let mut folder = Folder::default();
         for name in self.file_names(path) {
-            if let Some(file) = self.parse(&join_path(path, &name)) {
-                folder.add(file);
+            let path = join_path(path, &name);
+            match self.parse(&path) {
+                Some(file) => folder.add(file),
+                None => self.unread.push(path),
             }
         }
         self.folders.entry(path.to_owned()).or_insert(Rc::new(folder)).clone()

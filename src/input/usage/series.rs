@@ -93,9 +93,11 @@ pub enum Flaw {
     OtherMetric,
     NoTopic,
     TooFewSamples,
+    BadSamples,
     NoRate,
     Total,
     OtherColumn,
+    AboveTheData,
     Partial,
     Paged,
     Warned,
@@ -119,6 +121,12 @@ impl Flaw {
             Self::NoTopic => ("has only totals, with no topic", "export the metric for each topic"),
             Self::TooFewSamples => {
                 ("has series with too few samples to give a rate", "export a longer time, or use a shorter step")
+            }
+            Self::BadSamples => {
+                ("has samples without a possible time and value, which are left out", "export those series again")
+            }
+            Self::AboveTheData => {
+                ("has lines above its start, which are left out", "start the file with its JSON, or with its headings")
             }
             Self::NoRate => ("has rows with no produce rate, which are left out", "write 0MB/s for an idle topic"),
             Self::Total => ("has a row of totals, which is left out", "if that is a topic, move its row up"),
@@ -151,8 +159,11 @@ impl Export {
         Self { name: name.to_owned(), series: Vec::new(), stated: Vec::new(), flaws: BTreeMap::new() }
     }
 
-    /// Leaves out the samples that are no measurement, such as NaN.
+    /// Leaves out the samples that are no measurement. NaN is how a source says so itself.
     pub(super) fn add(&mut self, mut series: Series) {
+        if series.samples.iter().any(|sample| !sample.is_usable() && !sample.value.is_nan()) {
+            self.flag(Flaw::BadSamples, series.subject.name());
+        }
         series.samples.retain(Sample::is_usable);
         let is_rate = !matches!(series.quantity, Quantity::RecordSize | Quantity::Milliseconds);
         // A rate needs a length of time, which only a count brings with it.
@@ -175,9 +186,9 @@ impl Export {
         self.series.is_empty() && self.stated.is_empty()
     }
 
-    /// Whether it says itself that something is missing. That may be any of its subjects' series.
+    /// Whether it shows that something is missing. That may be any of its subjects' series.
     pub(super) fn is_partial(&self) -> bool {
-        [Flaw::Partial, Flaw::Paged, Flaw::Warned].iter().any(|flaw| self.flaws.contains_key(flaw))
+        [Flaw::BadSamples, Flaw::Partial, Flaw::Paged, Flaw::Warned].iter().any(|flaw| self.flaws.contains_key(flaw))
     }
 
     pub(super) fn cluster_hints(&self) -> BTreeSet<ClusterHint> {

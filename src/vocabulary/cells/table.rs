@@ -65,8 +65,8 @@ impl Table {
         lines.map(|line| self.row(line)).filter(|row| row.cells != self.headings())
     }
 
-    pub fn row_above(&self, text: &str) -> Option<Row> {
-        content_lines(text).take_while(|&(number, _)| number < self.top.number).last().map(|line| self.row(line))
+    pub fn rows_above<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Row> + 'a {
+        content_lines(text).take_while(|&(number, _)| number < self.top.number).map(|line| self.row(line))
     }
 
     fn row(&self, (number, line): (usize, &str)) -> Row {

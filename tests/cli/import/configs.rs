@@ -114,7 +114,7 @@ fn kafkas_spelling_of_a_value_is_no_drift() {
 fn sizes_are_recorded_with_the_retention_in_force() {
     let repo = listings();
     let logs = json!([{ "partition": "visits-0", "size": 700 }, { "partition": "__consumer_offsets-1", "size": 900 }]);
-    repo.write("sizes.json", json!({ "brokers": [{ "logDirs": [{ "partitions": logs }] }] }).to_string());
+    repo.write("sizes.json", json!({ "brokers": [{ "broker": 1, "logDirs": [{ "partitions": logs }] }] }).to_string());
     repo.ok("import describe.txt configs.txt sizes.json");
     let state = repo.read_json(STATE);
     assert!(state["topics"]["topic.visits"].to_string().contains("3600000"), "{state:#}");

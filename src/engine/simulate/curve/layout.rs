@@ -33,9 +33,13 @@ impl Layout {
             None => named_columns(&table.top)?,
         };
         if !table.has_headings
-            && let Some(above) = table.row_above(text)
+            && let Some(above) = table.rows_above(text).last()
         {
             check_title(&above, time_column)?;
+        }
+        let is_data = |row: &Row| is_time(row.cell(time_column)) && is_number(row.cell(rate_column));
+        if let Some(row) = table.rows_above(text).find(is_data) {
+            return Err(row.error("it has a time and a rate, and is above the headings", "put the headings first"));
         }
         Ok(Self { table, time_column, rate_column })
     }

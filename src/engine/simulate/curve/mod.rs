@@ -120,6 +120,7 @@ mod tests {
             ("time,rate\n0,5\n0,6\n", "row 3 of t.csv: \"0\" is the same second"),
             ("time,rate\n0,5\n60,\n120,5\n", "row 3 of t.csv: the rate is missing"),
             ("0,n/a\n60,5\n120,5\n", "row 1 of t.csv: it has a time"),
+            ("t,0,5\ntopic,time,rate\nt,60,5\nt,120,5\n", "row 1 of t.csv: it has a time and a rate, and is above"),
             ("time,rate\n0,5\n60,-1\n", "row 3 of t.csv: \"-1\" is not a rate"),
             ("time,min,max\n0,5,6\n60,5,6\n", "row 1 of t.csv: any of"),
             ("time,Bytes in\n0,5\n60,5\n", "row 1 of t.csv: the column \"Bytes in\" is not in records"),

@@ -6,6 +6,7 @@ use crate::model::BrokerId;
 use crate::vocabulary::phrases::quoted;
 
 const BEFORE_ID: &str = " (id: ";
+pub const END_OF_BROKER: &str = ")";
 
 /// What follows the id's label in `HOST:PORT (id: 1 rack: a) -> (`. A log line may name a broker too, after other words.
 fn after_id_label(line: &str) -> Option<&str> {
@@ -17,6 +18,16 @@ pub fn is_in(text: &str) -> bool {
     text.lines().any(|line| after_id_label(line).is_some())
 }
 
+/// Such as `Fetch(1): 0 to 17 [usable: 17],`.
+fn is_about_a_request(line: &str) -> bool {
+    let request = line.trim().split_once("): ").and_then(|(request, _)| request.split_once('('));
+    request.is_some_and(|(name, key)| !name.contains(' ') && key.parse::<u16>().is_ok())
+}
+
+pub fn is_its_line(line: &str) -> bool {
+    after_id_label(line).is_some() || is_about_a_request(line)
+}
+
 pub fn read(text: &str, listings: &mut Listings) -> Read {
     let mut is_inside_broker = false;
     for (line, number) in text.lines().zip(1..) {
@@ -24,8 +35,10 @@ pub fn read(text: &str, listings: &mut Listings) -> Read {
             let (id, rack) = broker(rest).map_err(|why| format!("{why}, on line {number}"))?;
             listings.racks.insert(id, rack);
             is_inside_broker = rest.ends_with('(');
-        } else if line.trim() == ")" {
+        } else if line.trim() == END_OF_BROKER {
             is_inside_broker = false;
+        } else if !is_inside_broker && is_about_a_request(line) {
+            return Err(format!("has lost the first line of a broker, above line {number}"));
         }
     }
     // A file that `grep` has cut down to the brokers' first lines never closes one.

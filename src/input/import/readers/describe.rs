@@ -81,16 +81,18 @@ impl<'a> Line<'a> {
         self.0.iter().find(|(name, _)| *name == field).map(|(_, value)| *value)
     }
 
-    /// The first word of a field's value. The rest may be a field that this reader doesn't know.
-    fn word(&self, field: &str) -> &'a str {
-        self.get(field)
-            .and_then(|value| value.split_whitespace().next())
-            .filter(|word| !word.ends_with(':'))
-            .unwrap_or_default()
+    /// A field's value, up to any field that this reader doesn't know.
+    fn value(&self, field: &str) -> &'a str {
+        let text = self.get(field).unwrap_or_default();
+        let text = text.split_once('\t').map_or(text, |(value, _)| value);
+        match text.split_once(':') {
+            Some((with_next_name, _)) => with_next_name.trim_end_matches(char::is_alphabetic).trim_end(),
+            None => text.trim_end(),
+        }
     }
 
     fn number(&self, field: &str) -> Result<u32, String> {
-        self.word(field).parse().map_err(|_| format!("has no number for {field}"))
+        self.value(field).parse().map_err(|_| format!("has no number for {field}"))
     }
 
     fn brokers(&self, field: &str) -> Result<Replicas, String> {
@@ -100,7 +102,7 @@ impl<'a> Line<'a> {
                 .and_then(BrokerId::new)
                 .ok_or_else(|| format!("has {} in {field}, which is not a broker id", quoted(id)))
         };
-        self.word(field).split_terminator(',').map(broker).collect()
+        self.value(field).split_terminator(',').map(str::trim).map(broker).collect()
     }
 }
 
@@ -112,10 +114,10 @@ pub fn read(text: &str, listings: &mut Listings) -> Read {
             continue;
         }
         let line = Line::new(line);
-        let topic = topics.entry(line.word("Topic")).or_insert_with_key(|name| ListedTopic::new(Tool::Describe, name));
+        let topic = topics.entry(line.value("Topic")).or_insert_with_key(|name| ListedTopic::new(Tool::Describe, name));
         read_line(&line, topic).map_err(|why| format!("{why}, on line {number}"))?;
         let is_header = line.get("Partition").is_none();
-        if is_header && line.word("MarkedForDeletion").eq_ignore_ascii_case("true") {
+        if is_header && line.value("MarkedForDeletion").eq_ignore_ascii_case("true") {
             deleted.push(topic.name.clone());
         }
     }
@@ -140,8 +142,8 @@ pub fn read(text: &str, listings: &mut Listings) -> Read {
 fn read_line(line: &Line, topic: &mut ListedTopic) -> Read {
     if line.get("PartitionCount").is_some() {
         topic.partitions = Some(line.number("PartitionCount")?);
-        topic.configs = line.get("Configs").map(configs);
-        topic.id = match line.word("TopicId") {
+        topic.configs = line.get("Configs").map(configs).transpose()?;
+        topic.id = match line.value("TopicId") {
             "" | NO_ID => None,
             id => Some(id.to_owned()),
         };
@@ -156,7 +158,7 @@ fn read_line(line: &Line, topic: &mut ListedTopic) -> Read {
     let leaving = line.brokers("Removing Replicas")?;
     let arriving = line.brokers("Adding Replicas")?;
     let in_sync = line.brokers("Isr")?;
-    let has_leader = !matches!(line.word("Leader"), "none" | "-1");
+    let has_leader = !matches!(line.value("Leader"), "none" | "-1");
     // Confluent's observers are normally outside the ISR.
     let observers = line.brokers("Observers")?;
     let is_in_sync =
@@ -170,14 +172,14 @@ fn read_line(line: &Line, topic: &mut ListedTopic) -> Read {
 }
 
 /// A value may hold commas, so a part without `=` belongs to the one before it.
-pub fn configs(list: &str) -> Configs {
+pub fn configs(list: &str) -> Result<Configs, String> {
     let mut pairs: Vec<(String, String)> = Vec::new();
-    for part in list.split(',') {
+    for part in list.split(',').filter(|_| !list.is_empty()) {
         match (part.split_once('='), pairs.last_mut()) {
             (Some((key, value)), _) => pairs.push((key.trim().to_owned(), value.to_owned())),
             (None, Some((_, value))) => value.extend([",", part]),
-            (None, None) => {}
+            (None, None) => return Err(format!("has the config {}, which is not NAME=VALUE", quoted(part))),
         }
     }
-    pairs.into_iter().into_map()
+    Ok(pairs.into_iter().into_map())
 }

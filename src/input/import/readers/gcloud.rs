@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
+use serde_json::value::RawValue;
 
 use super::unmodelled::Unmodelled;
-use super::{Position, Read, Whole};
+use super::{Position, Read, Whole, known_if_given, parse};
 use crate::input::import::listings::{ListedCluster, ListedTopic, Listings, Tool};
 use crate::model::{
     BalanceBy, Broker, ClusterSpec, Data, Google, GoogleName, Locator, OtherSettings, Rebalance, Service, Text,
@@ -45,11 +46,9 @@ const STATUS: [&str; 11] = [
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Cluster {
+struct Cluster {
     name: String,
     capacity_config: Capacity,
-    #[serde(flatten)]
-    details: Details,
 }
 
 #[derive(Deserialize)]
@@ -101,7 +100,8 @@ struct Network {
 #[serde(rename_all = "camelCase")]
 struct BrokerDetails {
     /// Left out where it is 0.
-    node_id: Option<Whole>,
+    #[serde(default)]
+    node_id: Whole,
     rack: String,
 }
 
@@ -110,15 +110,8 @@ fn resource_name(text: &str) -> Result<(GoogleName, Option<&str>), String> {
         .ok_or_else(|| format!("has the name {}, which is not projects/P/locations/L/clusters/C", quoted(text)))
 }
 
-fn gib(size: Option<Whole>) -> Result<Option<Bytes>, String> {
-    match size {
-        Some(size) => Ok(Some(Bytes::gib(size.count()?))),
-        None => Ok(None),
-    }
-}
-
 fn broker(details: BrokerDetails) -> Result<Broker, String> {
-    let id = details.node_id.unwrap_or(Whole(0)).broker()?;
+    let id = details.node_id.broker()?;
     Ok(Broker { id, zone: details.rack, estimated: false })
 }
 
@@ -143,11 +136,11 @@ fn other_settings(description: Data) -> OtherSettings {
     rest.into_settings()
 }
 
-pub fn cluster(
-    Cluster { name, capacity_config, details }: Cluster,
-    description: Data,
-    listings: &mut Listings,
-) -> Read {
+pub fn cluster(description: &RawValue, listings: &mut Listings) -> Read {
+    const WHAT: &str = "description of a cluster";
+    let Cluster { name, capacity_config } = parse(description, WHAT)?;
+    let details: Details = parse(description, WHAT)?;
+    let rebalance = known_if_given("mode", Some(&details.rebalance_config.mode), Rebalance::from_google)?;
     let GoogleName { project, location, name } = resource_name(&name)?.0;
     let subnets: BTreeSet<Text> =
         details.gcp_config.access_config.network_configs.into_iter().map(|network| network.subnet.into()).collect();
@@ -159,7 +152,7 @@ pub fn cluster(
         location,
         vcpu: capacity_config.vcpu_count.count()?,
         memory: Bytes::new(capacity_config.memory_bytes.0).ok_or("has more memory than any cluster")?,
-        disk_per_broker: gib(details.broker_capacity_config.disk_size_gib)?,
+        disk_per_broker: details.broker_capacity_config.disk_size_gib.map(Whole::gib).transpose()?,
         allow_broker_downscale: details.update_options.allow_broker_downscale_on_cluster_upscale,
         zones: None,
         subnets: if subnets.is_empty() { None } else { Some(subnets) },
@@ -170,7 +163,7 @@ pub fn cluster(
         spec: ClusterSpec {
             name,
             service: Service::Google(service),
-            rebalance: Rebalance::from_google(&details.rebalance_config.mode).unwrap_or(Rebalance::None),
+            rebalance: rebalance.unwrap_or(Rebalance::None),
             balance_by: BalanceBy::Count,
             rebalance_tolerance: ClusterSpec::DEFAULT_REBALANCE_TOLERANCE,
             throttle: None,
@@ -179,9 +172,9 @@ pub fn cluster(
         },
         brokers: details.broker_details.into_iter().map(broker).collect::<Result<_, String>>()?,
         count: details.effective_capacity_config.broker_count.map(Whole::count).transpose()?,
-        disk: gib(details.effective_capacity_config.broker_disk_size_gib)?,
+        disk: details.effective_capacity_config.broker_disk_size_gib.map(Whole::gib).transpose()?,
         bootstrap_address: with_port(&details.bootstrap_address)?,
-        other_settings: other_settings(description),
+        other_settings: other_settings(parse(description, WHAT)?),
     });
     Ok(())
 }

@@ -1,13 +1,13 @@
 //! `kafka-configs.sh --describe --entity-type topics`, with or without `--all`.
 
-use super::{Read, describe};
+use super::{Read, describe, known};
 use crate::input::import::listings::{BrokerDefault, Configs, ListedTopic, Listings, Tool};
 use crate::model::{is_same_config_value, kafkas_default};
 use crate::vocabulary::phrases::quoted;
 
 const FAILURE: &str = "Error while executing";
-const FROM_TOPIC: &str = "DYNAMIC_TOPIC";
-const FROM_KAFKA: &str = "DEFAULT";
+const SENSITIVE: &str = "sensitive=";
+const AFTER_SOURCE: &str = "_CONFIG:";
 
 /// The line that opens an entity's configs.
 struct Heading<'a> {
@@ -33,7 +33,7 @@ impl<'a> Heading<'a> {
             .filter(|(name, rest)| !rest.is_empty() || name.starts_with('\''))
             .ok_or("is cut short: a heading doesn't end")?;
         // With `--zookeeper`, the name is quoted and the configs follow on the same line.
-        let configs = describe::configs(rest.trim_start_matches(':').trim());
+        let configs = describe::configs(rest.trim_start_matches(':').trim())?;
         Ok(ListedTopic { configs: Some(configs), ..ListedTopic::new(Tool::KafkaConfigs, name.trim_matches('\'')) })
     }
 }
@@ -48,36 +48,54 @@ struct Entry<'a> {
 }
 
 struct Synonym<'a> {
-    source: &'a str,
+    source: Source,
     name: &'a str,
     value: &'a str,
+}
+
+#[derive(PartialEq)]
+enum Source {
+    Topic,
+    Broker,
+    BuiltIn,
+}
+
+impl Source {
+    fn named(name: &str) -> Option<Self> {
+        match name {
+            "DYNAMIC_TOPIC" => Some(Self::Topic),
+            "DYNAMIC_BROKER" | "DYNAMIC_DEFAULT_BROKER" | "STATIC_BROKER" => Some(Self::Broker),
+            "DEFAULT" => Some(Self::BuiltIn),
+            _ => None,
+        }
+    }
 }
 
 impl<'a> Entry<'a> {
     /// `None` for a line of something else, such as a log.
     fn of(line: &'a str) -> Result<Option<Self>, String> {
-        let Some((key, rest)) = line.split_once('=') else { return Ok(None) };
-        let is_key = key.chars().all(|it| it.is_ascii_alphanumeric() || "._-".contains(it));
-        if !is_key {
-            return Ok(None);
-        }
+        let is_key = |key: &str| key.chars().all(|it| it.is_ascii_alphanumeric() || "._-".contains(it));
+        let Some((key, rest)) = line.split_once('=').filter(|(key, _)| is_key(key)) else {
+            return if line.contains(SENSITIVE) { Err("has a config without a name".into()) } else { Ok(None) };
+        };
         let cut_short = || format!("is cut short: {} has no synonyms", quoted(key));
-        let (value, rest) = rest.split_once("sensitive=").ok_or_else(cut_short)?;
+        let (value, rest) = rest.split_once(SENSITIVE).ok_or_else(cut_short)?;
         let (sensitive, rest) = rest.split_once("synonyms={").ok_or_else(cut_short)?;
-        let synonyms = synonyms(rest.strip_suffix('}').ok_or_else(cut_short)?);
-        Ok(Some(Self { key, value: value.trim(), is_sensitive: sensitive.trim() == "true", synonyms }))
+        let is_sensitive = known("value of `sensitive`", sensitive.trim(), |word| word.parse().ok())?;
+        let synonyms = synonyms(rest.strip_suffix('}').ok_or_else(cut_short)?)?;
+        Ok(Some(Self { key, value: value.trim(), is_sensitive, synonyms }))
     }
 
     fn is_own(&self, heading_lists_all: bool) -> bool {
         match self.synonyms.first() {
-            Some(in_force) => in_force.source == FROM_TOPIC,
+            Some(in_force) => in_force.source == Source::Topic,
             None => !heading_lists_all,
         }
     }
 
     /// `None` if the entry doesn't tell.
     fn broker_default(&self, is_own: bool) -> Option<BrokerDefault> {
-        let Some(synonym) = self.synonyms.iter().find(|synonym| synonym.source != FROM_TOPIC) else {
+        let Some(synonym) = self.synonyms.iter().find(|synonym| synonym.source != Source::Topic) else {
             // A default such as `log.retention.hours` is in force without being listed as a synonym.
             return match kafkas_default(self.key)? {
                 _ if is_own => None,
@@ -86,7 +104,7 @@ impl<'a> Entry<'a> {
             };
         };
         let has_other_unit = synonym.name.ends_with(".hours") || synonym.name.ends_with(".minutes");
-        if synonym.source == FROM_KAFKA {
+        if synonym.source == Source::BuiltIn {
             Some(BrokerDefault::BuiltIn)
         } else if !is_own {
             Some(BrokerDefault::Set(self.value.to_owned()))
@@ -99,21 +117,20 @@ impl<'a> Entry<'a> {
 }
 
 /// A value may hold commas, so each ends only where the next source starts.
-fn synonyms(list: &str) -> Vec<Synonym<'_>> {
+fn synonyms(list: &str) -> Result<Vec<Synonym<'_>>, String> {
     let mut synonyms = Vec::new();
-    let mut parts = list.split("_CONFIG:").peekable();
-    let mut source = parts.next().unwrap_or_default();
-    while let Some(part) = parts.next() {
-        let (setting, next_source) = match part.rsplit_once(',') {
-            Some(split) if parts.peek().is_some() => split,
-            _ => (part, ""),
-        };
-        if let Some((name, value)) = setting.split_once('=') {
-            synonyms.push(Synonym { source: source.trim(), name, value });
-        }
-        source = next_source;
+    let mut unread = list.trim();
+    while !unread.is_empty() {
+        let unreadable = || format!("has {}, which is not SOURCE_CONFIG:NAME=VALUE", quoted(unread));
+        let (source, rest) = unread.split_once(AFTER_SOURCE).ok_or_else(unreadable)?;
+        let next_source = rest.find(AFTER_SOURCE).and_then(|end| rest[..end].rfind(','));
+        let (setting, rest) = rest.split_at(next_source.unwrap_or(rest.len()));
+        let (name, value) = setting.split_once('=').ok_or_else(unreadable)?;
+        let source = known("source of a config", source, Source::named)?;
+        synonyms.push(Synonym { source, name, value });
+        unread = rest.trim_start_matches([',', ' ']);
     }
-    synonyms
+    Ok(synonyms)
 }
 
 pub fn is_in(text: &str) -> bool {
@@ -121,11 +138,12 @@ pub fn is_in(text: &str) -> bool {
 }
 
 pub fn is_its_line(line: &str) -> bool {
-    Heading::of(line).is_some() || line.contains("sensitive=") || line.starts_with(FAILURE)
+    Heading::of(line).is_some() || line.contains(SENSITIVE) || line.starts_with(FAILURE)
 }
 
 pub fn read(text: &str, listings: &mut Listings) -> Read {
     let mut topics = Vec::new();
+    let mut hidden = Vec::new();
     let mut lists_all = false;
     for (line, number) in text.lines().map(str::trim).zip(1..) {
         let on_line = |why: String| format!("{why}, on line {number}");
@@ -133,23 +151,23 @@ pub fn read(text: &str, listings: &mut Listings) -> Read {
             topics.push(heading.topic().map_err(on_line)?);
             lists_all = heading.lists_all;
         } else if line.starts_with(FAILURE) {
-            return Err(on_line("is cut short: kafka-configs.sh failed".into()));
+            return Err(on_line("is cut short: the tool failed".into()));
         } else if let Some(topic) = topics.last_mut() {
-            if let Some(entry) = Entry::of(line).map_err(on_line)? {
-                add(topic, &entry, lists_all);
+            match Entry::of(line).map_err(on_line)? {
+                Some(entry) if entry.is_sensitive => hidden.push(format!("{} of {}", entry.key, topic.name)),
+                Some(entry) => add(topic, &entry, lists_all),
+                None => {}
             }
-        } else if line.contains(" sensitive=") {
+        } else if line.contains(SENSITIVE) {
             return Err(on_line("is cut short: a config comes before any topic".into()));
         }
     }
+    listings.note_skipped("config", "that Kafka marks as sensitive", &hidden);
     listings.topics.extend(topics);
     Ok(())
 }
 
 fn add(topic: &mut ListedTopic, entry: &Entry, lists_all: bool) {
-    if entry.is_sensitive {
-        return;
-    }
     let is_own = entry.is_own(lists_all);
     if is_own {
         topic.configs.get_or_insert_with(Configs::new).insert(entry.key.to_owned(), entry.value.to_owned());

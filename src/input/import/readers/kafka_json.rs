@@ -7,7 +7,6 @@ use serde::Deserialize;
 use super::Read;
 use crate::input::import::listings::{Extent, ListedTopic, Listings, ReplicaSize, Tool};
 use crate::model::{BrokerId, Replicas};
-use crate::vocabulary::order::IntoMap;
 use crate::vocabulary::phrases::quoted;
 
 #[derive(Deserialize)]
@@ -108,7 +107,7 @@ pub struct LogDirs {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct BrokerLogs {
-    broker: Option<BrokerId>,
+    broker: BrokerId,
     log_dirs: Vec<LogDir>,
 }
 
@@ -116,6 +115,8 @@ struct BrokerLogs {
 struct LogDir {
     #[serde(default, rename = "logDir")]
     path: String,
+    /// Why it is offline.
+    error: Option<String>,
     #[serde(default)]
     partitions: Vec<Log>,
 }
@@ -138,12 +139,19 @@ pub fn log_dirs(listing: LogDirs, listings: &mut Listings) -> Read {
         };
         listings.sizes.push(ReplicaSize { topic: topic.to_owned(), partition, bytes: log.size });
     }
+    let mut offline = Vec::new();
     for BrokerLogs { broker, log_dirs } in listing.brokers {
-        let bytes_in =
-            |directory: &LogDir| directory.partitions.iter().map(|log| log.size).fold(0, u64::saturating_add);
-        let directories = log_dirs.iter().map(|directory| (directory.path.clone(), bytes_in(directory))).into_map();
-        listings.log_directories.extend(broker.map(|broker| (broker, directories)));
+        let mut directories = BTreeMap::new();
+        for LogDir { path, error, partitions } in log_dirs {
+            if error.is_some() {
+                offline.push(format!("{path} on broker {broker}"));
+            } else {
+                directories.insert(path, partitions.iter().map(|log| log.size).fold(0, u64::saturating_add));
+            }
+        }
+        listings.log_directories.insert(broker, directories);
     }
+    listings.note_skipped("folder", "of logs that Kafka couldn't read", &offline);
     Ok(())
 }
 

@@ -1,17 +1,18 @@
 //! `aws lambda list-event-source-mappings` and `get-event-source-mapping`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::json;
 
 use super::unmodelled::Unmodelled;
-use super::{Position, Read};
+use super::{Position, Read, Whole, flag, known, known_if_given};
 use crate::input::import::account_region::AccountRegion;
 use crate::input::import::listings::{ListedMapping, Listings};
 use crate::model::{
-    Arn, ConsumptionMode, Data, EsmSpec, Filter, Function, KafkaSource, Locator, OtherSettings, Provisioned,
-    QueueSource, SchemaRegistry, Source, SourceAccess, StartingPosition, Text,
+    Arn, Data, EsmSpec, Filter, Function, KafkaSource, Locator, OtherSettings, Provisioned, QueueSource,
+    SchemaRegistry, Source, SourceAccess, Text,
 };
 use crate::vocabulary::address::Address;
 use crate::vocabulary::keyword::Keyword;
@@ -63,6 +64,10 @@ const STATUS: [&str; 8] = [
     "StateTransitionReason",
 ];
 
+const RUNNING: [&str; 4] = ["Creating", "Enabling", "Enabled", "Updating"];
+const STOPPED: [&str; 2] = ["Disabling", "Disabled"];
+const ITEM_FAILURES: &str = "ReportBatchItemFailures";
+
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
 pub struct Mapping {
@@ -70,42 +75,92 @@ pub struct Mapping {
     uuid: String,
     function_arn: Option<String>,
     event_source_arn: String,
-    self_managed_event_source: Data,
+    self_managed_event_source: Option<Options>,
     topics: Vec<String>,
     state: String,
     last_processing_result: Option<String>,
-    starting_position: String,
-    starting_position_timestamp: Data,
+    starting_position: Option<String>,
+    starting_position_timestamp: Option<Data>,
     batch_size: Option<u32>,
     maximum_batching_window_in_seconds: Option<u32>,
     maximum_retry_attempts: Option<i32>,
-    maximum_record_age_in_seconds: i32,
+    maximum_record_age_in_seconds: Option<i32>,
     bisect_batch_on_function_error: bool,
     function_response_types: Vec<String>,
-    filter_criteria: Data,
+    filter_criteria: Option<Options>,
     /// Why the filters couldn't be decrypted.
-    filter_criteria_error: Data,
+    filter_criteria_error: Option<IgnoredAny>,
     /// Filters that are encrypted are left out of a list.
     #[serde(rename = "KMSKeyArn")]
     kms_key: Option<String>,
-    destination_config: Data,
-    scaling_config: Data,
-    source_access_configurations: Vec<Data>,
+    destination_config: Option<Options>,
+    scaling_config: Option<Options>,
+    source_access_configurations: Vec<Access>,
     #[serde(rename = "AmazonManagedKafkaEventSourceConfig", alias = "SelfManagedKafkaEventSourceConfig")]
-    kafka: Data,
-    provisioned_poller_config: Data,
+    kafka: Option<Options>,
+    provisioned_poller_config: Option<Options>,
 }
 
-fn text(data: &Data) -> Option<Text> {
-    data.as_str().filter(|text| !text.is_empty()).map(Text::from)
+/// The fields of the small objects that a mapping nests.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "PascalCase")]
+struct Options {
+    endpoints: BTreeMap<String, BTreeSet<String>>,
+    filters: Vec<Pattern>,
+    on_failure: Option<Box<Options>>,
+    destination: Option<String>,
+    maximum_concurrency: Option<Whole>,
+    consumer_group_id: Option<String>,
+    consumption_mode: Option<String>,
+    schema_registry_config: Option<Registry>,
+    minimum_pollers: Option<Whole>,
+    maximum_pollers: Option<Whole>,
+    poller_group_name: Option<String>,
 }
 
-fn positive(data: &Data) -> Option<u32> {
-    i32::try_from(data.as_u64()?).ok().map(i32::unsigned_abs).filter(|&number| number > 0)
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Pattern {
+    pattern: String,
 }
 
-fn items(data: &Data) -> impl Iterator<Item = &Data> {
-    data.as_array().into_iter().flatten()
+#[derive(Deserialize, PartialEq)]
+struct Access {
+    #[serde(rename = "Type")]
+    kind: String,
+    #[serde(rename = "URI")]
+    uri: Option<String>,
+}
+
+#[derive(Default, Deserialize, PartialEq)]
+#[serde(default, rename_all = "PascalCase")]
+struct Registry {
+    #[serde(rename = "SchemaRegistryURI")]
+    uri: Option<String>,
+    event_record_format: Option<String>,
+    schema_validation_configs: Vec<Validation>,
+    access_configs: Vec<Access>,
+}
+
+#[derive(Deserialize, PartialEq)]
+#[serde(rename_all = "PascalCase")]
+struct Validation {
+    attribute: String,
+}
+
+fn text(text: Option<String>) -> Option<Text> {
+    text.filter(|text| !text.is_empty()).map(Text::from)
+}
+
+/// For a number of which 0 means that it is unset.
+fn positive(number: Option<Whole>) -> Result<Option<u32>, String> {
+    number.filter(|number| number.0 > 0).map(Whole::count).transpose()
+}
+
+/// For a number of which −1 means that there is no limit.
+fn limit(field: &str, number: Option<i32>) -> Result<Option<u32>, String> {
+    let limit = number.filter(|&number| number != -1).map(u32::try_from).transpose();
+    limit.map_err(|_| format!("has a {field} below -1"))
 }
 
 pub fn mapping(mapping: Mapping, description: Data, position: Position, listings: &mut Listings) -> Read {
@@ -128,24 +183,17 @@ pub fn mapping(mapping: Mapping, description: Data, position: Position, listings
             quoted(&mapping.uuid)
         ));
     }
-    let starting_position = StartingPosition::parse(&mapping.starting_position);
-    if starting_position.is_none() && !mapping.starting_position.is_empty() {
-        return Err(format!("has an unknown StartingPosition, {}", quoted(&mapping.starting_position)));
-    }
-    let mode = consumption_mode(&mapping.kafka["ConsumptionMode"])?;
     let is_encrypted = mapping.kms_key.as_ref().is_some_and(|key| !key.is_empty());
-    let is_withheld = (is_encrypted && position == Position::InList) || !mapping.filter_criteria_error.is_null();
-    let may_lack_filters = is_withheld && items(&mapping.filter_criteria["Filters"]).next().is_none();
+    let is_withheld = (is_encrypted && position == Position::InList) || mapping.filter_criteria_error.is_some();
+    let states_consumption_mode = mapping.kafka.as_ref().is_some_and(|kafka| kafka.consumption_mode.is_some());
     let problem = mapping.last_processing_result.clone().filter(|result| is_problem(result));
+    let spec = settings(mapping, function, source)?;
     listings.mappings.push(ListedMapping {
-        spec: EsmSpec {
-            consumption_mode: mode.unwrap_or_default(),
-            ..settings(mapping, function, source, starting_position)
-        },
+        may_lack_filters: is_withheld && spec.filters.is_empty(),
+        spec,
         cluster,
         other_settings: other_settings(description),
-        states_consumption_mode: mode.is_some(),
-        may_lack_filters,
+        states_consumption_mode,
         problem,
     });
     Ok(())
@@ -153,14 +201,6 @@ pub fn mapping(mapping: Mapping, description: Data, position: Position, listings
 
 fn is_problem(result: &str) -> bool {
     result.trim_start().to_ascii_uppercase().starts_with("PROBLEM")
-}
-
-fn consumption_mode(mode: &Data) -> Result<Option<ConsumptionMode>, String> {
-    let Some(mode) = mode.as_str() else { return Ok(None) };
-    match ConsumptionMode::parse(&mode.to_ascii_lowercase()) {
-        Some(mode) => Ok(Some(mode)),
-        None => Err(format!("has an unknown ConsumptionMode, {}", quoted(mode))),
-    }
 }
 
 /// Named and shaped as `aws lambda create-event-source-mapping` takes them.
@@ -192,82 +232,68 @@ fn kafka_cluster(mapping: &Mapping) -> Option<Locator> {
     if let Some(locator) = Locator::from_arn(&mapping.event_source_arn) {
         return Some(locator);
     }
-    let endpoints = &mapping.self_managed_event_source["Endpoints"];
-    let listed = items(&endpoints["KAFKA_BOOTSTRAP_SERVERS"]).filter_map(text);
-    let servers: BTreeSet<String> = listed.map(|server| server.to_string()).collect();
-    if servers.is_empty() {
-        return None;
-    }
-    Some(Locator::from_servers(&servers))
+    let servers = mapping.self_managed_event_source.as_ref()?.endpoints.get("KAFKA_BOOTSTRAP_SERVERS")?;
+    if servers.is_empty() { None } else { Some(Locator::from_servers(servers)) }
 }
 
-fn settings(
-    mapping: Mapping,
-    function: Function,
-    source: Source,
-    starting_position: Option<StartingPosition>,
-) -> EsmSpec {
-    let started = &mapping.starting_position_timestamp;
-    let patterns = items(&mapping.filter_criteria["Filters"]).filter_map(|filter| filter["Pattern"].as_str());
-    EsmSpec {
-        function,
-        starting_position,
-        enabled: !matches!(mapping.state.as_str(), "Disabled" | "Disabling"),
-        starting_timestamp: started.as_str().map_or_else(|| started.to_string(), str::to_owned).parse().ok(),
-        consumer_group: text(&mapping.kafka["ConsumerGroupId"]),
-        consumption_mode: ConsumptionMode::default(),
+fn settings(mapping: Mapping, function: Function, source: Source) -> Result<EsmSpec, String> {
+    let kafka = mapping.kafka.unwrap_or_default();
+    let mode = known_if_given("ConsumptionMode", kafka.consumption_mode.as_deref(), Keyword::parse)?;
+    let started =
+        mapping.starting_position_timestamp.map(|at| at.as_str().map_or_else(|| at.to_string(), str::to_owned));
+    let filters = mapping.filter_criteria.unwrap_or_default().filters;
+    let mut report_batch_item_failures = false;
+    for kind in &mapping.function_response_types {
+        report_batch_item_failures |= flag("FunctionResponseType", Some(kind), &[ITEM_FAILURES], &[])?.is_some();
+    }
+    Ok(EsmSpec {
+        uuid: Some(mapping.uuid),
+        enabled: flag("State", Some(&mapping.state), &RUNNING, &STOPPED)?.unwrap_or(true),
+        starting_position: known_if_given("StartingPosition", mapping.starting_position.as_deref(), Keyword::parse)?,
+        starting_timestamp: known_if_given("StartingPositionTimestamp", started.as_deref(), |at| at.parse().ok())?,
+        consumer_group: text(kafka.consumer_group_id),
+        consumption_mode: mode.unwrap_or_default(),
         batch_size: mapping.batch_size.unwrap_or(source.default_batch_size()),
         batching_window: source.batching_window(mapping.maximum_batching_window_in_seconds.map(Duration::seconds)),
-        filters: Filter::sorted(patterns.map(Filter::new)),
-        on_failure: text(&mapping.destination_config["OnFailure"]["Destination"]),
-        max_retries: mapping.maximum_retry_attempts.and_then(|retries| retries.try_into().ok()),
-        max_record_age: u32::try_from(mapping.maximum_record_age_in_seconds)
-            .ok()
+        filters: Filter::sorted(filters.into_iter().map(|filter| Filter::new(filter.pattern))),
+        on_failure: text(mapping.destination_config.and_then(|config| config.on_failure?.destination)),
+        max_retries: limit("MaximumRetryAttempts", mapping.maximum_retry_attempts)?,
+        max_record_age: limit("MaximumRecordAgeInSeconds", mapping.maximum_record_age_in_seconds)?
             .filter(|&age| age > 0)
             .map(Duration::seconds),
         bisect_on_error: mapping.bisect_batch_on_function_error,
-        report_batch_item_failures: mapping
-            .function_response_types
-            .iter()
-            .any(|kind| kind == "ReportBatchItemFailures"),
-        maximum_concurrency: positive(&mapping.scaling_config["MaximumConcurrency"]),
-        source_access: mapping.source_access_configurations.iter().filter_map(source_access).collect(),
-        schema_registry: schema_registry(&mapping.kafka["SchemaRegistryConfig"]),
-        provisioned: provisioned(&mapping.provisioned_poller_config, &source),
-        uuid: Some(mapping.uuid),
-        source,
-        vpc: None,
-        duration: None,
-        reserved_concurrency: None,
-        function_timeout: None,
-        visibility_timeout: None,
-        message_retention: None,
-        traffic: None,
-        owner: None,
-    }
-}
-
-fn source_access(config: &Data) -> Option<SourceAccess> {
-    Some(SourceAccess { kind: text(&config["Type"])?, uri: text(&config["URI"]) })
-}
-
-fn schema_registry(config: &Data) -> Option<SchemaRegistry> {
-    let validations = items(&config["SchemaValidationConfigs"]);
-    Some(SchemaRegistry {
-        uri: text(&config["SchemaRegistryURI"])?,
-        format: config["EventRecordFormat"].as_str().and_then(Keyword::parse),
-        validate: validations.filter_map(|validation| Keyword::parse(validation["Attribute"].as_str()?)).collect(),
-        access: Some(items(&config["AccessConfigs"]).filter_map(source_access).collect::<BTreeSet<_>>())
-            .filter(|all| !all.is_empty()),
+        report_batch_item_failures,
+        maximum_concurrency: positive(mapping.scaling_config.and_then(|config| config.maximum_concurrency))?,
+        source_access: source_access(mapping.source_access_configurations),
+        schema_registry: schema_registry(kafka.schema_registry_config.unwrap_or_default())?,
+        provisioned: provisioned(mapping.provisioned_poller_config.unwrap_or_default(), &source)?,
+        ..EsmSpec::new(function, source)
     })
 }
 
-/// `None` for an on-demand mapping, which has neither a minimum nor a maximum.
-fn provisioned(config: &Data, source: &Source) -> Option<Provisioned> {
-    let minimum = positive(&config["MinimumPollers"]);
-    let maximum = positive(&config["MaximumPollers"]);
-    if minimum.is_none() && maximum.is_none() {
-        return None;
+fn source_access(configs: Vec<Access>) -> BTreeSet<SourceAccess> {
+    configs.into_iter().map(|Access { kind, uri }| SourceAccess { kind: kind.into(), uri: text(uri) }).collect()
+}
+
+fn schema_registry(config: Registry) -> Result<Option<SchemaRegistry>, String> {
+    if config == Registry::default() {
+        return Ok(None);
     }
-    Some(Provisioned::new(source, minimum, maximum, text(&config["PollerGroupName"])))
+    let validations = config.schema_validation_configs.iter();
+    Ok(Some(SchemaRegistry {
+        uri: text(config.uri).ok_or("has a SchemaRegistryConfig without SchemaRegistryURI")?,
+        format: known_if_given("EventRecordFormat", config.event_record_format.as_deref(), Keyword::parse)?,
+        validate: validations.map(|it| known("Attribute", &it.attribute, Keyword::parse)).collect::<Result<_, _>>()?,
+        access: Some(source_access(config.access_configs)).filter(|all| !all.is_empty()),
+    }))
+}
+
+/// `None` for an on-demand mapping, which has neither a minimum nor a maximum.
+fn provisioned(config: Options, source: &Source) -> Result<Option<Provisioned>, String> {
+    let minimum = positive(config.minimum_pollers)?;
+    let maximum = positive(config.maximum_pollers)?;
+    if minimum.is_none() && maximum.is_none() {
+        return Ok(None);
+    }
+    Ok(Some(Provisioned::new(source, minimum, maximum, text(config.poller_group_name))))
 }

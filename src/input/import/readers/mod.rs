@@ -7,10 +7,10 @@ mod describe;
 mod gcloud;
 mod kafka_configs;
 mod kafka_json;
+mod kafka_text;
 mod lambda;
 mod msk;
 mod msk_topics;
-mod stray_lines;
 mod unmodelled;
 
 use std::collections::BTreeMap;
@@ -21,7 +21,8 @@ use serde_json::value::RawValue;
 use super::listings::Listings;
 use crate::language;
 use crate::model::{BrokerId, Data};
-use crate::vocabulary::phrases::clipped;
+use crate::vocabulary::phrases::{clipped, quoted};
+use crate::vocabulary::units::Bytes;
 use crate::vocabulary::{json, limits};
 
 type Read = Result<(), String>;
@@ -45,35 +46,13 @@ pub fn read(text: &str, listings: &mut Listings) -> Read {
     if kafka_json::is_plain_kcat(text) {
         return Err("is kcat's listing for people to read; add -J, as in `kcat -L -J`".into());
     }
-    let has_lines_of_kafka = read_lines_of_kafka(text, listings)?;
-    match start_of_json(text) {
-        Some(start) if !has_lines_of_kafka && is_in_folded_yaml(text, start) => read_yaml(text, listings),
-        Some(start) => read_json(text, start, listings),
-        None if has_lines_of_kafka => Ok(()),
-        None => read_yaml(text, listings),
+    let has_lines_of_kafka = kafka_text::is_in(text);
+    let has_json = start_of_json(text).is_some_and(|start| has_lines_of_kafka || !is_in_folded_yaml(text, start));
+    if !has_json && !has_lines_of_kafka {
+        return read_yaml(text, listings);
     }
-}
-
-/// Reads what Kafka's tools print as text, and returns whether there was any. One file may hold the output of several.
-fn read_lines_of_kafka(text: &str, listings: &mut Listings) -> Result<bool, String> {
-    // A terminal adds colors, and a paste from a web page has no-break spaces.
-    let text = &anstream::adapter::strip_str(text).to_string().replace('\u{a0}', " ");
-    let has_topics = describe::is_in(text);
-    let has_configs = kafka_configs::is_in(text);
-    let has_brokers = api_versions::is_in(text);
-    if has_topics || has_configs {
-        stray_lines::check(text, has_brokers, listings)?;
-    }
-    if has_topics {
-        describe::read(text, listings)?;
-    }
-    if has_configs {
-        kafka_configs::read(text, listings)?;
-    }
-    if has_brokers {
-        api_versions::read(text, listings)?;
-    }
-    Ok(has_topics || has_configs || has_brokers)
+    let lines = read_json(text, listings)?;
+    kafka_text::read(&lines, listings)
 }
 
 /// YAML folds a long string onto indented lines, and one of those may start with a brace, as in a filter's pattern.
@@ -89,44 +68,55 @@ fn has_yaml_key(text: &str) -> bool {
 
 /// The offset at which JSON starts, after any lines of prose.
 fn start_of_json(text: &str) -> Option<usize> {
-    let mut offset = 0;
-    for line in text.split_inclusive('\n') {
-        let trimmed = line.trim_start();
-        if opens_json(trimmed) {
-            return Some(offset + line.len() - trimmed.len());
-        }
-        offset += line.len();
+    let mut unread = text.trim_start();
+    while !opens_json(unread) {
+        unread = unread.split_once('\n')?.1.trim_start();
     }
-    None
+    Some(text.len() - unread.len())
 }
 
-fn opens_json(line: &str) -> bool {
-    let Some(rest) = line.strip_prefix('[') else { return line.starts_with('{') };
+fn opens_json(text: &str) -> bool {
+    let Some(rest) = text.strip_prefix('[') else { return text.starts_with('{') };
     // A log line starts with a bracket too, so what follows the bracket decides.
-    let rest = rest.trim_start();
-    rest.is_empty() || rest.starts_with(['{', ']'])
+    let rest = rest.trim_start_matches([' ', '\t']);
+    rest.is_empty() || rest.starts_with(['{', ']', '\n'])
 }
 
-/// Reads documents from `start` until prose follows.
-fn read_json(text: &str, start: usize, listings: &mut Listings) -> Read {
-    let prose = text.to_ascii_lowercase();
-    if prose[..start].contains("proposed partition reassignment") {
-        return Err("holds a proposed assignment, and not the current one".into());
-    } else if prose.contains("save this to use as the --reassignment-json-file") {
+/// Reads each document, and gives the text around them, with every line where it was.
+fn read_json(text: &str, listings: &mut Listings) -> Result<String, String> {
+    let line_breaks = |text: &str| "\n".repeat(text.matches('\n').count());
+    let mut around = String::new();
+    let mut unread = text;
+    let mut has_read_one = false;
+    while let Some(start) = start_of_json(unread) {
+        let (before, json) = unread.split_at(start);
+        around += before;
+        let document = first_document(json).map_err(|error| {
+            // With blank lines for what comes before it, the error has the line of the file.
+            let padded = line_breaks(&around) + json;
+            json::fault(json, &first_document(&padded).err().unwrap_or(error), "JSON file")
+        })?;
+        if !before.to_ascii_lowercase().contains("proposed partition reassignment") {
+            read_document(document, Position::Alone, listings)?;
+        } else if !has_read_one {
+            return Err("holds a proposed assignment, and not the current one".into());
+        }
+        has_read_one = true;
+        around += &line_breaks(document.get());
+        unread = &json[document.get().len()..];
+    }
+    around += unread;
+    if around.to_ascii_lowercase().contains("save this to use as the --reassignment-json-file") {
         listings.note(
             "holds the layout from before a reassignment",
             Some("once that has finished, import `kafka-topics.sh --describe`"),
         );
     }
-    // Blank lines in place of the prose keep the line numbers.
-    let padded = "\n".repeat(text[..start].matches('\n').count()) + &text[start..];
-    let mut documents = serde_json::Deserializer::from_str(&padded).into_iter::<&RawValue>();
-    while padded[documents.byte_offset()..].trim_start().starts_with(['{', '['])
-        && let Some(document) = documents.next()
-    {
-        read_document(document.map_err(|error| json::fault(&padded, &error, "JSON file"))?, Position::Alone, listings)?;
-    }
-    Ok(())
+    Ok(around)
+}
+
+fn first_document(json: &str) -> serde_json::Result<&RawValue> {
+    Deserialize::deserialize(&mut serde_json::Deserializer::from_str(json))
 }
 
 /// What `gcloud` prints by default, and `aws` with `--output yaml`.
@@ -223,7 +213,7 @@ fn read_item(item: &RawValue, position: Position, listings: &mut Listings) -> Re
     let fields: BTreeMap<String, &RawValue> = serde_json::from_str(item.get()).map_err(|_| UNKNOWN)?;
     let has = |name: &str| fields.contains_key(name);
     if has("capacityConfig") {
-        gcloud::cluster(parse(item, "description of a cluster")?, parse(item, "description of a cluster")?, listings)?;
+        gcloud::cluster(item, listings)?;
         mark_last_cluster(position, listings);
         Ok(())
     } else if has("partitionCount") {
@@ -252,7 +242,7 @@ fn mark_last_cluster(position: Position, listings: &mut Listings) {
 }
 
 fn parse<'a, T: Deserialize<'a>>(raw: &'a RawValue, what: &str) -> Result<T, String> {
-    serde_json::from_str(raw.get()).map_err(|error| {
+    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(raw.get())).map_err(|error| {
         // The error's line and column count from the start of `raw` and not of the file, so they are dropped.
         let error = error.to_string();
         let why = match error.rsplit_once(" at line ") {
@@ -263,8 +253,27 @@ fn parse<'a, T: Deserialize<'a>>(raw: &'a RawValue, what: &str) -> Result<T, Str
     })
 }
 
+/// The meaning of `word`, which is the value of `field`. A word that is newer than this code is never taken for another.
+fn known<T>(field: &str, word: &str, meaning: impl Fn(&str) -> Option<T>) -> Result<T, String> {
+    meaning(word).ok_or_else(|| format!("has an unknown {field}, {}", quoted(word)))
+}
+
+/// Like [`known`], for a field that may be left out or empty.
+fn known_if_given<T>(
+    field: &str,
+    word: Option<&str>,
+    meaning: impl Fn(&str) -> Option<T>,
+) -> Result<Option<T>, String> {
+    word.filter(|word| !word.is_empty()).map(|word| known(field, word, meaning)).transpose()
+}
+
+/// Whether `word` is among `yes`, or among `no`.
+fn flag(field: &str, word: Option<&str>, yes: &[&str], no: &[&str]) -> Result<Option<bool>, String> {
+    known_if_given(field, word, |word| (yes.contains(&word) || no.contains(&word)).then(|| yes.contains(&word)))
+}
+
 /// Google writes a whole number as a string, and AWS sometimes as `4.0`.
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize)]
 #[serde(try_from = "Data")]
 struct Whole(u64);
 
@@ -280,6 +289,10 @@ impl TryFrom<Data> for Whole {
 impl Whole {
     fn count(self) -> Result<u32, String> {
         i32::try_from(self.0).map(i32::unsigned_abs).map_err(|_| format!("has {}, which is too large a count", self.0))
+    }
+
+    fn gib(self) -> Result<Bytes, String> {
+        self.count().map(Bytes::gib)
     }
 
     fn broker(self) -> Result<BrokerId, String> {

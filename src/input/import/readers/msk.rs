@@ -8,11 +8,11 @@ use serde_json::json;
 use serde_json::value::RawValue;
 
 use super::unmodelled::Unmodelled;
-use super::{Read, Whole, parse};
+use super::{Read, Whole, flag, parse};
 use crate::input::import::listings::{ListedCluster, ListedNode, Listings};
 use crate::model::{Arn, ClusterSpec, Data, External, Locator, Msk, OtherSettings, Rebalance, Service, Text};
 use crate::vocabulary::phrases::quoted;
-use crate::vocabulary::units::{Bytes, Rate};
+use crate::vocabulary::units::Rate;
 
 const MODELLED: [&str; 10] = [
     "ClusterName",
@@ -57,10 +57,8 @@ pub struct Cluster<'a> {
 struct Provisioned {
     broker_node_group_info: NodeGroup,
     number_of_broker_nodes: Whole,
-    #[serde(default)]
-    current_broker_software_info: Data,
-    #[serde(default)]
-    rebalancing: Data,
+    current_broker_software_info: Option<Options>,
+    rebalancing: Option<Options>,
     storage_mode: Option<String>,
 }
 
@@ -72,8 +70,30 @@ struct NodeGroup {
     /// In the order of the subnets.
     zone_ids: Option<Vec<String>>,
     security_groups: Option<BTreeSet<String>>,
-    #[serde(default)]
-    storage_info: Data,
+    storage_info: Option<Storage>,
+}
+
+/// The fields of the small objects that a cluster nests.
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Options {
+    kafka_version: Option<String>,
+    status: Option<String>,
+    enabled: Option<bool>,
+    volume_throughput: Option<Whole>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Storage {
+    ebs_storage_info: Option<Volume>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Volume {
+    volume_size: Option<Whole>,
+    provisioned_throughput: Option<Options>,
 }
 
 pub fn cluster(cluster: Cluster, whole: &RawValue, listings: &mut Listings) -> Read {
@@ -123,36 +143,34 @@ fn other_settings(description: Data) -> OtherSettings {
     }
 
     let mut settings = rest.into_settings();
-    let revision = settings.remove("ConfigurationRevision");
-    if let Some(arn) = settings.remove("ConfigurationArn") {
+    let (arn, revision) = (settings.remove("ConfigurationArn"), settings.remove("ConfigurationRevision"));
+    if arn.is_some() || revision.is_some() {
         settings.insert("ConfigurationInfo".to_owned(), json!({ "Arn": arn, "Revision": revision }));
     }
     settings
 }
 
 /// MSK may go on reporting the figure after it is turned off. Its MiB/s are taken as MB/s, which errs on the safe side.
-fn provisioned_throughput(storage: &Data) -> Result<Option<Rate>, String> {
-    let throughput = &storage["EbsStorageInfo"]["ProvisionedThroughput"];
-    if throughput["Enabled"] != true {
-        return Ok(None);
-    }
-    let figure = Whole::try_from(throughput["VolumeThroughput"].clone())
-        .map_err(|why| format!("has an invalid VolumeThroughput: {why}"))?;
+fn provisioned_throughput(throughput: Option<Options>) -> Result<Option<Rate>, String> {
+    let Some(Options { enabled: Some(true), volume_throughput, .. }) = throughput else { return Ok(None) };
+    let figure = volume_throughput.ok_or("has ProvisionedThroughput without VolumeThroughput")?;
     Ok(Some(Rate::mb(figure.count()?.into())))
 }
 
 /// The zones are left unset: AWS gives their ids, users write their names, and a difference would force replacement.
 fn provisioned(name: Text, arn: &str, cluster: Provisioned) -> Result<ClusterSpec, String> {
     let nodes = cluster.broker_node_group_info;
-    let disk = Whole::try_from(nodes.storage_info["EbsStorageInfo"]["VolumeSize"].clone()).ok();
+    let volume = nodes.storage_info.and_then(|storage| storage.ebs_storage_info).unwrap_or_default();
+    let is_tiered = flag("StorageMode", cluster.storage_mode.as_deref(), &["TIERED"], &["LOCAL"])?;
+    let status = cluster.rebalancing.and_then(|rebalancing| rebalancing.status);
     let mut service = Msk {
         arn: Some(arn.to_owned()),
         region: Arn::parse(arn).map(|arn| arn.region.to_owned()),
         instance_type: nodes.instance_type.into(),
         brokers: cluster.number_of_broker_nodes.count()?,
-        disk_per_broker: disk.map(|size| size.count().map(Bytes::gib)).transpose()?,
-        kafka_version: cluster.current_broker_software_info["KafkaVersion"].as_str().map(Text::from),
-        provisioned_throughput: provisioned_throughput(&nodes.storage_info)?,
+        disk_per_broker: volume.volume_size.map(Whole::gib).transpose()?,
+        kafka_version: cluster.current_broker_software_info.and_then(|software| software.kafka_version).map(Text::from),
+        provisioned_throughput: provisioned_throughput(volume.provisioned_throughput)?,
         tiered_storage: None,
         zones: None,
         vpc: None,
@@ -161,10 +179,10 @@ fn provisioned(name: Text, arn: &str, cluster: Provisioned) -> Result<ClusterSpe
     };
     // Express brokers have no storage to choose.
     if !service.is_express() {
-        service.tiered_storage = cluster.storage_mode.map(|mode| mode == "TIERED");
+        service.tiered_storage = is_tiered;
     }
     let mut spec = ClusterSpec::new(name, Service::Msk(service));
-    if cluster.rebalancing["Status"] == "PAUSED" {
+    if flag("Status of Rebalancing", status.as_deref(), &["PAUSED"], &["ACTIVE"])? == Some(true) {
         spec.rebalance = Rebalance::Manual;
     }
     Ok(spec)

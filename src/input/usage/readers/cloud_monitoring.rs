@@ -72,7 +72,7 @@ struct Value {
 /// Gives the token of the next page, if there is one.
 pub fn read(text: &str, export: &mut Export) -> Result<Option<String>, String> {
     let mut next_page = None;
-    for answer in answers::<Answer>(text, "answer of Cloud Monitoring")? {
+    for answer in answers::<Answer>(text, "answer of Cloud Monitoring", export)? {
         for error in &answer.execution_errors {
             export.flag(Flaw::Warned, &error.message);
         }
@@ -81,7 +81,12 @@ pub fn read(text: &str, export: &mut Export) -> Result<Option<String>, String> {
         }
         for listed in &answer.time_series {
             match listed.series() {
-                Ok(series) => export.add(series),
+                Ok(series) => {
+                    if series.samples.len() < listed.points.len() {
+                        export.flag(Flaw::BadSamples, series.subject.name());
+                    }
+                    export.add(series);
+                }
                 Err(flaw) => export.flag(flaw, &listed.metric.r#type),
             }
         }

@@ -54,7 +54,7 @@ struct Joined {
 }
 
 pub fn read(text: &str, asked: Asked, export: &mut Export) -> Result<(), String> {
-    let answers: Vec<Answer> = answers(text, "answer of CloudWatch")?;
+    let answers: Vec<Answer> = answers(text, "answer of CloudWatch", export)?;
     if answers.last().is_some_and(|answer| answer.next_token.is_some()) {
         export.flag(Flaw::Paged, "");
     }

@@ -44,7 +44,7 @@ struct Range {
 }
 
 pub fn read(text: &str, export: &mut Export) -> Result<(), String> {
-    for answer in answers::<Answer>(text, "answer of Prometheus")? {
+    for answer in answers::<Answer>(text, "answer of Prometheus", export)? {
         let (Some(data), "success") = (answer.data, answer.status.as_str()) else {
             return Err(format!(
                 "is an error from Prometheus: {}",

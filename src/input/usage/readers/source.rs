@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Deserializer;
 use serde::de::{IgnoredAny, MapAccess, Visitor};
 
-use super::wire::from_first_object;
+use super::wire::split_at_first_object;
 
 #[derive(Clone, Copy)]
 pub enum Source {
@@ -19,7 +19,7 @@ impl Source {
     pub fn of(text: &str) -> Option<Self> {
         let mut source = None;
         // Stopping early is an error to the parser. Any real fault is for the source's own reader to report.
-        let _ = serde_json::Deserializer::from_str(from_first_object(text)?).deserialize_map(Fields(&mut source));
+        let _ = serde_json::Deserializer::from_str(split_at_first_object(text)?.1).deserialize_map(Fields(&mut source));
         source
     }
 }

@@ -64,6 +64,12 @@ impl Sheet {
         for heading in self.unread_headings() {
             export.flag(Flaw::OtherColumn, heading);
         }
+        // A sheet that is sorted with its headings has some rows above them. A title has no rate.
+        for row in self.table.rows_above(text) {
+            if !row.cell(self.topic).is_empty() && row.cell(self.produce.position).starts_with(char::is_numeric) {
+                export.flag(Flaw::AboveTheData, row.cell(self.topic));
+            }
+        }
         let rows: Vec<Row> = self.table.rows(text).take(limits::INSTANCES + 1).collect();
         if let Some(row) = rows.get(limits::INSTANCES) {
             let problem = format!("a spreadsheet takes at most {} rows", grouped(limits::INSTANCES));

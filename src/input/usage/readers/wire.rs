@@ -4,19 +4,23 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
+use crate::input::usage::series::{Export, Flaw};
 use crate::vocabulary::json;
 use crate::vocabulary::phrases::quoted;
 
-/// The text from the first line that opens an object. What comes before it, such as HTTP headers, is passed over.
-pub fn from_first_object(text: &str) -> Option<&str> {
+/// Splits `text` at the first line that opens an object.
+pub fn split_at_first_object(text: &str) -> Option<(&str, &str)> {
     let before: usize =
         text.split_inclusive('\n').take_while(|line| !line.trim_start().starts_with('{')).map(str::len).sum();
-    if before == text.len() { None } else { Some(&text[before..]) }
+    if before == text.len() { None } else { Some(text.split_at(before)) }
 }
 
-/// A file may hold several answers, one after another.
-pub fn answers<'a, T: Deserialize<'a>>(text: &'a str, what: &str) -> Result<Vec<T>, String> {
-    let json = from_first_object(text).ok_or("is not JSON")?;
+/// A file may hold several answers, one after another, and the headers of HTTP before them.
+pub fn answers<'a, T: Deserialize<'a>>(text: &'a str, what: &str, export: &mut Export) -> Result<Vec<T>, String> {
+    let (before, json) = split_at_first_object(text).ok_or("is not JSON")?;
+    if !before.trim().is_empty() && !before.starts_with("HTTP/") {
+        export.flag(Flaw::AboveTheData, "");
+    }
     let answers: Result<Vec<T>, _> = serde_json::Deserializer::from_str(json).into_iter().collect();
     answers.map_err(|error| json::fault(json, &error, what))
 }
