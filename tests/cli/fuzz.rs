@@ -1,162 +1,81 @@
-//! Every reader, on real files with random damage: it works or refuses, in text and in JSON, and never panics.
+//! Every reader, on a whole file and on damaged copies of it. A copy is refused, or reads as the whole one does, as far
+//! as any reader could tell: some damage gives another valid file, and each test says how that may differ.
 //!
-//! `PROPTEST_CASES=50000 cargo test --release fuzz` searches further.
+//! Each test takes the readers in turn. `PROPTEST_CASES=5000 cargo test fuzz` goes on for longer.
 
-use std::sync::LazyLock;
+mod damage;
+mod readers;
+mod reading;
 
-use proptest::prelude::*;
-use proptest::sample::{Index, select};
-use regex::{Match, Regex};
+use std::collections::BTreeSet;
+use std::sync::{LazyLock, OnceLock};
 
-use crate::everything;
+use fastrand::Rng;
+use similar::TextDiff;
+
+use self::damage::MARK;
+use self::readers::{READERS, Reader};
+use self::reading::{Fact, Reading};
 use crate::support::*;
 
-#[derive(Clone, Copy, Debug)]
-enum Folder {
-    Everything,
-    InProject(&'static str),
+#[test]
+fn a_cut_file_gives_a_part_of_the_whole() {
+    compare(damage::cut, |reader, difference| {
+        let records_with_other_facts: BTreeSet<_> = difference.new.iter().map(|fact| &fact.record).collect();
+        // The record that the cut goes through may end in half a value, or in defaults.
+        records_with_other_facts.len() <= if reader.is_open_ended() { reader.reach } else { 0 }
+    });
 }
 
-/// A file, and a command that reads it.
-#[derive(Clone, Copy, Debug)]
-struct Reader {
-    folder: Folder,
-    file: &'static str,
-    line: &'static str,
+#[test]
+fn wrapped_lines_change_nothing_and_lose_nothing_in_silence() {
+    compare(damage::wrap, |_, difference| difference.new.is_empty() && difference.is_remarked_on);
 }
 
-const fn reader(folder: Folder, file: &'static str, line: &'static str) -> Reader {
-    Reader { folder, file, line }
+#[test]
+fn a_changed_digit_changes_only_its_own_record() {
+    compare(damage::change_digit, |reader, difference| difference.is_remarked_on || difference.records <= reader.reach);
 }
 
-const ADOPT: Folder = Folder::InProject("examples/adopt");
-const MONOREPO: Folder = Folder::InProject("examples/monorepo");
-const SPIKE: Folder = Folder::InProject("examples/spike");
-const LISTINGS: Folder = Folder::InProject("tests/fixtures/import");
-const METRICS: Folder = Folder::InProject("tests/fixtures/usage");
-const REFERENCES: Folder = Folder::InProject("tests/fixtures/terraform-references");
-const IMPORT_KAFKA: &str = "import describe.txt configs.txt brokers.txt --generate-config new.hcl";
-const IMPORT_CLOUDS: &str =
-    "import msk-cluster.json msk-topics.json msk-topic.json google-cluster.yaml esms.json --generate-config new.hcl";
-const IMPORT: &str = "import cluster.json topics.json describe.txt log-dirs.txt esms.json --generate-config main.hcl";
-const SAM: Folder = Folder::InProject("tests/fixtures/cloudformation/sam");
-const APP: Folder = Folder::InProject("tests/fixtures/cloudformation/app");
-const PLAN_SAM: &str = "plan --cloudformation template.yaml --deployed processed.json";
-const PLAN_APP: &str = "plan --cloudformation cdk.out --deployed deployed";
-const EXPORT: &str = "export script --out run --plan saved.plan";
-
-const READERS: [Reader; 45] = [
-    reader(Folder::Everything, "main.hcl", "plan"),
-    reader(Folder::Everything, "main.hcl", "advise"),
-    reader(Folder::Everything, STATE, "plan"),
-    reader(Folder::Everything, STATE, "show"),
-    reader(Folder::Everything, "saved.plan", "show saved.plan"),
-    reader(Folder::Everything, "saved.plan", EXPORT),
-    reader(MONOREPO, "modules/team/main.hcl", "plan --var-file prod.tfvars"),
-    reader(MONOREPO, "teams/search.yaml", "plan --var-file prod.tfvars"),
-    reader(MONOREPO, "prod.tfvars", "plan --var-file prod.tfvars"),
-    reader(Folder::InProject("examples/policies"), "policies/conventions.hcl", "plan --policy policies"),
-    reader(SPIKE, "sale.csv", "simulate billing --traffic sale.csv --svg sale.svg"),
-    reader(SPIKE, "main.hcl", "simulate billing --traffic sale.csv"),
-    reader(Folder::InProject("examples/beside-terraform"), "tfplan.json", "plan --terraform tfplan.json"),
-    reader(Folder::InProject("tests/fixtures/terraform"), "change.json", "plan --terraform change.json"),
-    reader(REFERENCES, "plan.json", "plan --terraform plan.json"),
-    reader(REFERENCES, "main.tf", "plan --terraform plan.json"),
-    reader(REFERENCES, "worker/main.tf", "plan --terraform plan.json"),
-    reader(SAM, "template.yaml", PLAN_SAM),
-    reader(SAM, "processed.json", PLAN_SAM),
-    reader(APP, "cdk.out/assembly-Live/manifest.json", PLAN_APP),
-    reader(APP, "cdk.out/assembly-Live/LiveShippingA2C27482.template.json", PLAN_APP),
-    reader(APP, "cdk.out/assembly-Live/LiveShippingA2C27482.metadata.json", PLAN_APP),
-    reader(MONOREPO, "main.hcl", "fmt"),
-    reader(MONOREPO, "modules/team/main.hcl", "fmt --recursive"),
-    reader(ADOPT, "cluster.json", IMPORT),
-    reader(ADOPT, "topics.json", IMPORT),
-    reader(ADOPT, "describe.txt", IMPORT),
-    reader(ADOPT, "log-dirs.txt", IMPORT),
-    reader(ADOPT, "esms.json", IMPORT),
-    reader(LISTINGS, "describe.txt", IMPORT_KAFKA),
-    reader(LISTINGS, "configs.txt", IMPORT_KAFKA),
-    reader(LISTINGS, "brokers.txt", IMPORT_KAFKA),
-    reader(LISTINGS, "msk-cluster.json", IMPORT_CLOUDS),
-    reader(LISTINGS, "msk-topics.json", IMPORT_CLOUDS),
-    reader(LISTINGS, "msk-topic.json", IMPORT_CLOUDS),
-    reader(LISTINGS, "google-cluster.yaml", IMPORT_CLOUDS),
-    reader(LISTINGS, "esms.json", IMPORT_CLOUDS),
-    reader(METRICS, "prometheus.json", "import prometheus.json"),
-    reader(METRICS, "cloudwatch.json", "import cloudwatch.json"),
-    reader(METRICS, "cloud-monitoring.json", "import cloud-monitoring.json"),
-    reader(METRICS, "topics.csv", "import topics.csv"),
-    reader(METRICS, "prometheus.json", "simulate e --traffic prometheus.json"),
-    reader(METRICS, "cloudwatch.json", "simulate jobs --traffic cloudwatch.json"),
-    reader(METRICS, "brokerplan.usage.json", "import cloudwatch.json"),
-    reader(METRICS, "brokerplan.usage.json", "plan"),
-];
-const NUMBERS: [&str; 12] =
-    ["0", "1", "2", "-1", "0.5", "1e-9", "40", "2147483647", "4294967295", "18446744073709551615", "7e28", "1e400"];
-const TOKENS: [&str; 16] =
-    ["", "null", "true", "[]", "{}", "\"\"", "\"é\"", "é", "\"", "${", "<<E\n", "/*", "\n", ",", "[", "\0"];
-
-static NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\d+").unwrap());
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#""[^"\n]*"|[\w.]+|\S"#).unwrap());
-
-#[derive(Clone, Debug)]
-enum Damage {
-    Number(&'static str),
-    Token(&'static str),
-    /// Another token of the file.
-    Copy(Index),
+#[test]
+fn a_garbled_value_is_read_as_it_is_written_and_never_as_another() {
+    compare(damage::garble, |reader, difference| {
+        // Of a secret, only the digest is kept.
+        let is_as_written = |fact: &&Fact| format!("{fact:?}").contains(MARK) || fact.value.contains("sha256:");
+        difference.is_remarked_on || (difference.new.iter().any(is_as_written) && difference.records <= reader.reach)
+    });
 }
 
-fn damaged(text: &str, at: Index, damage: &Damage) -> String {
-    let pattern = match damage {
-        Damage::Number(_) => &NUMBER,
-        Damage::Token(_) | Damage::Copy(_) => &TOKEN,
-    };
-    let tokens: Vec<Match> = pattern.find_iter(text).collect();
-    if tokens.is_empty() {
-        return text.to_owned();
+#[test]
+fn a_null_takes_no_other_value_with_it() {
+    compare(damage::nullify, |reader, difference| {
+        let lost_of = |record: &String| difference.lost.iter().filter(|fact| fact.record == *record).count();
+        let is_alone = difference.lost.iter().all(|fact| lost_of(&fact.record) == 1);
+        difference.is_remarked_on || (is_alone && difference.records <= reader.reach)
+    });
+}
+
+#[test]
+fn a_scrambled_file_is_read_or_refused_by_every_command() {
+    for Case { reader, text, .. } in cases(damage::scramble) {
+        let is_read = Reading::of(reader, &repo_with(reader, &text)).is_some();
+        assert_eq!(succeeds(&repo_with(reader, &text), &reader.line), is_read, "as text and as JSON:\n{text}");
+        for line in reader.other_lines {
+            succeeds(&repo_with(reader, &text), line);
+        }
     }
-    let old = at.get(&tokens);
-    let new = match damage {
-        Damage::Number(new) | Damage::Token(new) => new,
-        Damage::Copy(other) => other.get(&tokens).as_str(),
-    };
-    format!("{}{new}{}", &text[..old.start()], &text[old.end()..])
 }
 
-fn damages() -> impl Strategy<Value = Vec<(Index, Damage)>> {
-    let damage = prop_oneof![
-        2 => select(&NUMBERS).prop_map(Damage::Number),
-        1 => select(&TOKENS).prop_map(Damage::Token),
-        1 => any::<Index>().prop_map(Damage::Copy),
-    ];
-    prop::collection::vec((any::<Index>(), damage), 1..4)
-}
-
-fn damaged_copy(reader: Reader, damages: &[(Index, Damage)]) -> Repo {
-    let repo = match reader.folder {
-        Folder::Everything => everything::repo(),
-        Folder::InProject(path) => Repo::copy_of(path),
-    };
-    let mut text = repo.read(reader.file);
-    for (at, damage) in damages {
-        text = damaged(&text, *at, damage);
-    }
-    repo.write(reader.file, text);
-    repo
-}
-
-/// Returns the exit code.
-fn check_text(repo: &Repo, line: &str) -> i32 {
+/// If it fails, it must say why.
+fn succeeds(repo: &Repo, line: &str) -> bool {
     let run = repo.run(line);
     match run.code {
+        // What was written must be readable again.
         0 if line.starts_with("import ") => {
             repo.ok("show");
-            // What was written must be readable again.
-            if repo.path("brokerplan.usage.json").exists() {
-                repo.write("probe.csv", "topic,produce\nprobe,1MB/s\n");
-                repo.ok("import probe.csv --dry-run");
+            repo.write("probe.csv", "topic,produce\nprobe,1MB/s\n");
+            for usage in ["new.json", "brokerplan.usage.json"].iter().filter(|it| repo.path(it).exists()) {
+                repo.ok(&format!("import probe.csv --dry-run --usage {usage}"));
             }
         }
         0 => {}
@@ -164,30 +83,82 @@ fn check_text(repo: &Repo, line: &str) -> i32 {
         2 if line.starts_with("fmt") => assert!(run.err.contains("error: syntax"), "{run:?}"),
         _ => panic!("an unexpected exit code: {run:?}"),
     }
-    run.code
+    run.code == 0
 }
 
-/// Returns the exit code.
-fn check_json(repo: &Repo, line: &str) -> i32 {
-    let run = repo.run(&format!("{line} --format json"));
-    let document = run.json();
-    assert_eq!(document["format_version"], 1, "{run:?}");
-    if run.code != 0 {
-        assert!(!errors(&document).is_empty(), "no error is given: {run:?}");
+type Damage = fn(&Reader, &str, &mut Rng) -> Option<String>;
+
+struct Case {
+    reader: &'static Reader,
+    whole: &'static Whole,
+    text: String,
+}
+
+struct Whole {
+    text: String,
+    reading: Reading,
+}
+
+fn cases(damage: Damage) -> impl Iterator<Item = Case> {
+    static WHOLES: LazyLock<Vec<OnceLock<Whole>>> = LazyLock::new(|| READERS.iter().map(|_| OnceLock::new()).collect());
+    let seeds = 0..seeded(READERS.len() as u32).cases;
+    seeds.zip(READERS.iter().zip(&*WHOLES).cycle()).filter_map(move |(seed, (reader, whole))| {
+        let whole = whole.get_or_init(|| Whole::of(reader));
+        Some(Case { reader, whole, text: damage(reader, &whole.text, &mut Rng::with_seed(seed.into()))? })
+    })
+}
+
+impl Whole {
+    fn of(reader: &Reader) -> Self {
+        let repo = reader.repo();
+        let text = repo.read(reader.file);
+        let reading = Reading::of(reader, &repo).filter(|reading| !reading.facts.is_empty());
+        Self { text, reading: reading.unwrap_or_else(|| panic!("`{}` reads nothing", reader.line)) }
     }
-    run.code
 }
 
-proptest! {
-    #![proptest_config(seeded(200))]
+fn repo_with(reader: &Reader, text: &str) -> Repo {
+    let repo = reader.repo();
+    repo.write(reader.file, text);
+    repo
+}
 
-    #[test]
-    fn a_damaged_file_is_read_or_refused(reader in select(&READERS), damages in damages()) {
-        let code_with_text = check_text(&damaged_copy(reader, &damages), reader.line);
-        // These have no `--format`.
-        if reader.line != EXPORT && !reader.line.starts_with("fmt") {
-            let code_with_json = check_json(&damaged_copy(reader, &damages), reader.line);
-            prop_assert_eq!(code_with_text, code_with_json);
+/// How the reading of a damaged file differs from that of the whole one.
+#[derive(Debug)]
+struct Difference<'a> {
+    lost: Vec<&'a Fact>,
+    new: Vec<&'a Fact>,
+    /// How many of the whole file's records have changed or are gone. One that has only another name doesn't count.
+    records: usize,
+    /// The command says something that it doesn't say of the whole file.
+    is_remarked_on: bool,
+}
+
+impl<'a> Difference<'a> {
+    fn between(whole: &'a Reading, damaged: &'a Reading) -> Self {
+        let (before, after) = (whole.records(), damaged.records());
+        let touched: BTreeSet<&str> = whole.facts.symmetric_difference(&damaged.facts).map(|it| &*it.record).collect();
+        let changed = touched.iter().filter(|record| before.contains(*record) && after.contains(*record));
+        Self {
+            lost: whole.facts.difference(&damaged.facts).collect(),
+            new: damaged.facts.difference(&whole.facts).collect(),
+            records: changed.count() + before.len().saturating_sub(after.len()),
+            is_remarked_on: !damaged.remarks.is_subset(&whole.remarks),
         }
     }
+}
+
+/// `is_fair` judges each copy that is read, and that gives other facts than the whole file.
+fn compare(damage: Damage, is_fair: fn(&Reader, &Difference) -> bool) {
+    let mut misreads = String::new();
+    for Case { reader, whole, text } in cases(damage) {
+        let Some(damaged) = Reading::of(reader, &repo_with(reader, &text)) else { continue };
+        let difference = Difference::between(&whole.reading, &damaged);
+        let is_done_without = reader.is_optional() && difference.is_remarked_on;
+        if damaged.facts != whole.reading.facts && !is_done_without && !is_fair(reader, &difference) {
+            let edit = TextDiff::from_lines(&whole.text, &text).unified_diff().context_radius(0).to_string();
+            misreads += &format!("{} in `{}`\n{edit}{difference:?}\n\n", reader.file, reader.line);
+        }
+    }
+    assert!(misreads.is_empty(), "{misreads}");
 }
