@@ -53,7 +53,7 @@ pub enum Shortfall {
 
 impl Coverage {
     /// Plans use this much of the newest time. It has every day of the week twice.
-    pub const AMPLE: Duration = Duration::seconds(14 * 86_400);
+    pub const AMPLE: Duration = Duration::days(14);
 
     pub fn of(period: Period) -> Self {
         let seconds = period.to.as_second().abs_diff(period.from.as_second());

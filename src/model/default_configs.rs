@@ -3,6 +3,8 @@
 use super::cluster::{Host, Service};
 
 const NO_LIMIT: &str = "9223372036854775807";
+pub const CLEANUP_POLICY: &str = "cleanup.policy";
+pub const SEGMENT_BYTES: &str = "segment.bytes";
 pub const MIN_ISR: &str = "min.insync.replicas";
 pub const MAX_MESSAGE_BYTES: &str = "max.message.bytes";
 pub const UNCLEAN_ELECTION: &str = "unclean.leader.election.enable";
@@ -65,7 +67,7 @@ pub fn of_service(service: &Service, key: &str) -> Option<&'static str> {
             Host::Elsewhere => of_kafka(key),
         },
         (UNCLEAN_ELECTION, Service::Msk(msk)) if !msk.is_express() && !is_tiered => Some("true"),
-        ("segment.bytes", _) if is_tiered => Some("134217728"),
+        (SEGMENT_BYTES, _) if is_tiered => Some("134217728"),
         ("retention.bytes", _) if service.is_serverless() => Some("268435456000"),
         (MAX_MESSAGE_BYTES, _) if service.is_serverless() => Some("8388608"),
         (MAX_MESSAGE_BYTES, _) if service.host() == Host::Google => Some("10485760"),

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::data::Data;
+use crate::vocabulary::units::Day;
 
 /// Settings that the cloud has and brokerplan doesn't model, under the names and in the shapes of the cloud's API.
 /// A replacement must keep them.
@@ -19,7 +20,7 @@ pub enum Retention {
 }
 
 impl Retention {
-    pub const KAFKA_DEFAULT: Self = Self::Millis(7 * 24 * 60 * 60 * 1_000);
+    pub const KAFKA_DEFAULT: Self = Self::Millis(7 * Day::MILLIS);
 
     /// From `retention.ms`, where a negative number sets no limit.
     pub fn from_config(millis: i64) -> Self {

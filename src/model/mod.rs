@@ -52,7 +52,8 @@ pub use coverage::{Coverage, Measure, Period, Shortfall};
 pub use data::{Data, is_default};
 pub use days::{Daily, Days};
 pub use default_configs::{
-    MAX_MESSAGE_BYTES, MIN_ISR, UNCLEAN_ELECTION, of_kafka as kafkas_default, of_service as default_config,
+    CLEANUP_POLICY, MAX_MESSAGE_BYTES, MIN_ISR, SEGMENT_BYTES, UNCLEAN_ELECTION, of_kafka as kafkas_default,
+    of_service as default_config,
 };
 pub use directory::Directory;
 pub use drift::{Difference, Drift};
@@ -76,7 +77,7 @@ pub use prices::{Price, PriceOverrides};
 pub use provider_facts::{ConfigurationRevision, NewQueue};
 pub use resource::{Cluster, Esm, ImportedCluster, Resource, Topic, attributes_of};
 pub use sealing::{is_sealed, masked};
-pub use secrets::{seal_other_settings, seal_uris};
+pub use secrets::{TAGS, seal_other_settings, seal_uris};
 pub use settings::{AttributeChange, ProviderAttribute, Settings};
 pub use spec::Spec;
 pub use text::{Text, TextMap, Withheld};

@@ -92,31 +92,31 @@ impl Origin {
         self.written.iter().find(|written| written.setting == setting)
     }
 
-    pub fn wrote(&self, setting: &str) -> bool {
-        self.find(setting).is_some()
+    pub fn wrote(&self, setting: impl AsRef<str>) -> bool {
+        self.find(setting.as_ref()).is_some()
     }
 
-    pub fn why_withheld(&self, setting: &str) -> Option<Withheld> {
-        self.withheld.iter().find(|(name, _)| *name == setting).map(|&(_, reason)| reason)
+    pub fn why_withheld(&self, setting: impl AsRef<str>) -> Option<Withheld> {
+        self.withheld.iter().find(|(name, _)| *name == setting.as_ref()).map(|&(_, reason)| reason)
     }
 
-    pub fn withholds(&self, setting: &str) -> bool {
+    pub fn withholds(&self, setting: impl AsRef<str>) -> bool {
         self.why_withheld(setting).is_some()
     }
 
     /// The text that an edit of `setting` would replace.
-    pub fn expression(&self, setting: &str) -> Option<&Span> {
-        match self.place(setting) {
+    pub fn expression(&self, setting: impl AsRef<str>) -> Option<&Span> {
+        match self.place(setting.as_ref()) {
             Some(place) => place.is_expression.then_some(&place.at),
-            None => self.find(setting)?.at.as_ref(),
+            None => self.find(setting.as_ref())?.at.as_ref(),
         }
     }
 
     /// The variable, local or `for_each` that the value of `setting` came through.
-    pub fn source(&self, setting: &str) -> Option<&Span> {
-        match self.place(setting) {
+    pub fn source(&self, setting: impl AsRef<str>) -> Option<&Span> {
+        match self.place(setting.as_ref()) {
             Some(place) => place.from.as_ref(),
-            None => self.find(setting)?.from.as_ref(),
+            None => self.find(setting.as_ref())?.from.as_ref(),
         }
     }
 
@@ -126,8 +126,8 @@ impl Origin {
     }
 
     /// The expression of `setting`, or else the block's first line.
-    pub fn span(&self, setting: &str) -> Option<&Span> {
-        let located = self.place(setting).map(|place| &place.at);
+    pub fn span(&self, setting: impl AsRef<str>) -> Option<&Span> {
+        let located = self.place(setting.as_ref()).map(|place| &place.at);
         located.or_else(|| self.expression(setting)).or(self.block.as_ref())
     }
 

@@ -237,3 +237,24 @@ pub fn attributes_of(kind: Kind) -> Attributes {
         Kind::Esm => EsmSpec::all_attributes(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::vocabulary::attr::Attr;
+
+    #[test]
+    fn an_attr_is_in_a_table_and_a_fixed_attribute_has_an_attr() {
+        let mut names = vec![Attr::Configuration.name()];
+        for table in [Kind::Cluster, Kind::Topic, Kind::Esm].map(attributes_of) {
+            for attribute in &table.0 {
+                assert!(!attribute.is_fixed || Attr::named(attribute.name).is_some(), "{}", attribute.name);
+                names.push(attribute.name);
+                names.extend(table.inside(attribute.name).0.iter().map(|inner| inner.name));
+            }
+        }
+        for attr in Attr::ALL {
+            assert!(names.contains(&attr.name()), "{attr:?}");
+        }
+    }
+}

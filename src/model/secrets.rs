@@ -10,7 +10,7 @@ use super::text::Text;
 /// Among a mapping's other settings, the key with which Lambda encrypts its filters.
 const FILTER_KEY: &str = "KMSKeyArn";
 /// Among the other settings. Their values are free text, in which people put anything.
-const TAGS: &str = "Tags";
+pub const TAGS: &str = "Tags";
 
 /// Seals the credentials of every URI, at any depth. True if there were any.
 pub fn seal_uris(data: &mut Data) -> bool {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::attribute::{Attributes, Nesting};
 use super::data::{Data, is_default};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::order::Order;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -59,6 +60,10 @@ impl AttributeChange {
     /// In the words of the tool that declares the resource, if that has any for it.
     pub fn theirs(&self) -> Option<&ProviderAttribute> {
         self.terraform.as_ref().or(self.cloudformation.as_ref())
+    }
+
+    pub fn is(&self, attr: Attr) -> bool {
+        self.name == attr.name()
     }
 
     pub fn is_withheld(&self) -> bool {

@@ -1,7 +1,7 @@
 //! A sentence whose attributes and quantities are still data, so that each dialect can spell them its own way.
 //!
 //! ```text
-//! message!("{} is {}, but Lambda takes only whole seconds", attribute("batching_window"), window)
+//! message!("{} is {}, but Lambda takes only whole seconds", Attr::BatchingWindow, window)
 //! ```
 //!
 //! [`message!`] is written like `format!`. Its arguments stay [`Part`]s, and what it captures by name becomes text.
@@ -13,6 +13,7 @@ use std::fmt::{self, Write};
 use rust_decimal::Decimal;
 
 use super::address::Address;
+use super::attr::Attr;
 use super::dialect::{Dialect, Value};
 use super::units::{Bytes, Duration, Rate};
 
@@ -26,22 +27,17 @@ pub struct Message {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Part {
     Text(String),
-    Attribute(Cow<'static, str>),
-    Assignment(&'static str, Value),
-    EmptyBlock(&'static str),
+    Attribute(Attr),
+    Assignment(Attr, Value),
+    EmptyBlock(Attr),
     Duration(Duration),
     Clause(Message),
     /// The second is for a dialect that can't write the first.
     Either(Message, Message),
 }
 
-/// One of our attributes, by name.
-pub fn attribute(name: &str) -> Part {
-    Part::Attribute(name.to_owned().into())
-}
-
 /// `name = value`
-pub fn assignment(name: &'static str, value: impl Into<serde_json::Value>) -> Part {
+pub fn assignment(name: Attr, value: impl Into<serde_json::Value>) -> Part {
     Part::Assignment(name, Value::Plain(value.into()))
 }
 
@@ -88,8 +84,7 @@ impl Message {
         for part in &self.parts {
             match part {
                 Part::Text(text) if self.template.is_none() => reason.push(text),
-                Part::Attribute(name) => reason.push(name),
-                Part::Assignment(name, _) | Part::EmptyBlock(name) => reason.push(name),
+                Part::Attribute(it) | Part::Assignment(it, _) | Part::EmptyBlock(it) => reason.push(it.name()),
                 Part::Clause(clause) | Part::Either(clause, _) => reason.extend(clause.reason()),
                 Part::Text(_) | Part::Duration(_) => {}
             }
@@ -101,9 +96,8 @@ impl Message {
     pub fn can_be_written_in(&self, dialect: Dialect) -> bool {
         self.parts.iter().all(|part| match part {
             Part::Text(_) | Part::Duration(_) => true,
-            Part::Attribute(name) => dialect.name(name).is_some(),
-            Part::EmptyBlock(name) => dialect.name(name).is_some(),
-            Part::Assignment(name, value) => dialect.argument(name, value).is_some(),
+            Part::Attribute(it) | Part::EmptyBlock(it) => dialect.name(it.name()).is_some(),
+            Part::Assignment(name, value) => dialect.argument(*name, value).is_some(),
             Part::Clause(clause) => clause.can_be_written_in(dialect),
             Part::Either(one, other) => one.can_be_written_in(dialect) || other.can_be_written_in(dialect),
         })
@@ -117,14 +111,16 @@ impl Message {
 impl Part {
     /// An attribute that the dialect lacks becomes plain words, so that nobody looks for it.
     fn spelled(&self, dialect: Dialect) -> Cow<'_, str> {
-        let in_words = |name: &str| name.replace('_', " ");
+        let in_words = |attr: &Attr| attr.name().replace('_', " ");
         let spelled = match self {
             Self::Text(text) => return text.into(),
-            Self::Attribute(name) => dialect.name(name).map_or_else(|| in_words(name), |name| format!("`{name}`")),
-            Self::EmptyBlock(name) => {
-                dialect.name(name).map_or_else(|| in_words(name), |it| format!("`{}`", dialect.empty_block(it)))
+            Self::Attribute(name) => {
+                dialect.name(name.name()).map_or_else(|| in_words(name), |name| format!("`{name}`"))
             }
-            Self::Assignment(name, value) => match dialect.argument(name, value) {
+            Self::EmptyBlock(name) => {
+                dialect.name(name.name()).map_or_else(|| in_words(name), |it| format!("`{}`", dialect.empty_block(it)))
+            }
+            Self::Assignment(name, value) => match dialect.argument(*name, value) {
                 Some(argument) => {
                     let beside = argument.together_with.map(|other| format!(" with `{other}`")).unwrap_or_default();
                     format!("`{}`{beside}", dialect.assignment(argument.name, &argument.value))
@@ -168,6 +164,12 @@ impl<P: Phrase + ?Sized> Phrase for &P {
 impl Phrase for Part {
     fn to_part(&self) -> Part {
         self.clone()
+    }
+}
+
+impl Phrase for Attr {
+    fn to_part(&self) -> Part {
+        Part::Attribute(*self)
     }
 }
 
@@ -237,11 +239,11 @@ mod tests {
 
     #[test]
     fn a_dialect_has_its_own_names_and_units() {
-        let window = message!("{} is {}", attribute("batching_window"), Duration::seconds(360));
+        let window = message!("{} is {}", Attr::BatchingWindow, Duration::seconds(360));
         assert_eq!(window.spelled(Dialect::Ours), "`batching_window` is 6m");
         assert_eq!(window.spelled(MAPPING), "`maximum_batching_window_in_seconds` is 360s");
 
-        let memory = message!("{} works", Part::Assignment("memory", Value::Size(Bytes::gib(2))));
+        let memory = message!("{} works", Part::Assignment(Attr::Memory, Value::Size(Bytes::gib(2))));
         assert_eq!(memory.spelled(Dialect::Ours), "`memory = \"2GiB\"` works");
         assert_eq!(memory.spelled(Dialect::Terraform(Type::GoogleCluster)), "`memory_bytes = 2147483648` works");
     }
@@ -254,7 +256,7 @@ mod tests {
 
     #[test]
     fn a_dialect_gets_the_wording_that_it_can_write() {
-        let manual = message!("set {}", assignment("rebalance", "manual"));
+        let manual = message!("set {}", assignment(Attr::Rebalance, "manual"));
         assert!(!manual.can_be_written_in(Dialect::Terraform(Type::MskCluster)));
         let help = manual.otherwise("reassign");
         assert_eq!(help.spelled(Dialect::Ours), "set `rebalance = \"manual\"`");
@@ -263,9 +265,9 @@ mod tests {
 
     #[test]
     fn a_reason_leaves_out_names_and_figures() {
-        let about = |setting, topic: &str| message!("{} of {topic} is {}", attribute(setting), topic.len());
-        assert_eq!(about("partitions", "orders").reason(), about("partitions", "logs").reason());
-        assert_ne!(about("partitions", "orders").reason(), about("name", "orders").reason());
+        let about = |setting: Attr, topic: &str| message!("{} of {topic} is {}", setting, topic.len());
+        assert_eq!(about(Attr::Partitions, "orders").reason(), about(Attr::Partitions, "logs").reason());
+        assert_ne!(about(Attr::Partitions, "orders").reason(), about(Attr::Name, "orders").reason());
         assert_ne!(Message::from("one").reason(), Message::from("another").reason());
     }
 }

@@ -1,6 +1,7 @@
 //! The words that every layer shares: addresses, quantities, findings and limits.
 
 pub mod address;
+pub mod attr;
 pub mod cells;
 pub mod diagnostic;
 pub mod dialect;

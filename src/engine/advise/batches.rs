@@ -9,8 +9,9 @@ use crate::engine::sizing::mapping::larger_batch;
 use crate::knowledge::capacity::pollers::EsmCapacity;
 use crate::knowledge::pricing::Prices;
 use crate::model::{EsmSpec, Index};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Caveats, Suggestion};
-use crate::vocabulary::message::{attribute, message};
+use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::{counted, grouped};
 
 pub fn advise(index: &Index, prices: Prices, caveats: &mut Caveats) -> Vec<Advice> {
@@ -35,7 +36,7 @@ pub fn advise(index: &Index, prices: Prices, caveats: &mut Caveats) -> Vec<Advic
     if !advice.is_empty() {
         let assumption = message!(
             "A function takes no longer with a larger batch. If it does, raise {} and ask again.",
-            attribute("duration")
+            Attr::Duration
         );
         caveats.assumed.add_sentence(assumption);
     }

@@ -12,6 +12,7 @@ use super::report::{Advice, Edit, Reach};
 use crate::language::Amendment;
 use crate::model::{Estate, Origin, Provisioned};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Span, Suggestion};
 use crate::vocabulary::dialect::{Argument, Dialect};
 use crate::vocabulary::phrases::{clipped, joined};
@@ -140,8 +141,8 @@ impl Instance<'_> {
     /// Advice on pollers gives the whole range, of which one end may stay.
     fn has_already(&self, argument: &Argument) -> bool {
         self.pollers.is_some_and(|pollers| match argument.setting {
-            "min_pollers" => argument.value == pollers.min_pollers,
-            "max_pollers" => argument.value == pollers.max_pollers,
+            Attr::MinPollers => argument.value == pollers.min_pollers,
+            Attr::MaxPollers => argument.value == pollers.max_pollers,
             _ => false,
         })
     }
@@ -170,7 +171,7 @@ impl Instance<'_> {
             }
             None => {
                 edit.after.extend(together_with.map(|assignment| format!("{assignment}\n")));
-                self.header_for(setting).map(|header| Amendment {
+                self.header_for(*setting).map(|header| Amendment {
                     at: header.clone(),
                     attribute: Some(name),
                     expression,
@@ -182,9 +183,9 @@ impl Instance<'_> {
     }
 
     /// Of the block that has the setting.
-    fn header_for(&self, setting: &str) -> Option<&Span> {
+    fn header_for(&self, setting: Attr) -> Option<&Span> {
         match setting {
-            "min_pollers" | "max_pollers" | "group" => self.origin.expression("provisioned"),
+            Attr::MinPollers | Attr::MaxPollers | Attr::Group => self.origin.expression(Attr::Provisioned),
             _ => self.origin.block.as_ref(),
         }
     }

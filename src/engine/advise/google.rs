@@ -17,6 +17,7 @@ use crate::knowledge::capacity::throughput::OVERLOADED_PERCENT;
 use crate::knowledge::pricing::{Prices, cluster_cost};
 use crate::model::{ClusterSpec, Google, History, Index, Service, Shape};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Caveats, Suggestion, declared_or_measured};
 use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::{counted, joined};
@@ -50,7 +51,7 @@ pub fn advise<'a>(index: &Index<'a>, history: &History<'a>, prices: Prices, cave
     }
     caveats
         .not_checked
-        .add(message!("The size, without {} on any topic", declared_or_measured("traffic")), without_traffic);
+        .add(message!("The size, without {} on any topic", declared_or_measured(Attr::Traffic)), without_traffic);
     let what = "The size, since none relieves the busiest broker; rebalance, or spread the hottest partitions";
     caveats.not_checked.add(what, overloaded_at_any_size);
     advice

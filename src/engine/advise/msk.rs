@@ -11,6 +11,7 @@ use crate::knowledge::capacity::services::msk;
 use crate::knowledge::pricing::Prices;
 use crate::model::{History, Index, Msk, Price, Service, TopicSpec};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::estimates::about_size;
 use crate::vocabulary::diagnostic::{Caveats, Suggestion, declared_or_measured};
 use crate::vocabulary::message::message;
@@ -39,9 +40,10 @@ pub fn advise<'a>(index: &Index<'a>, history: &History<'a>, prices: Prices, cave
             None => too_small_at_any_size.push(address),
         }
     }
-    caveats
-        .not_checked
-        .add(message!("The size on MSK, without {} on any topic", declared_or_measured("traffic")), without_traffic);
+    caveats.not_checked.add(
+        message!("The size on MSK, without {} on any topic", declared_or_measured(Attr::Traffic)),
+        without_traffic,
+    );
     caveats.not_checked.add("The size, for an instance type that brokerplan doesn't list", of_unlisted_type);
     let what = "The size, since none is enough; rebalance, keep less data on the brokers, or split the cluster";
     caveats.not_checked.add(what, too_small_at_any_size);

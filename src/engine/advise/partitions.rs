@@ -17,8 +17,9 @@ use crate::knowledge::capacity::services::{google, lambda};
 use crate::knowledge::pricing::Prices;
 use crate::model::{Index, Shape};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Caveats, Suggestion};
-use crate::vocabulary::message::{attribute, message};
+use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::counted;
 
 pub fn advise(index: &Index, prices: Prices, caveats: &mut Caveats) -> Vec<Advice> {
@@ -61,7 +62,7 @@ pub fn advise(index: &Index, prices: Prices, caveats: &mut Caveats) -> Vec<Advic
             ..Advice::new(AdviceKind::Partitions, [address], suggestion, saving, reason)
         });
     }
-    let what = message!("Partitions, where keeping up would take too many; try a larger {}", attribute("batch_size"));
+    let what = message!("Partitions, where keeping up would take too many; try a larger {}", Attr::BatchSize);
     caveats.not_checked.add(what, needing_too_many);
     advice
 }

@@ -6,10 +6,9 @@ use super::report::{Advice, Peak};
 use crate::knowledge::capacity::supposition::Supposition;
 use crate::knowledge::pricing::{Bill, ClusterCost, Prices};
 use crate::model::{Estate, Index, Price, Workload};
-use crate::vocabulary::units::figure;
+use crate::vocabulary::units::{Day, figure};
 
 const HOURS_PER_DAY: u32 = 24;
-const SECONDS_PER_DAY: f64 = 86_400.0;
 
 /// `monthly_saving` is that of all the advice at the peak.
 pub fn costs(
@@ -22,7 +21,7 @@ pub fn costs(
 ) -> Peak {
     let daily_cost = for_one_day(monthly_cost(estate, at_peak, prices) - monthly_saving, prices);
     let usual_daily_cost = for_one_day(monthly_cost(estate, usual, prices), prices);
-    let days = supposed.duration.map(|duration| duration.in_seconds() / SECONDS_PER_DAY);
+    let days = supposed.duration.map(|duration| duration.in_seconds() / Day::SECONDS);
     Peak {
         load: supposed.general_load().unwrap_or(Decimal::ONE),
         daily_cost,

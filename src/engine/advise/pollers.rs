@@ -14,8 +14,9 @@ use crate::knowledge::capacity::services::lambda::GROUP_POLLERS;
 use crate::knowledge::pricing::Prices;
 use crate::model::{EsmSpec, Index, Provisioned};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Caveats, Suggestion, declared_or_measured};
-use crate::vocabulary::message::{attribute, message};
+use crate::vocabulary::message::message;
 use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{counted, joined};
 
@@ -58,11 +59,9 @@ pub fn advise(index: &Index, prices: Prices, caveats: &mut Caveats) -> Vec<Advic
 
     caveats
         .not_checked
-        .add(message!("The pollers needed, without {}", declared_or_measured("traffic")), without_traffic);
-    let what = message!(
-        "Keeping up, where no number of pollers can; raise the function's concurrency or {}",
-        attribute("batch_size")
-    );
+        .add(message!("The pollers needed, without {}", declared_or_measured(Attr::Traffic)), without_traffic);
+    let what =
+        message!("Keeping up, where no number of pollers can; raise the function's concurrency or {}", Attr::BatchSize);
     caveats.not_checked.add(what, unable_to_keep_up(index));
     advice
 }
@@ -155,7 +154,7 @@ fn better_range(member: &Member, pool: &PoolStatus) -> Option<BetterRange> {
         let allowed = u32::try_from(pool.room.saturating_add(current.max_pollers.into())).unwrap_or(u32::MAX);
         range.max_pollers = needed.saturating_mul(HEADROOM).min(usable).min(allowed);
         reasons.push(format!("The traffic needs ~{}, so the maximum holds it back.", counted(needed, "poller")));
-    } else if current.max_pollers > usable && (pool.exceeds_group_limit || member.esm.origin.wrote("max_pollers")) {
+    } else if current.max_pollers > usable && (pool.exceeds_group_limit || member.esm.origin.wrote(Attr::MaxPollers)) {
         range.max_pollers = usable;
         let pollers = counted(usable, "poller");
         reasons.push(format!("It can use {pollers}, and any more only count against a group's limit."));
@@ -189,7 +188,7 @@ impl BetterRange {
         let Self { range, reasons } = self;
         let mut suggestion = Suggestion { min_pollers: Some(range.min_pollers), ..Suggestion::default() };
         // A default maximum that doesn't change can stay unwritten.
-        if u64::from(range.max_pollers) != member.max_pollers() || member.esm.origin.wrote("max_pollers") {
+        if u64::from(range.max_pollers) != member.max_pollers() || member.esm.origin.wrote(Attr::MaxPollers) {
             suggestion.max_pollers = Some(range.max_pollers);
         }
         let spec = EsmSpec { provisioned: Some(range), ..member.esm.spec.clone() };

@@ -7,6 +7,7 @@ use rust_decimal::Decimal;
 use super::document::Bill;
 use crate::engine::plan::Plan;
 use crate::model::Index;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Caveats, declared_or_measured};
 use crate::vocabulary::message::message;
 use crate::vocabulary::order::IntoMap;
@@ -22,7 +23,7 @@ pub fn split(plan: &Plan, index: &Index, caveats: &mut Caveats) -> Bill {
         }
     }
     caveats.assumed.add(
-        message!("Topics without {} pay for none of the compute", declared_or_measured("traffic")),
+        message!("Topics without {} pay for none of the compute", declared_or_measured(Attr::Traffic)),
         with_free_riders,
     );
 

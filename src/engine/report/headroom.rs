@@ -14,8 +14,9 @@ use crate::knowledge::capacity::throughput::OVERLOADED_PERCENT;
 use crate::knowledge::capacity::traffic::{multiplied, share_of};
 use crate::model::{Cluster, Service, Traffic};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Caveats, declared_or_measured};
-use crate::vocabulary::message::{attribute, message};
+use crate::vocabulary::message::message;
 use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::counted;
 use crate::vocabulary::units::{Rate, figure};
@@ -105,10 +106,11 @@ fn of_clusters(survey: &Survey, caveats: &mut Caveats) -> Vec<Headroom> {
         headroom.extend(first(limits).map(|reached| reached.by(address)));
     }
     let not_checked = &mut caveats.not_checked;
-    not_checked.add(message!("Headroom, without {} on any topic", declared_or_measured("traffic")), without_traffic);
-    not_checked.add(message!("The load of topics without {}", declared_or_measured("traffic")), with_some_traffic);
+    not_checked
+        .add(message!("Headroom, without {} on any topic", declared_or_measured(Attr::Traffic)), without_traffic);
+    not_checked.add(message!("The load of topics without {}", declared_or_measured(Attr::Traffic)), with_some_traffic);
     not_checked.add("Throughput, without figures for the brokers", without_capacity);
-    not_checked.add(message!("Disks, without {}", attribute("disk_per_broker")), without_disk);
+    not_checked.add(message!("Disks, without {}", Attr::DiskPerBroker), without_disk);
     headroom
 }
 
@@ -224,10 +226,11 @@ fn of_esms(survey: &Survey, caveats: &mut Caveats) -> Vec<Headroom> {
         });
         headroom.push(Headroom { backlog, ..reached.by(address) });
     }
-    caveats.not_checked.add(message!("Headroom, without {}", declared_or_measured("traffic")), without_traffic);
-    caveats
-        .not_checked
-        .add(message!("Whether the function keeps up, without {}", declared_or_measured("duration")), without_duration);
+    caveats.not_checked.add(message!("Headroom, without {}", declared_or_measured(Attr::Traffic)), without_traffic);
+    caveats.not_checked.add(
+        message!("Whether the function keeps up, without {}", declared_or_measured(Attr::Duration)),
+        without_duration,
+    );
     headroom
 }
 

@@ -14,8 +14,9 @@ use crate::knowledge::capacity::services::confluent::Constraints;
 use crate::knowledge::capacity::services::kafka;
 use crate::model::{ClusterSpec, EffectiveConfigs, Host, MIN_ISR, SetBy, Topic, TopicSpec};
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::{Code, Suggestion};
-use crate::vocabulary::message::{Message, assignment, attribute, message};
+use crate::vocabulary::attr::Attr;
+use crate::vocabulary::diagnostic::{Code, Diagnostic, Suggestion};
+use crate::vocabulary::message::{Message, assignment, message};
 use crate::vocabulary::phrases::{counted, examples, grouped, joined};
 
 const SAFE_FACTOR: u32 = TopicSpec::DEFAULT_REPLICATION_FACTOR;
@@ -54,12 +55,11 @@ impl<'a> Subject<'a> {
         EffectiveConfigs { topic: &self.topic.spec, cluster: &self.cluster.resource.spec }
     }
 
-    fn warn<'r>(self, review: &'r mut Review, setting: &str, code: Code, message: Message) -> &'r mut Finding {
+    fn warn<'r>(self, review: &'r mut Review, setting: Attr, code: Code, message: Message) -> &'r mut Finding {
         if self.is_internal() {
             let name = &self.topic.spec.name;
-            return review
-                .warning(self.cluster, "", code, message!("in Kafka's own topic {name}, {}", message))
-                .key(name);
+            let warning = Diagnostic::warning(code, message!("in Kafka's own topic {name}, {}", message));
+            return review.report_at(self.cluster.into(), "", warning).key(name);
         }
         let location = Location { address: self.address, origin: &self.topic.origin };
         review.warning(location, setting, code, message).same_for_any_setting()
@@ -113,7 +113,7 @@ fn report_idle_observers(review: &mut Review, subject: Subject, voters: u32, min
          one is down",
         counted(voters, "replica")
     );
-    subject.warn(review, "configs", Code::MinIsr, message).magnitude(min_isr.saturating_sub(voters)).help(
+    subject.warn(review, Attr::Configs, Code::MinIsr, message).magnitude(min_isr.saturating_sub(voters)).help(
         "ask for another replica in the placement constraints, or write them in version 2, which promotes observers",
     );
 }
@@ -123,7 +123,7 @@ fn report_single_replica(review: &mut Review, subject: Subject) {
                    records will be lost if that disk fails";
     let suggestion = subject.suggest_safe_factor(1, 1);
     let more_replicas = subject.more_replicas(review, SAFE_FACTOR);
-    let finding = subject.warn(review, "replication_factor", Code::SingleReplica, message.into());
+    let finding = subject.warn(review, Attr::ReplicationFactor, Code::SingleReplica, message.into());
     match suggestion {
         Some(suggestion) => finding.suggest(suggestion),
         None => finding.help(message!("{}, or allow `single-replica` if its records don't matter", more_replicas)),
@@ -133,12 +133,14 @@ fn report_single_replica(review: &mut Review, subject: Subject) {
 fn report_min_isr(review: &mut Review, subject: Subject, factor: u32, min_isr: u32) {
     let (setting, source) =
         match (subject.configs().get(MIN_ISR).map(|it| it.origin), subject.cluster.spec.service.host()) {
-            (Some(SetBy::Topic) | None, _) => ("configs", "".into()),
+            (Some(SetBy::Topic) | None, _) => (Attr::Configs, "".into()),
             (Some(SetBy::Cluster), _) => {
-                ("replication_factor", message!(" by the cluster's {}", attribute("topic_defaults")))
+                (Attr::ReplicationFactor, message!(" by the cluster's {}", Attr::TopicDefaults))
             }
-            (Some(SetBy::Service), Host::Google) => ("replication_factor", " by Google's default".into()),
-            (Some(SetBy::Service), Host::Msk | Host::Elsewhere) => ("replication_factor", " by MSK's default".into()),
+            (Some(SetBy::Service), Host::Google) => (Attr::ReplicationFactor, " by Google's default".into()),
+            (Some(SetBy::Service), Host::Msk | Host::Elsewhere) => {
+                (Attr::ReplicationFactor, " by MSK's default".into())
+            }
         };
     let version = subject.cluster.spec.service.kafka_version();
     let since = joined(kafka::CAPS_MIN_ISR_SINCE, ".");
@@ -155,7 +157,7 @@ fn report_min_isr(review: &mut Review, subject: Subject, factor: u32, min_isr: u
     );
 
     let suggestion = subject.suggest_safe_factor(factor, min_isr);
-    let lower_minimum = message!("set \"{MIN_ISR}\" = {} in {}", factor - 1, attribute("configs"));
+    let lower_minimum = message!("set \"{MIN_ISR}\" = {} in {}", factor - 1, Attr::Configs);
     let more_replicas = subject.more_replicas(review, min_isr.saturating_add(1));
     let finding = subject.warn(review, setting, Code::MinIsr, message);
     finding.magnitude(min_isr - factor);
@@ -186,7 +188,7 @@ fn check_zone_loss(review: &mut Review, subject: Subject, figures: &ClusterFigur
 
     let factor = topic.spec.replication_factor.unwrap_or(1) as usize;
     let in_one_zone_at_best = quorum.voters(factor).div_ceil(zones);
-    let setting = if topic.spec.assignment.is_empty() { "replication_factor" } else { "assignment" };
+    let setting = if topic.spec.assignment.is_empty() { Attr::ReplicationFactor } else { Attr::Assignment };
     let finding = subject.warn(review, setting, Code::ZoneLoss, message).magnitude(outage.unwritable as f64);
     if in_one_zone_at_best > quorum.spare(factor) {
         finding.help(format!(
@@ -198,7 +200,7 @@ fn check_zone_loss(review: &mut Review, subject: Subject, figures: &ClusterFigur
     } else if topic.spec.assignment.is_empty() {
         finding
             .help("spread its replicas over the zones")
-            .help(message!("let the plan do that, with {} on the cluster", assignment("rebalance", "manual")));
+            .help(message!("let the plan do that, with {} on the cluster", assignment(Attr::Rebalance, "manual")));
     } else {
         finding.help("pin each partition to brokers in different zones");
     }
@@ -222,7 +224,7 @@ fn check_restart(review: &mut Review, cluster: ClusterRef) {
         return;
     }
     let restarts = if restart.is_certain() { "restarts" } else { "may restart" };
-    let causes = Message::list(restart.causes.iter().map(|cause| attribute(cause)), " and ", " and ");
+    let causes = Message::list(&restart.causes, " and ", " and ");
     let message = message!(
         "changing {} {restarts} the brokers one at a time, and {} will refuse writes or be offline meanwhile: {}",
         causes,
@@ -230,7 +232,7 @@ fn check_restart(review: &mut Review, cluster: ClusterRef) {
         examples(&names, MOST_NAMED),
     );
     let causes = review.baseline.and_then(|baseline| baseline.change(cluster.address));
-    let causes = causes.map(|change| edits::edits(change, |it| restart.causes.contains(&it.name.as_str())));
+    let causes = causes.map(|change| edits::edits(change, |it| restart.causes.iter().any(|&cause| it.is(cause))));
     let harm = format!("{}, which stops {}", edits::in_brief(causes.unwrap_or_default()), edits::in_brief(names));
     let repair = if has_fixed_factor(cluster) {
         format!(
@@ -249,5 +251,5 @@ fn check_restart(review: &mut Review, cluster: ClusterRef) {
 
 /// Google replaces a topic to change its factor, which deletes its records.
 fn has_fixed_factor(cluster: ClusterRef) -> bool {
-    cluster.spec.service.host().fixed_topic_attributes().contains(&"replication_factor")
+    cluster.spec.service.host().fixed_topic_attributes().contains(&Attr::ReplicationFactor.name())
 }

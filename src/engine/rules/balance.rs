@@ -9,6 +9,7 @@ use crate::knowledge::capacity::figures::ClusterFigures;
 use crate::knowledge::capacity::resize::Resize;
 use crate::knowledge::capacity::services::{google, msk};
 use crate::model::{Cluster, Rebalance, Service};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Code, Suggestion};
 use crate::vocabulary::message::{assignment, message};
 use crate::vocabulary::phrases::{counted, grouped, listed};
@@ -83,15 +84,15 @@ fn check_idle_brokers(review: &mut Review, cluster: ClusterRef, earlier: &Cluste
         counted(added, "new broker")
     );
     let afterwards = if cluster.spec.service.can_rebalance() {
-        message!("set {}, or reassign partitions after the apply", assignment("rebalance", "auto"))
+        message!("set {}, or reassign partitions after the apply", assignment(Attr::Rebalance, "auto"))
     } else {
         let tool = review.baseline.map_or("", |baseline| baseline.changes.front_end.name());
         message!("reassign partitions after the apply, since {tool} moves none by itself")
     };
     let by_plan =
-        message!("set {}, and run what `brokerplan export reassignment` writes", assignment("rebalance", "manual"));
+        message!("set {}, and run what `brokerplan export reassignment` writes", assignment(Attr::Rebalance, "manual"));
     let help = by_plan.otherwise(afterwards);
-    review.warning(cluster, "rebalance", Code::IdleBrokers, message).help(help).depends_on_broker_count(cluster);
+    review.warning(cluster, Attr::Rebalance, Code::IdleBrokers, message).help(help).depends_on_broker_count(cluster);
 }
 
 /// Replicas are spread across zones, so a zone that gets no new broker gets no relief.

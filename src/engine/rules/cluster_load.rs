@@ -11,6 +11,7 @@ use crate::knowledge::capacity::throughput::{
     BrokerCapacity, Constraint, Flow, OVERLOADED_PERCENT, TARGET_PERCENT, is_over,
 };
 use crate::model::Service;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::diagnostic::estimates::{about_percent, about_rate};
 use crate::vocabulary::message::message;
@@ -112,10 +113,10 @@ fn check_survivors<'a>(review: &mut Review<'a>, cluster: ClusterRef<'a>, figures
 }
 
 /// The attribute that says what each broker can carry.
-fn capacity_setting(cluster: ClusterRef) -> &'static str {
+fn capacity_setting(cluster: ClusterRef) -> Attr {
     match cluster.spec.service {
-        Service::Google(_) => "vcpu",
-        Service::Msk(_) => "instance_type",
-        Service::SelfManaged(_) | Service::External(_) => "throughput_per_broker",
+        Service::Google(_) => Attr::Vcpu,
+        Service::Msk(_) => Attr::InstanceType,
+        Service::SelfManaged(_) | Service::External(_) => Attr::ThroughputPerBroker,
     }
 }

@@ -8,8 +8,9 @@ use super::resource::{EsmRef, Location};
 use super::review::Review;
 use crate::knowledge::capacity::services::lambda::SQS_CONCURRENCY;
 use crate::model::{Arn, EsmSpec, Source};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
-use crate::vocabulary::message::{attribute, message};
+use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::{examples, grouped, quoted};
 
 pub fn check(review: &mut Review) {
@@ -96,7 +97,7 @@ fn check_function(review: &mut Review, name: &str, function: &Function) {
     );
     let reserve_more = format!("reserve {} for the function", grouped(asked));
     let can_be_shared = u64::from(reserved) >= limited.len() as u64 * u64::from(*SQS_CONCURRENCY.start());
-    let maximum = attribute("maximum_concurrency");
+    let maximum = Attr::MaximumConcurrency;
     let help = match limited[..] {
         _ if !can_be_shared => reserve_more.into(),
         [_] => message!("{reserve_more}, or lower {} to {}", maximum, grouped(reserved)),
@@ -105,7 +106,7 @@ fn check_function(review: &mut Review, name: &str, function: &Function) {
     let members: Vec<Location> = limited.iter().map(|&esm| esm.into()).collect();
     let key = format!("{name} in {}", function.place.region.unwrap_or_default());
     let warning = Diagnostic::warning(Code::ReservedConcurrency, message).help(help);
-    if let Some(finding) = review.report_shared(&members, &key, "maximum_concurrency", warning) {
+    if let Some(finding) = review.report_shared(&members, &key, Attr::MaximumConcurrency, warning) {
         finding.magnitude((asked - u64::from(reserved)) as f64);
     }
 }

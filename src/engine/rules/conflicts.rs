@@ -8,8 +8,9 @@ use super::finding::Finding;
 use super::resource::{ClusterRef, EsmRef, Location};
 use super::review::Review;
 use crate::model::{Arn, Service, Source, Text};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
-use crate::vocabulary::message::{Message, attribute, message};
+use crate::vocabulary::message::{Message, message};
 use crate::vocabulary::phrases::quoted;
 
 pub fn check(review: &mut Review) {
@@ -27,7 +28,7 @@ fn check_cluster_names(review: &mut Review) {
     let mut by_name: HashMap<_, Vec<ClusterRef>> = HashMap::default();
     for cluster in review.clusters() {
         let spec = &cluster.resource.spec;
-        let Some(name) = spec.name.known().filter(|_| spec.kind().is_managed()) else { continue };
+        let Some(name) = spec.name.known().filter(|_| spec.kind().is_made_by_service()) else { continue };
         let namesakes = by_name.entry((spec.kind(), name)).or_default();
         let place = Place::of(&spec.service);
         // Two roots or stacks may be for two accounts.
@@ -37,7 +38,7 @@ fn check_cluster_names(review: &mut Review) {
             namesakes.iter().rfind(|other| Place::of(&other.spec.service) == place && has_one_owner(other))
         {
             let message = message!("the name {} is already taken in this place by", quoted(name));
-            report_conflict(review, cluster, other, "name", name_conflict(message));
+            report_conflict(review, cluster, other, Attr::Name, name_conflict(message));
         } else if let Some(&other) = namesakes.iter().rfind(|other| Place::of(&other.spec.service).may_be(&place)) {
             let message = message!("nothing says that it is in another place than the cluster {} of", quoted(name));
             // Another tool knows each by its id, and may well deploy them to different places.
@@ -46,7 +47,7 @@ fn check_cluster_names(review: &mut Review) {
             } else {
                 name_conflict(message).help("or write where each is: its project, region or ARN")
             };
-            report_conflict(review, cluster, other, "name", diagnostic);
+            report_conflict(review, cluster, other, Attr::Name, diagnostic);
         }
         namesakes.push(cluster);
     }
@@ -85,14 +86,14 @@ fn check_topic_names(review: &mut Review) {
         let Some(name) = topic.resource.spec.name.known() else { continue };
         if let Some(other) = by_name.insert((cluster, name), topic) {
             let message = message!("the name {} is already taken on {cluster} by", quoted(name));
-            report_conflict(review, topic, other, "name", name_conflict(message)).fatal();
+            report_conflict(review, topic, other, Attr::Name, name_conflict(message)).fatal();
         } else if let Some(other) = by_metric_name.insert((cluster, name.replace('.', "_")), topic) {
             let message = message!(
                 "Kafka will refuse {}: it can't tell dots from underscores, so the name collides with {} of",
                 quoted(name),
                 quoted(&other.spec.name.to_string())
             );
-            report_conflict(review, topic, other, "name", name_conflict(message));
+            report_conflict(review, topic, other, Attr::Name, name_conflict(message));
         }
     }
 }
@@ -128,13 +129,13 @@ fn check_duplicate_mappings(review: &mut Review) {
             );
             let error = Diagnostic::error(Code::DuplicateEsm, message)
                 .help("remove one, or point it at another function or alias");
-            report_conflict(review, esm, other, "function", error);
+            report_conflict(review, esm, other, Attr::Function, error);
         } else if let Some(uuid) = &spec.uuid
             && let Some(other) = by_uuid.insert(uuid, esm)
         {
-            let message = message!("a {} names one mapping, and this one is also given by", attribute("uuid"));
+            let message = message!("a {} names one mapping, and this one is also given by", Attr::Uuid);
             let error = Diagnostic::error(Code::Duplicate, message).help("remove it from one of them");
-            report_conflict(review, esm, other, "uuid", error).fatal();
+            report_conflict(review, esm, other, Attr::Uuid, error).fatal();
         }
     }
 }
@@ -159,12 +160,12 @@ fn check_consumer_groups(review: &mut Review) {
                 quoted(group)
             );
             let error = Diagnostic::error(Code::DuplicateConsumerGroup, message).help(OWN_GROUP);
-            report_conflict(review, esm, other, "consumer_group", error).key(group);
+            report_conflict(review, esm, other, Attr::ConsumerGroup, error).key(group);
         } else if let Some(other) = on_any_cluster {
             let message =
                 message!("Lambda may refuse the consumer group {}, which is used on another cluster by", quoted(group));
             let warning = Diagnostic::warning(Code::DuplicateConsumerGroup, message).help(OWN_GROUP);
-            report_conflict(review, esm, other, "consumer_group", warning).key(group);
+            report_conflict(review, esm, other, Attr::ConsumerGroup, warning).key(group);
         }
     }
 }
@@ -174,7 +175,7 @@ fn report_conflict<'r, 'l>(
     review: &'r mut Review,
     resource: impl Into<Location<'l>>,
     other: impl Into<Location<'l>>,
-    setting: &str,
+    setting: Attr,
     mut diagnostic: Diagnostic,
 ) -> &'r mut Finding {
     let mut resource: Location = resource.into();

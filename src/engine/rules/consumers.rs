@@ -5,11 +5,10 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::edits;
-use super::resource::Location;
 use super::review::{Baseline, Review};
-use crate::model::{Action, Change, EsmSpec, Kind, Manager, Origin};
+use crate::model::{Action, Change, EsmSpec, Kind, Manager};
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::Code;
+use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::examples;
 
@@ -70,13 +69,11 @@ fn destroyed_source_of<'a>(
 }
 
 fn report(review: &mut Review, source: &Change, esms: &[&Address], baseline: &Baseline) {
-    let no_block = Origin::default();
-    let origin = source.to.as_ref().and_then(|to| baseline.changes.after.origin(to)).unwrap_or(&no_block);
     let fate = if source.to.is_some() { "replaced" } else { "destroyed" };
     let reads = if esms.len() == 1 { "reads" } else { "read" };
     let message = message!("the {} will be {fate}, but {} still {reads} it", source.kind.noun(), examples(esms, 5));
     let harm = format!("{}, read by {}", edits::describe(source, baseline.changes), edits::in_brief(esms));
     review
-        .harm(Location { address: &source.address, origin }, "", Code::BreaksConsumer, message, harm)
+        .report_at(baseline.location_of(source), "", Diagnostic::error(Code::BreaksConsumer, message)).is_harm(harm)
         .help("have each mapping deleted or pointed elsewhere first. If that is done outside this plan, run `brokerplan refresh`");
 }

@@ -7,8 +7,9 @@ use rust_decimal::Decimal;
 use super::resource::{ClusterRef, EsmRef, Location};
 use super::review::Review;
 use crate::model::{BalanceBy, ConsumptionMode, Rebalance, Traffic};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::Code;
-use crate::vocabulary::message::{assignment, attribute, message};
+use crate::vocabulary::message::{assignment, message};
 
 pub fn check(review: &mut Review) {
     report_faults_of_reading(review);
@@ -32,7 +33,7 @@ fn report_faults_of_reading(review: &mut Review) {
     let of_topics = review.topics().map(Location::from);
     for resource in review.clusters().map(Location::from).chain(of_topics).chain(review.esms().map(Location::from)) {
         for (setting, fault) in &resource.origin.faults {
-            review.report(resource, setting, fault.clone()).key(fault.spelled_message());
+            review.report_at(resource, setting, fault.clone()).key(fault.spelled_message());
         }
     }
 }
@@ -42,14 +43,16 @@ fn check_rebalancing(review: &mut Review, cluster: ClusterRef) {
     if spec.rebalance == Rebalance::Auto && !spec.service.can_rebalance() {
         let message = "this cluster can't rebalance by itself: only Google and MSK Express do";
         review
-            .invalid(cluster, "rebalance", message)
-            .help(message!("set {} to \"manual\" or \"none\"", attribute("rebalance")));
+            .invalid(cluster, Attr::Rebalance, message)
+            .help(message!("set {} to \"manual\" or \"none\"", Attr::Rebalance));
     } else if spec.balance_by != BalanceBy::Count && spec.rebalance != Rebalance::Manual {
         let message = message!(
             "brokers can be balanced by {} only where brokerplan plans the moves",
             spec.balance_by.to_string()
         );
-        review.invalid(cluster, "balance_by", message).help(message!("set {}", assignment("rebalance", "manual")));
+        review
+            .invalid(cluster, Attr::BalanceBy, message)
+            .help(message!("set {}", assignment(Attr::Rebalance, "manual")));
     }
 }
 
@@ -68,15 +71,15 @@ fn check_hot_partitions(review: &mut Review, location: Location, traffic: &Traff
         }
         _ => return,
     };
-    review.invalid(location, "hot_partitions", message);
+    review.invalid(location, Attr::HotPartitions, message);
 }
 
 fn check_has_starting_position(review: &mut Review, esm: EsmRef) {
     let needs_one = esm.spec.kafka().is_some() && esm.spec.consumption_mode == ConsumptionMode::Stream;
-    if needs_one && esm.spec.starting_position.is_none() && !esm.origin.withholds("starting_position") {
-        let message = message!("{} is required for a mapping that reads Kafka", attribute("starting_position"));
+    if needs_one && esm.spec.starting_position.is_none() && !esm.origin.withholds(Attr::StartingPosition) {
+        let message = message!("{} is required for a mapping that reads Kafka", Attr::StartingPosition);
         review
-            .error(esm, "starting_position", Code::MissingAttribute, message)
+            .error(esm, Attr::StartingPosition, Code::MissingAttribute, message)
             .help("use \"LATEST\" for new records only, \"TRIM_HORIZON\" for all of them, or \"AT_TIMESTAMP\"");
     }
 }

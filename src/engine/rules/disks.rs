@@ -11,6 +11,7 @@ use crate::knowledge::capacity::disk::{DiskLimit, DiskUse, ReplicaSize, replica_
 use crate::knowledge::capacity::figures::ClusterFigures;
 use crate::knowledge::capacity::placed::PlacedTopic;
 use crate::model::{BrokerId, Service};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::estimates::{about_percent, about_size, about_time};
 use crate::vocabulary::diagnostic::{Code, Suggestion};
 use crate::vocabulary::message::{Message, message};
@@ -62,8 +63,8 @@ fn check_disks(review: &mut Review, cluster: ClusterRef, figures: &ClusterFigure
     let suggestion = gib.map(|gib| Suggestion { disk_gib: Some(gib), ..Suggestion::default() });
     let help = if suggestion.is_some() { help.to_owned() } else { format!("no disk is large enough, so {help}") };
     let finding = match harm {
-        Some(harm) => review.harm(cluster, "disk_per_broker", Code::DiskFull, message, harm),
-        None => review.warning(cluster, "disk_per_broker", Code::DiskFull, message),
+        Some(harm) => review.harm(cluster, Attr::DiskPerBroker, Code::DiskFull, message, harm),
+        None => review.warning(cluster, Attr::DiskPerBroker, Code::DiskFull, message),
     };
     finding.magnitude(limit.share(needed)).help(help).suggest(suggestion).depends_on_broker_count(cluster);
 }

@@ -6,6 +6,7 @@ use super::resource::ClusterRef;
 use super::review::{Baseline, Review};
 use crate::model::{Basis, BrokerId, Cluster, FrontEnd, Rebalance};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::{counted, examples, quoted};
@@ -72,7 +73,7 @@ fn check_listing_was_imported(review: &mut Review, cluster: ClusterRef, earlier:
         describe(departing)
     );
     review
-        .warning(cluster, "brokers", Code::DrainIncomplete, message)
+        .warning(cluster, Attr::Brokers, Code::DrainIncomplete, message)
         .help(format!("{}, and plan again", how_to_import(cluster)));
 }
 
@@ -135,5 +136,5 @@ fn check_brokers_are_empty(
     } else {
         return;
     };
-    review.report(cluster, "brokers", finding);
+    review.report(cluster, Attr::Brokers, finding);
 }

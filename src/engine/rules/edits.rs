@@ -5,6 +5,7 @@ use sha2::{Digest, Sha256};
 use super::resource::ClusterRef;
 use super::review::Review;
 use crate::model::{Action, AttributeChange, Change, Changes, Data, Kind};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::phrases::{clipped, joined};
 
 const MOST_LISTED: usize = 4;
@@ -32,7 +33,7 @@ pub fn on_cluster(review: &Review, cluster: ClusterRef) -> String {
     let mut items = Vec::new();
     for change in std::iter::once(cluster.address).chain(topics).filter_map(|address| baseline.change(address)) {
         let edited =
-            edits(change, |it| !it.name.starts_with("lifecycle") && !["owner", "labels"].contains(&it.name.as_str()));
+            edits(change, |it| !it.name.starts_with("lifecycle") && !it.is(Attr::Owner) && !it.is(Attr::Labels));
         if change.continues().is_none() {
             items.push(format!("create {} with {}", change.address, joined(edited, ", ")));
         } else {

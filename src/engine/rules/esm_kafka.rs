@@ -8,8 +8,9 @@ use super::review::Review;
 use super::topics::check_topic_name;
 use crate::knowledge::capacity::services::lambda;
 use crate::model::{Cluster, ConsumptionMode, KafkaSource, Service, SourceAccess, StartingPosition};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Code, did_you_mean};
-use crate::vocabulary::message::{Message, Part, assignment, attribute, message};
+use crate::vocabulary::message::{Message, Part, assignment, message};
 use crate::vocabulary::phrases::{joined, listed, quoted};
 
 pub fn check(review: &mut Review) {
@@ -34,7 +35,7 @@ fn check_source_topic_name(review: &mut Review, esm: EsmRef, source: &KafkaSourc
     if review.index.topic_of(&esm.spec).is_none()
         && let Some(name) = source.topic.known()
     {
-        check_topic_name(review, esm.into(), "topic", name);
+        check_topic_name(review, esm.into(), Attr::Topic, name);
     }
 }
 
@@ -55,7 +56,7 @@ fn bootstrap_servers<'a>(review: &Review<'a>, esm: EsmRef<'a>) -> Option<&'a BTr
 fn check_bootstrap_servers<'a>(review: &mut Review<'a>, esm: EsmRef<'a>) {
     let Some(servers) = bootstrap_servers(review, esm) else { return };
     for (message, help) in lambda::faults_of_servers(&servers.iter().map(String::as_str).collect::<Vec<_>>()) {
-        review.invalid(esm, "cluster", message).help(help).service_limit();
+        review.invalid(esm, Attr::Cluster, message).help(help).service_limit();
     }
 }
 
@@ -65,7 +66,7 @@ fn check_function_timeout(review: &mut Review, esm: EsmRef) {
     let Some(timeout) = esm.spec.function_timeout.filter(|timeout| *timeout > most) else { return };
     let message = message!("the function may run for {}, and Lambda supports at most {} with Kafka", timeout, most);
     review
-        .warning(esm, "function_timeout", Code::InvalidValue, message)
+        .warning(esm, Attr::FunctionTimeout, Code::InvalidValue, message)
         .magnitude(timeout.in_seconds())
         .help(message!("lower the function's timeout to {}", most));
 }
@@ -73,8 +74,8 @@ fn check_function_timeout(review: &mut Review, esm: EsmRef) {
 /// AWS adds types from time to time, so this can be allowed.
 fn check_access_types(review: &mut Review, esm: EsmRef) {
     let of_registry = esm.spec.schema_registry.iter().flat_map(|registry| registry.access.iter().flatten());
-    let of_source = esm.spec.source_access.iter().map(|access| ("source_access", access));
-    for (setting, access) in of_source.chain(of_registry.map(|access| ("schema_registry", access))) {
+    let of_source = esm.spec.source_access.iter().map(|access| (Attr::SourceAccess, access));
+    for (setting, access) in of_source.chain(of_registry.map(|access| (Attr::SchemaRegistry, access))) {
         if let Some(kind) = access.kind.known()
             && !lambda::SOURCE_ACCESS_TYPES.contains(&kind)
         {
@@ -94,7 +95,7 @@ fn check_cluster_takes_scram(review: &mut Review, esm: EsmRef) {
         return;
     }
     let message = message!("the mapping signs in with SCRAM, and the cluster {} has that off", cluster.spec.name);
-    let finding = review.invalid(esm, "source_access", message).service_limit();
+    let finding = review.invalid(esm, Attr::SourceAccess, message).service_limit();
     finding.help("remove the secret, so that the mapping signs in with IAM");
     if !cluster.spec.service.is_serverless() {
         finding.help("turn SASL/SCRAM on for the cluster");
@@ -112,12 +113,12 @@ fn takes_scram(cluster: &Cluster) -> Option<bool> {
 
 fn check_no_sqs_settings(review: &mut Review, esm: EsmRef) {
     if esm.spec.maximum_concurrency.is_some() {
-        report_incompatible(review, esm, "maximum_concurrency", "on a mapping that reads Kafka");
+        report_incompatible(review, esm, Attr::MaximumConcurrency, "on a mapping that reads Kafka");
     }
     let of_queues =
-        [("visibility_timeout", esm.spec.visibility_timeout), ("message_retention", esm.spec.message_retention)];
+        [(Attr::VisibilityTimeout, esm.spec.visibility_timeout), (Attr::MessageRetention, esm.spec.message_retention)];
     for (setting, _) in of_queues.into_iter().filter(|(_, value)| value.is_some()) {
-        let message = message!("only an SQS queue has a {}, and this mapping reads Kafka", attribute(setting));
+        let message = message!("only an SQS queue has a {}, and this mapping reads Kafka", setting);
         review.invalid(esm, setting, message).help("remove it");
     }
 }
@@ -128,48 +129,45 @@ fn check_queue_mode(review: &mut Review, esm: EsmRef) {
         return;
     }
     if esm.spec.starting_position.is_some() {
-        report_incompatible(review, esm, "starting_position", QUEUE_MODE);
+        report_incompatible(review, esm, Attr::StartingPosition, QUEUE_MODE);
     }
     if esm.spec.batching_window.is_some() {
-        report_incompatible(review, esm, "batching_window", QUEUE_MODE);
+        report_incompatible(review, esm, Attr::BatchingWindow, QUEUE_MODE);
     }
     if review.index.cluster_of(&esm.spec).is_some_and(|cluster| cluster.spec.service.host().is_read_by_arn()) {
         review
             .invalid(
                 esm,
-                "consumption_mode",
+                Attr::ConsumptionMode,
                 "Lambda has queue mode only for self-managed sources, and will refuse it on MSK",
             )
-            .help(message!("remove {}, and set {}", attribute("consumption_mode"), attribute("starting_position")));
+            .help(message!("remove {}, and set {}", Attr::ConsumptionMode, Attr::StartingPosition));
     }
 }
 
 fn check_starting_timestamp(review: &mut Review, esm: EsmRef) {
     let starts_at_timestamp = esm.spec.starting_position == Some(StartingPosition::AtTimestamp);
     let has_timestamp = esm.spec.starting_timestamp.is_some();
-    if starts_at_timestamp && !has_timestamp && !esm.origin.withholds("starting_timestamp") {
+    if starts_at_timestamp && !has_timestamp && !esm.origin.withholds(Attr::StartingTimestamp) {
         review
-            .invalid(esm, "starting_position", "the mapping starts at AT_TIMESTAMP, but no time is given")
-            .help(message!("set {}", attribute("starting_timestamp")));
+            .invalid(esm, Attr::StartingPosition, "the mapping starts at AT_TIMESTAMP, but no time is given")
+            .help(message!("set {}", Attr::StartingTimestamp));
     }
     if has_timestamp && !starts_at_timestamp {
         review
             .invalid(
                 esm,
-                "starting_timestamp",
-                message!(
-                    "Lambda takes {} only for a mapping that starts at AT_TIMESTAMP",
-                    attribute("starting_timestamp")
-                ),
+                Attr::StartingTimestamp,
+                message!("Lambda takes {} only for a mapping that starts at AT_TIMESTAMP", Attr::StartingTimestamp),
             )
-            .help(message!("remove it, or set {}", assignment("starting_position", "AT_TIMESTAMP")));
+            .help(message!("remove it, or set {}", assignment(Attr::StartingPosition, "AT_TIMESTAMP")));
     }
 }
 
 fn check_failure_loop(review: &mut Review, esm: EsmRef, source: &KafkaSource) {
     if source.topic.is_known() && esm.spec.failure_topic() == source.topic.known() {
         let message = "Lambda will refuse to send failed records back to the topic that they came from";
-        review.error(esm, "on_failure", Code::FailureLoop, message).help("send them to another topic");
+        review.error(esm, Attr::OnFailure, Code::FailureLoop, message).help("send them to another topic");
     }
 }
 
@@ -179,10 +177,10 @@ fn check_needs_provisioned_mode(review: &mut Review, esm: EsmRef) {
         return;
     }
     let in_use = spec.provisioned_only_settings();
-    let Some(first) = in_use.first() else { return };
-    let describe = |&setting: &&str| match setting {
-        "on_failure" => message!("a kafka:// topic in {}", attribute(setting)),
-        _ => message!("{}", attribute(setting)),
+    let Some(&first) = in_use.first() else { return };
+    let describe = |&setting: &Attr| match setting {
+        Attr::OnFailure => message!("a kafka:// topic in {}", setting),
+        _ => message!("{}", setting),
     };
     let message = message!(
         "Lambda accepts {} on Kafka only in provisioned mode",
@@ -190,13 +188,13 @@ fn check_needs_provisioned_mode(review: &mut Review, esm: EsmRef) {
     );
     review
         .error(esm, first, Code::NeedsProvisioned, message)
-        .key(joined(&in_use, ", "))
-        .help(message!("add a {} block", Part::EmptyBlock("provisioned")));
+        .key(joined(in_use.iter().map(|it| it.name()), ", "))
+        .help(message!("add a {} block", Part::EmptyBlock(Attr::Provisioned)));
 }
 
 /// Another tool's 0 reads as no window, and is what Lambda will set anyway.
 fn check_window_is_not_unset(review: &mut Review, esm: EsmRef) {
-    const SETTING: &str = "batching_window";
+    const SETTING: Attr = Attr::BatchingWindow;
     let Some(earlier) = review.earlier_esm(esm.address) else { return };
     let is_unset = earlier.spec.batching_window.is_some() && esm.spec.batching_window.is_none();
     let asks_for_zero = esm.manager.deploys_by_itself() && esm.origin.wrote(SETTING);

@@ -9,8 +9,9 @@ use crate::knowledge::capacity::services::lambda::{
     SQS_RETENTION,
 };
 use crate::model::{Arn, ConsumptionMode, Source, Text};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::Code;
-use crate::vocabulary::message::{Part, attribute, message};
+use crate::vocabulary::message::{Part, message};
 use crate::vocabulary::phrases::quoted;
 use crate::vocabulary::units::Duration;
 
@@ -24,7 +25,7 @@ pub fn check(review: &mut Review) {
         check_batching(review, esm, &source.queue);
         check_no_destination(review, esm);
         check_visibility_timeout(review, esm);
-        review.check_range(esm, "message_retention", esm.spec.message_retention, &SQS_RETENTION);
+        review.check_range(esm, Attr::MessageRetention, esm.spec.message_retention, &SQS_RETENTION);
         // Another tool's mappings have no attribute to which the other could be added.
         let has_one_timeout = esm.spec.function_timeout.is_some() != esm.spec.visibility_timeout.is_some();
         if has_one_timeout && !esm.manager.deploys_by_itself() {
@@ -32,11 +33,7 @@ pub fn check(review: &mut Review) {
         }
     }
     review.not_checked(
-        message!(
-            "The visibility timeout, without both {} and {}",
-            attribute("function_timeout"),
-            attribute("visibility_timeout")
-        ),
+        message!("The visibility timeout, without both {} and {}", Attr::FunctionTimeout, Attr::VisibilityTimeout),
         with_one_timeout,
     );
 }
@@ -46,7 +43,7 @@ fn check_queue_arn(review: &mut Review, esm: EsmRef, queue: &Text) {
     let is_queue_arn = Arn::parse(queue).is_some_and(|arn| arn.service == "sqs");
     if !is_queue_arn {
         review
-            .invalid(esm, "queue", message!("Lambda will refuse {}, which is not a queue's ARN", quoted(queue)))
+            .invalid(esm, Attr::Queue, message!("Lambda will refuse {}, which is not a queue's ARN", quoted(queue)))
             .help("write it as arn:aws:sqs:REGION:ACCOUNT:NAME");
     }
 }
@@ -54,17 +51,17 @@ fn check_queue_arn(review: &mut Review, esm: EsmRef, queue: &Text) {
 fn check_no_kafka_settings(review: &mut Review, esm: EsmRef) {
     let spec = &esm.spec;
     let kafka_only = [
-        ("starting_position", spec.starting_position.is_some()),
-        ("starting_timestamp", spec.starting_timestamp.is_some()),
-        ("consumer_group", spec.consumer_group.is_some()),
-        ("consumption_mode", spec.consumption_mode != ConsumptionMode::Stream),
-        ("source_access", !spec.source_access.is_empty()),
-        ("group", spec.group().is_some()),
-        ("max_retries", spec.max_retries.is_some()),
-        ("max_record_age", spec.max_record_age.is_some()),
-        ("bisect_on_error", spec.bisect_on_error),
-        ("on_failure", spec.failure_topic().is_some()),
-        ("schema_registry", spec.schema_registry.is_some()),
+        (Attr::StartingPosition, spec.starting_position.is_some()),
+        (Attr::StartingTimestamp, spec.starting_timestamp.is_some()),
+        (Attr::ConsumerGroup, spec.consumer_group.is_some()),
+        (Attr::ConsumptionMode, spec.consumption_mode != ConsumptionMode::Stream),
+        (Attr::SourceAccess, !spec.source_access.is_empty()),
+        (Attr::Group, spec.group().is_some()),
+        (Attr::MaxRetries, spec.max_retries.is_some()),
+        (Attr::MaxRecordAge, spec.max_record_age.is_some()),
+        (Attr::BisectOnError, spec.bisect_on_error),
+        (Attr::OnFailure, spec.failure_topic().is_some()),
+        (Attr::SchemaRegistry, spec.schema_registry.is_some()),
     ];
     for (setting, is_set) in kafka_only {
         if is_set {
@@ -74,13 +71,13 @@ fn check_no_kafka_settings(review: &mut Review, esm: EsmRef) {
 }
 
 fn check_maximum_concurrency(review: &mut Review, esm: EsmRef) {
-    review.check_range(esm, "maximum_concurrency", esm.spec.maximum_concurrency, &SQS_CONCURRENCY);
+    review.check_range(esm, Attr::MaximumConcurrency, esm.spec.maximum_concurrency, &SQS_CONCURRENCY);
     if esm.spec.maximum_concurrency.is_some() && esm.spec.provisioned.is_some() {
         report_incompatible(
             review,
             esm,
-            "maximum_concurrency",
-            message!("in provisioned mode, where {} limits the concurrency", attribute("max_pollers")),
+            Attr::MaximumConcurrency,
+            message!("in provisioned mode, where {} limits the concurrency", Attr::MaxPollers),
         );
     }
 }
@@ -94,30 +91,33 @@ fn check_batching(review: &mut Review, esm: EsmRef, queue: &Text) {
         None => queue.identity().is_some_and(|arn| arn.ends_with(".fifo")),
     };
     let is_on_demand_fifo = is_fifo && esm.spec.provisioned.is_none();
-    let size = attribute("batch_size");
-    let window = attribute("batching_window");
+    let size = Attr::BatchSize;
+    let window = Attr::BatchingWindow;
     if is_on_demand_fifo && (is_large || has_window) {
-        let setting = if is_large { "batch_size" } else { "batching_window" };
+        let setting = if is_large { Attr::BatchSize } else { Attr::BatchingWindow };
         let message = message!(
             "on a FIFO queue, Lambda accepts a batch of over {limit} or a batching window only in provisioned mode"
         );
-        let help =
-            message!("keep {} to {limit} with no {}, or add a {} block", size, window, Part::EmptyBlock("provisioned"));
+        let help = message!(
+            "keep {} to {limit} with no {}, or add a {} block",
+            size,
+            window,
+            Part::EmptyBlock(Attr::Provisioned)
+        );
         review.invalid(esm, setting, message).help(help).service_limit();
-    } else if is_large && !has_window && !esm.origin.withholds("batching_window") {
+    } else if is_large && !has_window && !esm.origin.withholds(Attr::BatchingWindow) {
         let message = message!("Lambda accepts a batch of over {limit} from SQS only with a batching window");
         let help = message!("set a {} of at least 1 second, or keep {} to {limit}", window, size);
-        review.invalid(esm, "batch_size", message).help(help).service_limit();
+        review.invalid(esm, Attr::BatchSize, message).help(help).service_limit();
     }
 }
 
 /// Lambda lists the sources that take a destination, and SQS is not among them.
 fn check_no_destination(review: &mut Review, esm: EsmRef) {
     if esm.spec.on_failure.is_some() && esm.spec.failure_topic().is_none() {
-        let message =
-            message!("Lambda is likely to refuse {} on a mapping that reads an SQS queue", attribute("on_failure"));
+        let message = message!("Lambda is likely to refuse {} on a mapping that reads an SQS queue", Attr::OnFailure);
         review
-            .warning(esm, "on_failure", Code::InvalidValue, message)
+            .warning(esm, Attr::OnFailure, Code::InvalidValue, message)
             .help("remove it, and give the queue a dead-letter queue instead");
     }
 }
@@ -143,7 +143,7 @@ fn check_visibility_timeout(review: &mut Review, esm: EsmRef) {
         in_seconds(advised.min(MAX_VISIBILITY_TIMEOUT.max(function)))
     );
     review
-        .error(esm, "visibility_timeout", Code::VisibilityTimeout, message)
+        .error(esm, Attr::VisibilityTimeout, Code::VisibilityTimeout, message)
         .magnitude(function.in_seconds() - visibility.in_seconds())
         .help(help);
 }

@@ -10,9 +10,10 @@ use crate::knowledge::capacity::backlog::{Allowance, Expiry, Peak};
 use crate::knowledge::capacity::pollers::{Bottleneck, ConcurrencyCap, EsmCapacity};
 use crate::knowledge::capacity::traffic::mean_produce;
 use crate::model::Traffic;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::estimates::{about_size, about_time};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
-use crate::vocabulary::message::{Message, Phrase, attribute, message};
+use crate::vocabulary::message::{Message, Phrase, message};
 use crate::vocabulary::phrases::{counted, grouped};
 use crate::vocabulary::units::Rate;
 
@@ -83,7 +84,7 @@ fn check_catches_up(review: &mut Review, esm: EsmRef, reader: EsmCapacity, peak:
 }
 
 /// With the setting to underline.
-fn describe_shortfall(reader: EsmCapacity, produced: Rate) -> (&'static str, Message) {
+fn describe_shortfall(reader: EsmCapacity, produced: Rate) -> (Attr, Message) {
     let (setting, cause) = describe_bottleneck(reader);
     let message = message!(
         "it will fall behind: {}, so it can read only ~{} of the {} produced",
@@ -98,7 +99,7 @@ fn describe_loss(expiry: Expiry) -> Message {
     match expiry {
         Expiry::Retention => "retention starts to delete records that it hasn't read".into(),
         Expiry::QueueRetention => "the queue starts to drop its messages".into(),
-        Expiry::MaxRecordAge => message!("{} starts to discard records unread", attribute("max_record_age")),
+        Expiry::MaxRecordAge => message!("{} starts to discard records unread", Attr::MaxRecordAge),
     }
 }
 
@@ -113,28 +114,30 @@ fn remedies(reader: EsmCapacity) -> Vec<Message> {
 }
 
 /// The setting to underline, and what it holds back.
-fn describe_bottleneck(reader: EsmCapacity) -> (&'static str, Message) {
+fn describe_bottleneck(reader: EsmCapacity) -> (Attr, Message) {
     match (reader.bottleneck(), reader.concurrency_cap()) {
         (Bottleneck::Concurrency, Some((cap, most))) => {
-            let (setting, limit) = match cap {
-                ConcurrencyCap::Reserved => ("reserved_concurrency", attribute("reserved_concurrency")),
-                ConcurrencyCap::Maximum => ("maximum_concurrency", attribute("maximum_concurrency")),
-                ConcurrencyCap::OnDemandSqs => ("queue", "on-demand SQS".to_part()),
+            let setting = match cap {
+                ConcurrencyCap::Reserved => Attr::ReservedConcurrency,
+                ConcurrencyCap::Maximum => Attr::MaximumConcurrency,
+                ConcurrencyCap::OnDemandSqs => Attr::Queue,
             };
+            let limit = if setting == Attr::Queue { "on-demand SQS".to_part() } else { setting.to_part() };
             (setting, message!("{} allows only {} at once", limit, counted(most, "invocation")))
         }
         (Bottleneck::Partitions, _) => match reader.partitions.unwrap_or(0) {
-            1 => ("topic", message!("1 partition allows only 1 poller and 1 invocation at once")),
-            count => {
-                ("topic", message!("{0} partitions allow only {0} pollers and {0} invocations at once", grouped(count)))
-            }
+            1 => (Attr::Topic, message!("1 partition allows only 1 poller and 1 invocation at once")),
+            count => (
+                Attr::Topic,
+                message!("{0} partitions allow only {0} pollers and {0} invocations at once", grouped(count)),
+            ),
         },
         (Bottleneck::BatchSize, _) => (
-            "batch_size",
+            Attr::BatchSize,
             message!("batches of {} need more invocations than its pollers can make", reader.spec.batch_size),
         ),
         (Bottleneck::Pollers | Bottleneck::Concurrency, _) => {
-            ("max_pollers", message!("it may run only {}", counted(reader.most_pollers(), "poller")))
+            (Attr::MaxPollers, message!("it may run only {}", counted(reader.most_pollers(), "poller")))
         }
     }
 }
@@ -142,9 +145,9 @@ fn describe_bottleneck(reader: EsmCapacity) -> (&'static str, Message) {
 fn describe_needs(reader: EsmCapacity, needs: Needs) -> Message {
     let mut steps = Vec::new();
     if let Some(size) = needs.batch_size {
-        let mut step = message!("set a {} of {size}", attribute("batch_size"));
+        let mut step = message!("set a {} of {size}", Attr::BatchSize);
         if reader.lacks_window_for(size) {
-            step.push(message!(" and a {}", attribute("batching_window")));
+            step.push(message!(" and a {}", Attr::BatchingWindow));
         }
         steps.push(message!("{}, if the function takes no longer with it", step));
     }
@@ -156,12 +159,12 @@ fn describe_needs(reader: EsmCapacity, needs: Needs) -> Message {
         let needed = counted(invocations, "concurrent invocation");
         steps.push(match cap {
             ConcurrencyCap::Reserved => message!("reserve ~{needed} for the function"),
-            ConcurrencyCap::Maximum => message!("raise {} to allow ~{needed}", attribute("maximum_concurrency")),
+            ConcurrencyCap::Maximum => message!("raise {} to allow ~{needed}", Attr::MaximumConcurrency),
             ConcurrencyCap::OnDemandSqs => message!("use provisioned mode, to reach ~{needed}"),
         });
     }
     if let Some(pollers) = needs.max_pollers {
-        steps.push(message!("raise {} to ~{}", attribute("max_pollers"), grouped(pollers)));
+        steps.push(message!("raise {} to ~{}", Attr::MaxPollers, grouped(pollers)));
     }
     if let Some(partitions) = needs.partitions {
         steps.push(message!("give the topic ~{}, which can't be undone", counted(partitions, "partition")));

@@ -6,13 +6,13 @@
 use super::resource::{ClusterRef, TopicRef};
 use super::review::Review;
 use crate::knowledge::capacity::services::msk;
-use crate::model::{Cluster, Msk, Service, TopicSpec, is_same_config_value};
+use crate::model::{Cluster, Msk, SEGMENT_BYTES, Service, TopicSpec, is_same_config_value};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Code, Suggestion};
 use crate::vocabulary::message::{assignment, message};
 use crate::vocabulary::phrases::{counted, examples, grouped, joined, listed, quoted};
 
 const MOST_NAMED: usize = 5;
-const SEGMENT_BYTES: &str = "segment.bytes";
 const MAX_COMPACTION_LAG: &str = "max.compaction.lag.ms";
 
 pub fn check(review: &mut Review) {
@@ -34,7 +34,7 @@ fn check_kafka_version(review: &mut Review, cluster: ClusterRef, service: &Msk) 
     if service.version().is_some_and(|version| version.is_before(&msk::EXPRESS_SINCE)) {
         let message = message!("MSK runs Express brokers only with Kafka {} or later", joined(msk::EXPRESS_SINCE, "."));
         review
-            .invalid(cluster, "kafka_version", message)
+            .invalid(cluster, Attr::KafkaVersion, message)
             .help("choose a later version, or Standard brokers")
             .service_limit();
     } else if service.uses_kraft() == Some(false)
@@ -42,8 +42,12 @@ fn check_kafka_version(review: &mut Review, cluster: ClusterRef, service: &Msk) 
     {
         let series = joined(msk::EXPRESS_NEEDS_KRAFT_SINCE, ".");
         review
-            .invalid(cluster, "kafka_version", message!("MSK runs Express brokers on Kafka {series} only with KRaft"))
-            .help(message!("set {}", assignment("kafka_version", format!("{series}.x.kraft"))))
+            .invalid(
+                cluster,
+                Attr::KafkaVersion,
+                message!("MSK runs Express brokers on Kafka {series} only with KRaft"),
+            )
+            .help(message!("set {}", assignment(Attr::KafkaVersion, format!("{series}.x.kraft"))))
             .service_limit();
     }
 }
@@ -56,13 +60,13 @@ fn check_replication_factor(review: &mut Review, topic: TopicRef) {
     }
     let message =
         message!("Express brokers keep {fixed} replicas of every partition, and silently ignore a factor of {factor}");
-    let finding = review.invalid(topic, "replication_factor", message).service_limit();
+    let finding = review.invalid(topic, Attr::ReplicationFactor, message).service_limit();
     if topic.spec.assignment.is_empty() {
         finding.suggest(Suggestion { replication_factor: Some(fixed), ..Suggestion::default() });
     } else {
         finding.help(message!(
             "set {}, and pin each partition to {fixed} brokers",
-            assignment("replication_factor", fixed)
+            assignment(Attr::ReplicationFactor, fixed)
         ));
     }
 }
@@ -74,7 +78,7 @@ fn check_fixed_configs(review: &mut Review, topic: TopicRef) {
         {
             let message = message!("Express brokers fix {key} at {fixed}, and will refuse {}", quoted(value));
             review
-                .error(topic, "configs", Code::TopicConfig, message)
+                .error(topic, Attr::Configs, Code::TopicConfig, message)
                 .help(format!("remove {key} from the topic"))
                 .key(format!("Express {key}={value}"));
         }
@@ -82,7 +86,7 @@ fn check_fixed_configs(review: &mut Review, topic: TopicRef) {
     if topic.spec.configs.entries().contains_key(SEGMENT_BYTES) {
         let message = message!("Express brokers choose the size of segments, and will refuse {SEGMENT_BYTES}");
         review
-            .error(topic, "configs", Code::TopicConfig, message)
+            .error(topic, Attr::Configs, Code::TopicConfig, message)
             .help(format!("remove {SEGMENT_BYTES} from the topic"))
             .key("Express segments");
     }
@@ -91,7 +95,7 @@ fn check_fixed_configs(review: &mut Review, topic: TopicRef) {
         let message =
             message!("Express brokers will refuse a {MAX_COMPACTION_LAG} of {}, which is under 7 days", grouped(lag));
         review
-            .error(topic, "configs", Code::TopicConfig, message)
+            .error(topic, Attr::Configs, Code::TopicConfig, message)
             .help(format!("set it to at least {least}"))
             .key(format!("Express {MAX_COMPACTION_LAG}={lag}"));
     }
@@ -122,7 +126,7 @@ fn check_upgrade(review: &mut Review, cluster: ClusterRef, after: &Msk) {
                     cluster, and replicate the topics to it";
         (message, help)
     };
-    review.warning(cluster, "instance_type", Code::UnsupportedChange, message).help(help);
+    review.warning(cluster, Attr::InstanceType, Code::UnsupportedChange, message).help(help);
     note_unchecked_conditions(review, cluster, earlier, before);
 }
 

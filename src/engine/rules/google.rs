@@ -9,6 +9,7 @@ use super::review::Review;
 use super::wording::describe_range;
 use crate::knowledge::capacity::services::google;
 use crate::model::{Google, Service, Text};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Code, Diagnostic, Suggestion};
 use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::{grouped, quoted};
@@ -51,7 +52,7 @@ fn check_name(review: &mut Review, cluster: ClusterRef) {
     let Some(name) = cluster.spec.name.known() else { return };
     if !is_valid_name(name) {
         review
-            .invalid(cluster, "name", message!("Google will refuse the name {}", quoted(name)))
+            .invalid(cluster, Attr::Name, message!("Google will refuse the name {}", quoted(name)))
             .help("use up to 63 lower-case letters, digits and hyphens, with a letter first and no hyphen last");
     }
 }
@@ -63,7 +64,7 @@ fn check_location(review: &mut Review, cluster: ClusterRef, service: &Google) {
         review
             .invalid(
                 cluster,
-                "location",
+                Attr::Location,
                 message!("Google will refuse the location {}, which is not a region", quoted(location)),
             )
             .help("name a region, such as \"us-central1\"");
@@ -75,7 +76,7 @@ fn check_zone_count(review: &mut Review, cluster: ClusterRef, service: &Google) 
     if zones.len() != google::ZONES as usize {
         review.invalid(
             cluster,
-            "zones",
+            Attr::Zones,
             message!("a Google cluster has exactly {} zones, but this one lists {}", google::ZONES, zones.len()),
         );
     }
@@ -87,7 +88,7 @@ fn check_subnet_count(review: &mut Review, cluster: ClusterRef, service: &Google
     if !google::SUBNETS.contains(&count) {
         let message =
             message!("Google will refuse {count} subnets, since a cluster takes {}", describe_range(&google::SUBNETS));
-        review.error(cluster, "subnets", Code::Subnet, message).magnitude(count as f64).service_limit();
+        review.error(cluster, Attr::Subnets, Code::Subnet, message).magnitude(count as f64).service_limit();
     }
 }
 
@@ -97,7 +98,7 @@ fn check_subnet(review: &mut Review, cluster: ClusterRef, service: &Google, subn
     let Some((region, name)) = subnet_region_and_name(subnet) else {
         let message = message!("Google will refuse the subnet {}, which is not a subnet's full name", quoted(subnet));
         review
-            .error(cluster, "subnets", Code::Subnet, message)
+            .error(cluster, Attr::Subnets, Code::Subnet, message)
             .help("write it as projects/PROJECT/regions/REGION/subnetworks/NAME")
             .key(subnet);
         return;
@@ -112,7 +113,7 @@ fn check_subnet(review: &mut Review, cluster: ClusterRef, service: &Google, subn
             quoted(location)
         );
         review
-            .error(cluster, "subnets", Code::Subnet, message)
+            .error(cluster, Attr::Subnets, Code::Subnet, message)
             .help("choose a subnet in the cluster's region")
             .key(subnet);
     }
@@ -134,7 +135,7 @@ fn check_key(review: &mut Review, cluster: ClusterRef, service: &Google) {
     let ["projects", _, "locations", region, "keyRings", _, "cryptoKeys", name] = parts[..] else {
         let message = message!("Google will refuse the key {}, which is not a key's full name", quoted(key));
         review
-            .invalid(cluster, "kms_key", message)
+            .invalid(cluster, Attr::KmsKey, message)
             .help("write it as projects/PROJECT/locations/REGION/keyRings/RING/cryptoKeys/NAME");
         return;
     };
@@ -147,7 +148,7 @@ fn check_key(review: &mut Review, cluster: ClusterRef, service: &Google) {
             quoted(region),
             quoted(location)
         );
-        review.invalid(cluster, "kms_key", message).help("choose a key in the cluster's region");
+        review.invalid(cluster, Attr::KmsKey, message).help("choose a key in the cluster's region");
     }
 }
 
@@ -169,19 +170,19 @@ fn check_labels(review: &mut Review, cluster: ClusterRef, service: &Google) {
     if labels.len() > google::MAX_LABELS {
         let message =
             message!("Google will refuse {} labels, since it takes at most {}", labels.len(), google::MAX_LABELS);
-        review.invalid(cluster, "labels", message).service_limit();
+        review.invalid(cluster, Attr::Labels, message).service_limit();
     }
     for (key, value) in labels {
         if !is_label_text(key) || !key.starts_with(is_label_letter) {
             review
-                .invalid(cluster, "labels", message!("Google will refuse {} as the key of a label", quoted(key)))
+                .invalid(cluster, Attr::Labels, message!("Google will refuse {} as the key of a label", quoted(key)))
                 .help(format!("{CHARACTERS}, with a letter first"));
         }
         if let Some(value) = value.known()
             && !is_label_text(value)
         {
             let message = message!("Google will refuse {} as the value of the label {}", quoted(value), quoted(key));
-            review.invalid(cluster, "labels", message).help(CHARACTERS);
+            review.invalid(cluster, Attr::Labels, message).help(CHARACTERS);
         }
     }
 }
@@ -193,7 +194,7 @@ fn check_disk_is_whole_gib(review: &mut Review, cluster: ClusterRef, service: &G
         let message =
             message!("Google takes a disk only in whole GiB, and {disk} is {} GiB", disk.in_gib().round_dp(2));
         review
-            .invalid(cluster, "disk_per_broker", message)
+            .invalid(cluster, Attr::DiskPerBroker, message)
             .suggest(Suggestion { disk_gib: Some(gib), ..Suggestion::default() });
     }
 }
@@ -210,7 +211,7 @@ fn check_replica_count(review: &mut Review, cluster: ClusterRef) {
         grouped(google::MAX_REPLICAS)
     );
     review
-        .error(cluster, "", Code::TooManyReplicas, message)
+        .report_at(cluster.into(), "", Diagnostic::error(Code::TooManyReplicas, message))
         .magnitude(replicas as f64)
         .help("move some topics to another cluster");
 }
@@ -236,10 +237,10 @@ impl<'a> QuotaUsage<'a> {
 
 fn check_quotas(review: &mut Review, scope: &str, usage: &QuotaUsage) {
     let quotas = [
-        ("clusters", "", usage.clusters.len() as u64, google::QUOTA_CLUSTERS),
-        ("vCPU", "vcpu", usage.vcpu, google::QUOTA_VCPU),
-        ("GiB of memory", "memory", usage.memory_gib, google::QUOTA_MEMORY_GIB),
-        ("GiB of disk", "disk_per_broker", usage.disk_gib, google::QUOTA_DISK_GIB),
+        ("clusters", None, usage.clusters.len() as u64, google::QUOTA_CLUSTERS),
+        ("vCPU", Some(Attr::Vcpu), usage.vcpu, google::QUOTA_VCPU),
+        ("GiB of memory", Some(Attr::Memory), usage.memory_gib, google::QUOTA_MEMORY_GIB),
+        ("GiB of disk", Some(Attr::DiskPerBroker), usage.disk_gib, google::QUOTA_DISK_GIB),
     ];
     for (unit, setting, used, quota) in quotas {
         if used <= quota {

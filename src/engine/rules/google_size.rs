@@ -8,8 +8,9 @@ use super::review::Review;
 use super::wording::exact_size;
 use crate::knowledge::capacity::resize::{Resize, Size, default_disk, memory_range};
 use crate::knowledge::capacity::services::google;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Code, Diagnostic, Suggestion};
-use crate::vocabulary::message::{assignment, attribute, message};
+use crate::vocabulary::message::{assignment, message};
 use crate::vocabulary::phrases::counted;
 use crate::vocabulary::units::{Bytes, figure};
 
@@ -44,7 +45,7 @@ fn check_minimum_vcpu(review: &mut Review, cluster: ClusterRef, size: Size, resi
     };
     let suggestion = resize.sizes_from(vcpu).next().map(|accepted| resize.suggestion(accepted));
     review
-        .error(cluster, "vcpu", Code::VcpuTooLow, message)
+        .error(cluster, Attr::Vcpu, Code::VcpuTooLow, message)
         .magnitude(brokers.saturating_sub(vcpu))
         .suggest(suggestion);
 }
@@ -68,7 +69,7 @@ fn check_memory_per_vcpu(review: &mut Review, cluster: ClusterRef, size: Size, r
         None => suggest_vcpu_and_memory(resize, vcpu),
     };
     let times_out_of_range = (f64::from(min_ratio) / ratio).max(ratio / f64::from(max_ratio));
-    review.error(cluster, "memory", Code::MemoryRatio, message).magnitude(times_out_of_range).suggest(suggestion);
+    review.error(cluster, Attr::Memory, Code::MemoryRatio, message).magnitude(times_out_of_range).suggest(suggestion);
 }
 
 /// Google is known to refuse this when brokers are added. When none is, it only may.
@@ -78,9 +79,9 @@ fn check_upscale_keeps_broker_size(review: &mut Review, cluster: ClusterRef, siz
         return;
     }
     let (setting, shrinkage) = if current.leaves_too_little_vcpu(size) {
-        ("vcpu", describe_shrinkage(current.vcpu_per_broker(), size.vcpu_per_broker(), "vCPU"))
+        (Attr::Vcpu, describe_shrinkage(current.vcpu_per_broker(), size.vcpu_per_broker(), "vCPU"))
     } else {
-        ("memory", describe_shrinkage(current.gib_per_broker(), size.gib_per_broker(), "GiB"))
+        (Attr::Memory, describe_shrinkage(current.gib_per_broker(), size.gib_per_broker(), "GiB"))
     };
     let limit = google::KEPT_PERCENT;
     let diagnostic = if size.brokers > current.brokers {
@@ -98,7 +99,7 @@ fn check_upscale_keeps_broker_size(review: &mut Review, cluster: ClusterRef, siz
     };
     review
         .report(cluster, setting, diagnostic)
-        .help(message!("accept smaller brokers with {}", assignment("allow_broker_downscale", true)))
+        .help(message!("accept smaller brokers with {}", assignment(Attr::AllowBrokerDownscale, true)))
         .suggest(suggest_vcpu_and_memory(resize, size.vcpu))
         .depends_on_broker_count(cluster);
 }
@@ -114,9 +115,9 @@ fn check_disk_is_not_unset(review: &mut Review, cluster: ClusterRef, size: Size,
         let current = exact_size(resize.current_disk);
         let message = message!(
             "{} is no longer set, but Google never shrinks a disk, so each stays at {current}",
-            attribute("disk_per_broker")
+            Attr::DiskPerBroker
         );
-        review.warning(cluster, "disk_per_broker", Code::DiskShrinks, message).suggest(suggest_disk(size, resize));
+        review.warning(cluster, Attr::DiskPerBroker, Code::DiskShrinks, message).suggest(suggest_disk(size, resize));
     }
 }
 
@@ -129,7 +130,7 @@ fn check_maximum_disk(review: &mut Review, cluster: ClusterRef, resize: Resize) 
             exact_size(google::MAX_DISK)
         );
         review
-            .invalid(cluster, "disk_per_broker", message)
+            .invalid(cluster, Attr::DiskPerBroker, message)
             .help("choose a smaller disk, and more brokers")
             .service_limit();
     }
@@ -147,7 +148,7 @@ fn check_minimum_disk(review: &mut Review, cluster: ClusterRef, size: Size, resi
         exact_size(disk),
         exact_size(needed)
     );
-    let finding = review.error(cluster, "disk_per_broker", Code::DiskTooSmall, message);
+    let finding = review.error(cluster, Attr::DiskPerBroker, Code::DiskTooSmall, message);
     finding.magnitude((needed.get() - disk.get()) as f64).suggest(suggest_disk(size, resize));
     if disk >= SMALLEST_DISK {
         finding.depends_on_broker_count(cluster);
@@ -166,7 +167,7 @@ fn check_disk_does_not_shrink(review: &mut Review, cluster: ClusterRef, size: Si
         exact_size(resize.current_disk),
         exact_size(disk)
     );
-    let finding = review.error(cluster, "disk_per_broker", Code::DiskShrinks, message);
+    let finding = review.error(cluster, Attr::DiskPerBroker, Code::DiskShrinks, message);
     finding.suggest(suggest_disk(size, resize));
     if current_is_default && disk >= SMALLEST_DISK {
         finding.depends_on_broker_count(cluster);

@@ -8,8 +8,9 @@ use super::review::Review;
 use crate::knowledge::capacity::groups::{Group, groups};
 use crate::knowledge::capacity::services::lambda::{GROUP_MEMBERS, GROUP_POLLERS};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
-use crate::vocabulary::message::{attribute, message};
+use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::{examples, grouped, quoted};
 
 pub fn check(review: &mut Review) {
@@ -32,7 +33,7 @@ fn check_member_count(review: &mut Review, group: &Group, name: &str) {
             quoted(name)
         );
         let error = Diagnostic::error(Code::GroupTooLarge, message).help("split it into several groups");
-        report_group(review, group, name, "group", error, count as f64);
+        report_group(review, group, name, Attr::Group, error, count as f64);
     }
 }
 
@@ -43,7 +44,7 @@ fn check_total_pollers(review: &mut Review, group: &Group, name: &str) {
     }
     let message = message!(
         "the {} in the poller group {} add up to {}, but Lambda takes at most {}",
-        attribute("max_pollers"),
+        Attr::MaxPollers,
         quoted(name),
         grouped(pollers),
         grouped(GROUP_POLLERS)
@@ -54,7 +55,7 @@ fn check_total_pollers(review: &mut Review, group: &Group, name: &str) {
         GROUP_POLLERS / count
     );
     let error = Diagnostic::error(Code::GroupPollers, message).help(help);
-    report_group(review, group, name, "max_pollers", error, pollers as f64);
+    report_group(review, group, name, Attr::MaxPollers, error, pollers as f64);
 }
 
 fn check_single_vpc(review: &mut Review, group: &Group, name: &str) {
@@ -69,7 +70,7 @@ fn check_single_vpc(review: &mut Review, group: &Group, name: &str) {
         quoted(name)
     );
     let warning = Diagnostic::warning(Code::GroupVpc, message).help("use one group for each VPC");
-    report_group(review, group, name, "group", warning, count as f64);
+    report_group(review, group, name, Attr::Group, warning, count as f64);
 }
 
 fn members_that_may_be_in_another_vpc<'a>(group: &Group<'a>) -> Vec<&'a Address> {
@@ -79,7 +80,7 @@ fn members_that_may_be_in_another_vpc<'a>(group: &Group<'a>) -> Vec<&'a Address>
     group.members.iter().filter(|member| member.vpc.is_none()).map(|member| member.address).collect()
 }
 
-fn report_group(review: &mut Review, group: &Group, name: &str, setting: &str, diagnostic: Diagnostic, magnitude: f64) {
+fn report_group(review: &mut Review, group: &Group, name: &str, setting: Attr, diagnostic: Diagnostic, magnitude: f64) {
     let members: Vec<Location> =
         group.members.iter().map(|member| Location { address: member.address, origin: &member.esm.origin }).collect();
     if let Some(finding) = review.report_shared(&members, name, setting, diagnostic) {

@@ -10,6 +10,7 @@ use super::review::Review;
 use crate::knowledge::capacity::services::{lambda, msk};
 use crate::model::{BalanceBy, Service, TopicSpec, Traffic};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::message::{assignment, message};
 use crate::vocabulary::units::Rate;
@@ -48,7 +49,7 @@ struct BusiestPartition {
     rate: Rate,
     times_mean: f64,
     /// The setting that makes it this busy.
-    setting: &'static str,
+    setting: Attr,
 }
 
 impl BusiestPartition {
@@ -60,7 +61,7 @@ impl BusiestPartition {
             number,
             rate: Rate::per_second((traffic.produce.get() as f64 * share).round() as u64),
             times_mean: share * f64::from(partitions),
-            setting: if traffic.hot_partitions.is_empty() { "partitions" } else { "hot_partitions" },
+            setting: if traffic.hot_partitions.is_empty() { Attr::Partitions } else { Attr::HotPartitions },
         })
     }
 }
@@ -81,8 +82,8 @@ fn check_against_mean(review: &mut Review, topic: TopicRef, busiest: &BusiestPar
             .help("choose keys that spread the records")
             .help(message!(
                 "set {} and {} on the cluster",
-                assignment("rebalance", "manual"),
-                assignment("balance_by", "traffic")
+                assignment(Attr::Rebalance, "manual"),
+                assignment(Attr::BalanceBy, "traffic")
             ));
     }
 }

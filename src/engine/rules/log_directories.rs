@@ -7,9 +7,10 @@ use super::review::Review;
 use crate::knowledge::capacity::disk::DiskLimit;
 use crate::knowledge::capacity::figures::ClusterFigures;
 use crate::model::BrokerId;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::diagnostic::estimates::{about_percent, about_size};
-use crate::vocabulary::message::{attribute, message};
+use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::quoted;
 
 pub fn check(review: &mut Review) {
@@ -65,9 +66,9 @@ fn check_directory(review: &mut Review, cluster: ClusterRef, directory: &Directo
         quoted(path),
         about_size(bytes),
         about_percent(fill),
-        attribute("disk_per_broker")
+        Attr::DiskPerBroker
     );
-    review.warning(cluster, "disk_per_broker", Code::DiskFull, message).key("log directory").magnitude(fill).help(
+    review.warning(cluster, Attr::DiskPerBroker, Code::DiskFull, message).key("log directory").magnitude(fill).help(
         "move partitions to its other directories, with `log_dirs` in a reassignment, and import the sizes again",
     );
 }

@@ -12,8 +12,9 @@ use crate::knowledge::capacity::restart::Restart;
 use crate::knowledge::capacity::retention::{Cleanup, RetentionPolicy};
 use crate::model::{Cluster, EsmSpec, Service};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Figure, declared_or_measured};
-use crate::vocabulary::message::{attribute, message};
+use crate::vocabulary::message::message;
 
 /// The addresses that lack each figure.
 #[derive(Default)]
@@ -51,26 +52,18 @@ pub fn check(review: &mut Review) {
             Some(_) => {}
         }
     }
-    let traffic = declared_or_measured("traffic");
+    let traffic = declared_or_measured(Attr::Traffic);
     for (figure, what, addresses) in [
         (Figure::Traffic, message!("Whether their readers keep up, without {}", traffic), lacking.source_traffic),
         (
             Figure::Duration,
-            message!("Whether the function keeps up, without {}", declared_or_measured("duration")),
+            message!("Whether the function keeps up, without {}", declared_or_measured(Attr::Duration)),
             lacking.duration,
         ),
         (Figure::Brokers, message!("Whether there is room, on a cluster whose brokers aren't known"), lacking.brokers),
         (Figure::Topics, message!("What the change does to topics, where none is known"), lacking.topics),
-        (
-            Figure::DiskSize,
-            message!("Whether the data fits, without {}", attribute("disk_per_broker")),
-            lacking.disk_size,
-        ),
-        (
-            Figure::Throughput,
-            message!("Utilisation, without {}", attribute("throughput_per_broker")),
-            lacking.throughput,
-        ),
+        (Figure::DiskSize, message!("Whether the data fits, without {}", Attr::DiskPerBroker), lacking.disk_size),
+        (Figure::Throughput, message!("Utilisation, without {}", Attr::ThroughputPerBroker), lacking.throughput),
         (Figure::Sizes, message!("The disk use of compacted topics without imported sizes"), lacking.compacted_size),
         (Figure::Traffic, message!("The load of topics without {}", traffic), lacking.traffic),
         (Figure::Traffic, message!("The whole load of topics whose metrics were partial"), lacking.whole_traffic),

@@ -4,6 +4,7 @@ use super::edits;
 use super::finding::works;
 use super::resource::ClusterRef;
 use super::review::{Copying, Review};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::estimates::about_rate;
 use crate::vocabulary::diagnostic::{Code, Suggestion};
 use crate::vocabulary::message::message;
@@ -36,9 +37,9 @@ fn report_stall(review: &mut Review, cluster: ClusterRef, copying: &Copying) {
     let is_overridden = copying.schedule.throttle != cluster.spec.throttle();
     let harm = format!("{}, at a throttle of {}", edits::on_cluster(review, cluster), copying.schedule.throttle);
     let finding = if copying.is_estimated {
-        review.warning(cluster, "throttle", Code::MoveStalls, message)
+        review.warning(cluster, Attr::Throttle, Code::MoveStalls, message)
     } else {
-        review.harm(cluster, "throttle", Code::MoveStalls, message, harm)
+        review.harm(cluster, Attr::Throttle, Code::MoveStalls, message, harm)
     };
     if is_overridden {
         finding.help("raise --throttle, which overrides the cluster's setting while it is given");

@@ -5,6 +5,7 @@ use super::review::Review;
 use super::wording::describe_range;
 use crate::knowledge::capacity::services::msk;
 use crate::model::{Msk, Service, Text};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Code, Suggestion};
 use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::{counted, joined, listed, quoted};
@@ -31,14 +32,14 @@ fn check_name(review: &mut Review, cluster: ClusterRef) {
         && name.chars().all(|character| character.is_ascii_alphanumeric() || character == '-');
     if !is_valid {
         review
-            .invalid(cluster, "name", message!("MSK will refuse the name {}", quoted(name)))
+            .invalid(cluster, Attr::Name, message!("MSK will refuse the name {}", quoted(name)))
             .help("use up to 64 letters, digits and hyphens, with no hyphen first");
     }
 }
 
 fn check_zone_count(review: &mut Review, cluster: ClusterRef, service: &Msk) {
     let zones = service.zone_count();
-    let setting = if service.zones.is_some() { "zones" } else { "subnets" };
+    let setting = if service.zones.is_some() { Attr::Zones } else { Attr::Subnets };
     if !msk::ZONES.contains(&zones) {
         let message = message!(
             "MSK will refuse {}, since a cluster spans {}",
@@ -61,7 +62,7 @@ fn check_zone_count(review: &mut Review, cluster: ClusterRef, service: &Msk) {
             "MSK takes one subnet in each zone, but there are {zones} zones and {}",
             counted(subnets.len(), "subnet")
         );
-        review.invalid(cluster, "subnets", message);
+        review.invalid(cluster, Attr::Subnets, message);
     }
 }
 
@@ -76,14 +77,14 @@ fn check_brokers_per_zone(review: &mut Review, cluster: ClusterRef, service: &Ms
         counted(brokers, "broker")
     );
     let suggestion = Suggestion { brokers: brokers.max(1).checked_next_multiple_of(zones), ..Suggestion::default() };
-    review.error(cluster, "brokers", Code::BrokersPerZone, message).key(brokers).suggest(suggestion);
+    review.error(cluster, Attr::Brokers, Code::BrokersPerZone, message).key(brokers).suggest(suggestion);
 }
 
 fn check_kafka_version(review: &mut Review, cluster: ClusterRef, service: &Msk) {
     let Some(written) = service.kafka_version.as_ref().and_then(Text::known) else { return };
     let Some(version) = service.version() else {
         let message = message!("MSK will refuse {}, which is not a version of Kafka", quoted(written));
-        review.invalid(cluster, "kafka_version", message).help("write one of MSK's versions, such as \"3.9.x\"");
+        review.invalid(cluster, Attr::KafkaVersion, message).help("write one of MSK's versions, such as \"3.9.x\"");
         return;
     };
     let series = joined(version.numbers().iter().take(2), ".");
@@ -105,7 +106,7 @@ fn check_kafka_version(review: &mut Review, cluster: ClusterRef, service: &Msk) 
         names => format!("write {names}"),
     };
     review
-        .invalid(cluster, "kafka_version", message!("MSK has no version called {}", quoted(written)))
+        .invalid(cluster, Attr::KafkaVersion, message!("MSK has no version called {}", quoted(written)))
         .help(help)
         .service_limit();
 }

@@ -6,8 +6,9 @@ use super::resource::{ClusterRef, Location};
 use super::review::Review;
 use crate::knowledge::capacity::services::msk;
 use crate::model::{Arn, Msk, Service};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
-use crate::vocabulary::message::{attribute, message};
+use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::grouped;
 
 const HELP: &str = "ask AWS to raise it, and then allow `quota`";
@@ -29,7 +30,7 @@ pub fn check(review: &mut Review) {
         }
     }
     review.not_checked(
-        message!("The lower quota of brokers with ZooKeeper, without {}", attribute("kafka_version")),
+        message!("The lower quota of brokers with ZooKeeper, without {}", Attr::KafkaVersion),
         version_unknown,
     );
     check_account_quotas(review, &clusters);
@@ -45,7 +46,7 @@ fn check_cluster_quota(review: &mut Review, cluster: ClusterRef, service: &Msk) 
     if brokers > quota {
         let message =
             message!("it has {} brokers, over MSK's default quota of {quota} for {applies_to}", grouped(brokers));
-        review.warning(cluster, "brokers", Code::Quota, message).help(HELP).magnitude(brokers);
+        review.warning(cluster, Attr::Brokers, Code::Quota, message).help(HELP).magnitude(brokers);
     }
 }
 
@@ -84,7 +85,7 @@ fn check_account_quotas(review: &mut Review, clusters: &[(ClusterRef, &Msk)]) {
         );
         let name = format!("{}{in_region}", account.unwrap_or("the account"));
         let warning = Diagnostic::warning(Code::Quota, message).help(HELP);
-        if let Some(finding) = review.report_shared(&members, &name, "brokers", warning) {
+        if let Some(finding) = review.report_shared(&members, &name, Attr::Brokers, warning) {
             finding.magnitude(brokers as f64);
         }
     }

@@ -5,8 +5,9 @@ use super::review::Review;
 use super::wording::exact_size;
 use crate::knowledge::capacity::services::msk;
 use crate::model::{Msk, Service};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Code, Suggestion};
-use crate::vocabulary::message::{attribute, message};
+use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::{grouped, joined};
 
 pub fn check(review: &mut Review) {
@@ -25,13 +26,13 @@ pub fn check(review: &mut Review) {
     }
 }
 
-fn report_storage_on_express(review: &mut Review, cluster: ClusterRef, setting: &str) {
-    let message = message!("MSK will refuse {}, since Express brokers manage their own storage", attribute(setting));
+fn report_storage_on_express(review: &mut Review, cluster: ClusterRef, setting: Attr) {
+    let message = message!("MSK will refuse {}, since Express brokers manage their own storage", setting);
     review.invalid(cluster, setting, message).help("remove it");
 }
 
 fn check_disk_size(review: &mut Review, cluster: ClusterRef, service: &Msk) {
-    const SETTING: &str = "disk_per_broker";
+    const SETTING: Attr = Attr::DiskPerBroker;
     let Some(disk) = service.disk_per_broker else { return };
     if service.is_express() {
         report_storage_on_express(review, cluster, SETTING);
@@ -47,7 +48,7 @@ fn check_disk_size(review: &mut Review, cluster: ClusterRef, service: &Msk) {
 }
 
 fn check_provisioned_throughput(review: &mut Review, cluster: ClusterRef, service: &Msk) {
-    const SETTING: &str = "provisioned_throughput";
+    const SETTING: Attr = Attr::ProvisionedThroughput;
     let Some(throughput) = service.provisioned_throughput else { return };
     if service.is_express() {
         report_storage_on_express(review, cluster, SETTING);
@@ -69,7 +70,7 @@ fn check_provisioned_throughput(review: &mut Review, cluster: ClusterRef, servic
     if !(least..=most.into()).contains(&asked) {
         let message = message!(
             "{} is {} MiB/s, but on {} it must be from {least} to {}",
-            attribute(SETTING),
+            SETTING,
             grouped(asked),
             service.instance_type,
             grouped(most),
@@ -83,7 +84,7 @@ fn check_provisioned_throughput(review: &mut Review, cluster: ClusterRef, servic
 }
 
 fn check_tiered_storage(review: &mut Review, cluster: ClusterRef, service: &Msk) {
-    const SETTING: &str = "tiered_storage";
+    const SETTING: Attr = Attr::TieredStorage;
     if service.tiered_storage != Some(true) {
         return;
     }
@@ -111,7 +112,7 @@ fn check_tiers_stay(review: &mut Review, cluster: ClusterRef, before: &Msk, afte
     if before.tiered_storage == Some(true) && after.tiered_storage == Some(false) && !after.is_express() {
         let message = "MSK is likely to refuse to turn tiered storage off for a whole cluster";
         review
-            .warning(cluster, "tiered_storage", Code::UnsupportedChange, message)
+            .warning(cluster, Attr::TieredStorage, Code::UnsupportedChange, message)
             .help("leave it on, and turn remote.storage.enable off for each topic");
     }
 }
@@ -125,8 +126,8 @@ fn check_disk_does_not_shrink(review: &mut Review, cluster: ClusterRef, before: 
     let message =
         message!("MSK never shrinks a disk, so it will refuse to go from {} to {}", exact_size(old), exact_size(new));
     review
-        .error(cluster, "disk_per_broker", Code::DiskShrinks, message)
-        .help(message!("leave {} out, to keep the size that the disks have", attribute("disk_per_broker")))
+        .error(cluster, Attr::DiskPerBroker, Code::DiskShrinks, message)
+        .help(message!("leave {} out, to keep the size that the disks have", Attr::DiskPerBroker))
         .suggest(Suggestion { disk_gib: Some(old.whole_gib()), ..Suggestion::default() });
 }
 
@@ -145,7 +146,7 @@ fn check_disk_grows_enough(review: &mut Review, cluster: ClusterRef, before: &Ms
     let least_gib = old.whole_gib() + msk::LEAST_DISK_GROWTH.whole_gib();
     let disk_gib = if least_gib <= msk::DISK.end().whole_gib() { least_gib } else { old.whole_gib() };
     review
-        .invalid(cluster, "disk_per_broker", message)
+        .invalid(cluster, Attr::DiskPerBroker, message)
         .service_limit()
         .suggest(Suggestion { disk_gib: Some(disk_gib), ..Suggestion::default() });
 }

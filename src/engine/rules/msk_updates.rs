@@ -7,8 +7,9 @@ use super::review::Review;
 use crate::knowledge::capacity::figures::ClusterFigures;
 use crate::knowledge::capacity::services::msk;
 use crate::model::{Cluster, Msk, Service};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Code, Figure};
-use crate::vocabulary::message::{assignment, attribute, message};
+use crate::vocabulary::message::{assignment, message};
 use crate::vocabulary::phrases::{grouped, joined};
 
 const FEWER_REPLICAS: &str = "first add brokers and rebalance, or delete topics, in a change of its own";
@@ -34,7 +35,12 @@ fn check_broker_removal(review: &mut Review, cluster: ClusterRef, before: &Msk, 
     let keep = format!("keep the {} brokers", before.brokers);
     if after.is_t3() {
         review
-            .error(cluster, "brokers", Code::UnsupportedChange, "MSK will refuse to remove brokers from a t3 cluster")
+            .error(
+                cluster,
+                Attr::Brokers,
+                Code::UnsupportedChange,
+                "MSK will refuse to remove brokers from a t3 cluster",
+            )
             .help(format!("{keep}, or move to a larger instance type first"));
         return;
     }
@@ -43,7 +49,7 @@ fn check_broker_removal(review: &mut Review, cluster: ClusterRef, before: &Msk, 
     let Some(version) = at_removal.version() else {
         review.lacks(
             Figure::KafkaVersion,
-            message!("Whether Kafka is new enough to remove brokers, without {}", attribute("kafka_version")),
+            message!("Whether Kafka is new enough to remove brokers, without {}", Attr::KafkaVersion),
             [cluster.address],
         );
         return;
@@ -52,14 +58,14 @@ fn check_broker_removal(review: &mut Review, cluster: ClusterRef, before: &Msk, 
         let since = joined(msk::REMOVES_BROKERS_SINCE, ".");
         let message = message!("MSK removes brokers only from a cluster that runs Kafka {since} or later");
         review
-            .error(cluster, "brokers", Code::UnsupportedChange, message)
+            .error(cluster, Attr::Brokers, Code::UnsupportedChange, message)
             .help(format!("{keep}, or upgrade Kafka first, in a change of its own"));
     }
 }
 
 /// The way from Standard to Express has its own rule.
 fn check_instance_type_change(review: &mut Review, cluster: ClusterRef, before: &Msk, after: &Msk) {
-    const SETTING: &str = "instance_type";
+    const SETTING: Attr = Attr::InstanceType;
     if !before.instance_type.is_known() || !after.instance_type.is_known() {
         return;
     }
@@ -74,7 +80,7 @@ fn check_instance_type_change(review: &mut Review, cluster: ClusterRef, before: 
 }
 
 fn check_version_path(review: &mut Review, cluster: ClusterRef, before: &Msk, after: &Msk) {
-    const SETTING: &str = "kafka_version";
+    const SETTING: Attr = Attr::KafkaVersion;
     let Some((old, new)) = before.kafka_version.as_ref().zip(after.kafka_version.as_ref()) else { return };
     let can_migrate = before.version().is_some_and(|version| version.is_of_series(&msk::KRAFT_MIGRATION_FROM));
     match (before.uses_kraft(), after.uses_kraft()) {
@@ -115,7 +121,7 @@ fn check_smaller_brokers(
     before: &Msk,
     after: &Msk,
 ) {
-    const SETTING: &str = "instance_type";
+    const SETTING: Attr = Attr::InstanceType;
     let Some((old, new)) = msk::instance_type_of(before).zip(msk::instance_type_of(after)) else { return };
     if !after.has_smaller_brokers_than(before) {
         return;
@@ -154,17 +160,17 @@ fn check_configuration_change(
         grouped(instance.most_replicas),
         instance.name
     );
-    review.warning(cluster, "configuration", Code::UnsupportedChange, message).help(FEWER_REPLICAS);
+    review.warning(cluster, Attr::Configuration, Code::UnsupportedChange, message).help(FEWER_REPLICAS);
 }
 
 fn check_configuration_stays(review: &mut Review, cluster: ClusterRef, earlier: &Cluster) {
     if earlier.origin.provider.configuration.is_some() && cluster.origin.provider.configuration.is_none() {
         let message = message!(
             "MSK has no way to detach a configuration, so the apply will fail without {}",
-            attribute("configuration")
+            Attr::Configuration
         );
         review
-            .error(cluster, "configuration", Code::UnsupportedChange, message)
+            .error(cluster, Attr::Configuration, Code::UnsupportedChange, message)
             .help("keep the block, and take the properties that you don't want out of the configuration");
     }
 }

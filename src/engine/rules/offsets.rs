@@ -4,14 +4,15 @@
 
 use std::collections::HashMap;
 
-use super::destruction::{describe_destruction, setting_to_underline};
+use super::destruction::{describe_destruction, report_destruction};
 use super::edits;
 use super::resource::EsmRef;
 use super::review::{Baseline, Review};
 use crate::model::{Action, Change, Esm, Kind, Reader, StartingPosition, Text};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::Code;
-use crate::vocabulary::message::{Message, assignment, attribute, message};
+use crate::vocabulary::message::{Message, assignment, message};
 
 /// The mappings that are deleted with no successor, by their cluster and topic.
 type Departing<'a> = HashMap<(&'a Address, &'a Text), Vec<(&'a Address, &'a Esm)>>;
@@ -50,13 +51,13 @@ fn check_replacement(review: &mut Review, esm: EsmRef, before: &Esm, change: &Ch
         None if before.spec.kafka().is_none() || keeps_group(before, &esm) => return,
         None => (
             "its new consumer group has no offsets".into(),
-            message!("keep the same {}, or copy its offsets to the new one first", attribute("consumer_group")),
+            message!("keep the same {}, or copy its offsets to the new one first", Attr::ConsumerGroup),
         ),
     };
     let message =
         message!("the mapping will be {}, and {}. {}", describe_destruction(change), cause, describe_start(&esm));
     let harm = format!("{}, {}", edits::describe(change, baseline.changes), start_in_brief(&esm));
-    review.harm(esm, setting_to_underline(change), Code::OffsetsLost, message, harm).help(help);
+    report_destruction(review, esm.into(), change, Code::OffsetsLost, message).is_harm(harm).help(help);
 }
 
 fn keeps_group(before: &Esm, after: &Esm) -> bool {
@@ -69,7 +70,7 @@ fn new_source(before: &Esm, after: &Esm, change: &Change, baseline: &Baseline) -
     let new = after.spec.kafka()?;
     let old_cluster = baseline.changes.before.clusters.get(&old.cluster)?;
     let new_cluster = baseline.changes.after.clusters.get(&new.cluster)?;
-    let names_another_cluster = change.attributes.iter().any(|attribute| attribute.name == "cluster")
+    let names_another_cluster = change.attributes.iter().any(|attribute| attribute.is(Attr::Cluster))
         && !old_cluster.spec.locator().is(&new_cluster.spec.locator());
     let is_cluster_replaced = baseline.change(&new.cluster).is_some_and(Change::destroys);
     if names_another_cluster || is_cluster_replaced {
@@ -80,7 +81,7 @@ fn new_source(before: &Esm, after: &Esm, change: &Change, baseline: &Baseline) -
 
 /// For a mapping that was deleted outside any plan, and is now made anew.
 fn report_return(review: &mut Review, esm: EsmRef, vanished: &Reader) {
-    const SETTING: &str = "starting_position";
+    const SETTING: Attr = Attr::StartingPosition;
     let group = esm.spec.consumer_group.as_ref().and_then(Text::known);
     let from_a_time = message!("start it at the time when it stopped, with {}", assignment(SETTING, "AT_TIMESTAMP"));
     if group.is_some() && group == vanished.consumer_group.as_deref() {
@@ -116,20 +117,20 @@ fn check_probable_successor(review: &mut Review, esm: EsmRef, departing: &Depart
     if !esm.manager.can_rename() && esm.manager == old.manager {
         let harm = format!("take over from {old_address}, {}", start_in_brief(&esm));
         let group = match group {
-            Some(group) => message!("{}", assignment("consumer_group", group)),
-            None => message!("{} set to the old mapping's UUID, which names its group", attribute("consumer_group")),
+            Some(group) => message!("{}", assignment(Attr::ConsumerGroup, group)),
+            None => message!("{} set to the old mapping's UUID, which names its group", Attr::ConsumerGroup),
         };
-        let finding = review.harm(esm, "function", Code::OffsetsLost, message, harm);
+        let finding = review.harm(esm, Attr::Function, Code::OffsetsLost, message, harm);
         finding.other = Some(old_address.clone());
         finding
             .help(format!("keep the address {old_address}"))
             .help(message!("remove it in one deployment, and add this one in the next with {}", group));
         return;
     }
-    let finding = review.warning(esm, "function", Code::OffsetsLost, message);
+    let finding = review.warning(esm, Attr::Function, Code::OffsetsLost, message);
     match group {
         Some(group) => {
-            finding.help(message!("if it takes over that work, set {}", assignment("consumer_group", group)))
+            finding.help(message!("if it takes over that work, set {}", assignment(Attr::ConsumerGroup, group)))
         }
         None => finding.help("if it takes over that work, change the label and the function in two changes"),
     };
@@ -139,7 +140,7 @@ fn describe_start(esm: &Esm) -> Message {
     match esm.spec.starting_position {
         Some(StartingPosition::Latest) => "Starting from LATEST, it will skip any backlog".into(),
         Some(StartingPosition::TrimHorizon) => "Starting from TRIM_HORIZON, it will replay the whole topic".into(),
-        Some(StartingPosition::AtTimestamp) => message!("It will start again from {}", attribute("starting_timestamp")),
+        Some(StartingPosition::AtTimestamp) => message!("It will start again from {}", Attr::StartingTimestamp),
         None => "It will start afresh".into(),
     }
 }

@@ -11,8 +11,9 @@ use super::wording::describe_range;
 use crate::knowledge::capacity::pollers::EsmCapacity;
 use crate::knowledge::capacity::services::lambda;
 use crate::model::{KafkaSource, Provisioned};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Code, Diagnostic, Speller, Suggestion};
-use crate::vocabulary::message::{attribute, message};
+use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::{grouped, quoted};
 
 pub fn check(review: &mut Review) {
@@ -21,8 +22,8 @@ pub fn check(review: &mut Review) {
     for esm in review.esms() {
         if let Some(provisioned) = &esm.spec.provisioned {
             let poller = lambda::poller(&esm.spec.source);
-            check_poller_range(review, esm, "min_pollers", provisioned.min_pollers, &poller.minimum);
-            check_poller_range(review, esm, "max_pollers", provisioned.max_pollers, &poller.maximum);
+            check_poller_range(review, esm, Attr::MinPollers, provisioned.min_pollers, &poller.minimum);
+            check_poller_range(review, esm, Attr::MaxPollers, provisioned.max_pollers, &poller.maximum);
             check_minimum_is_within_maximum(review, esm, provisioned);
             check_pollers_against_partitions(review, esm, provisioned);
         }
@@ -38,17 +39,13 @@ pub fn check(review: &mut Review) {
     review.not_checked("Pollers against partitions, where the topic isn't declared", partitions_unknown);
 }
 
-fn check_poller_range(review: &mut Review, esm: EsmRef, setting: &str, value: u32, range: &RangeInclusive<u32>) {
+fn check_poller_range(review: &mut Review, esm: EsmRef, setting: Attr, value: u32, range: &RangeInclusive<u32>) {
     if range.contains(&value) {
         return;
     }
     let source = lambda::poller(&esm.spec.source).source;
-    let message = message!(
-        "{} is {}, but for {source} Lambda takes only {}",
-        attribute(setting),
-        grouped(value),
-        describe_range(range)
-    );
+    let message =
+        message!("{} is {}, but for {source} Lambda takes only {}", setting, grouped(value), describe_range(range));
     let nearest = value.clamp(*range.start(), *range.end());
     review
         .error(esm, setting, Code::PollersRange, message)
@@ -73,7 +70,7 @@ fn suggest_accepted_pollers(esm: EsmRef) -> Option<Suggestion> {
 
 fn check_minimum_is_within_maximum(review: &mut Review, esm: EsmRef, provisioned: &Provisioned) {
     let &Provisioned { min_pollers, max_pollers, .. } = provisioned;
-    if min_pollers <= max_pollers || esm.origin.withholds("max_pollers") {
+    if min_pollers <= max_pollers || esm.origin.withholds(Attr::MaxPollers) {
         return;
     }
     let message = message!(
@@ -82,10 +79,10 @@ fn check_minimum_is_within_maximum(review: &mut Review, esm: EsmRef, provisioned
         grouped(max_pollers)
     );
     review
-        .error(esm, "min_pollers", Code::PollersRange, message)
+        .error(esm, Attr::MinPollers, Code::PollersRange, message)
         .key("above the maximum")
         .magnitude(min_pollers - max_pollers)
-        .help(message!("raise {}", attribute("max_pollers")))
+        .help(message!("raise {}", Attr::MaxPollers))
         .suggest(suggest_accepted_pollers(esm));
 }
 
@@ -97,11 +94,11 @@ fn check_pollers_against_partitions(review: &mut Review, esm: EsmRef, provisione
     };
     // A default maximum gets no warning. The state doesn't tell a default from a written value, so before the change
     // every maximum counts as written.
-    let maximum_is_written = review.baseline.is_none() || esm.origin.wrote("max_pollers");
+    let maximum_is_written = review.baseline.is_none() || esm.origin.wrote(Attr::MaxPollers);
     let (setting, asked) = if provisioned.min_pollers > partitions {
-        ("min_pollers", provisioned.min_pollers)
+        (Attr::MinPollers, provisioned.min_pollers)
     } else if provisioned.max_pollers > partitions && maximum_is_written {
-        ("max_pollers", provisioned.max_pollers)
+        (Attr::MaxPollers, provisioned.max_pollers)
     } else {
         return;
     };
@@ -114,7 +111,7 @@ fn check_pollers_against_partitions(review: &mut Review, esm: EsmRef, provisione
     }
     let message = message!(
         "{} is {}, but Lambda uses at most one poller for each partition, and the topic has {}",
-        attribute(setting),
+        setting,
         grouped(asked),
         grouped(partitions)
     );
@@ -147,7 +144,7 @@ fn check_undeclared_topic(review: &mut Review, esm: EsmRef, source: &KafkaSource
     let help = speller.did_you_mean(name, declared.iter().filter_map(|(_, topic)| topic.spec.name.known()));
     let help =
         help.unwrap_or_else(|| "declare the topic, or allow `unknown-topic` if it is managed elsewhere".to_owned());
-    review.warning(esm, "topic", Code::UnknownTopic, message).help(help).key(name);
+    review.warning(esm, Attr::Topic, Code::UnknownTopic, message).help(help).key(name);
 }
 
 fn used_to_read_a_declared_topic(review: &Review, esm: EsmRef) -> bool {
@@ -167,5 +164,5 @@ fn note_network_change(review: &mut Review, esm: EsmRef) {
         }
         (None, None) | (Some(_), Some(_)) => return,
     };
-    review.report(esm, "provisioned", Diagnostic::note(Code::NetworkChange, message));
+    review.report(esm, Attr::Provisioned, Diagnostic::note(Code::NetworkChange, message));
 }

@@ -7,8 +7,9 @@ use super::resource::{ClusterRef, TopicRef};
 use super::review::Review;
 use crate::knowledge::capacity::services::confluent::{CONSTRAINTS, Constraints};
 use crate::knowledge::placement::gains_random_replicas;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Code, Suggestion};
-use crate::vocabulary::message::{attribute, message};
+use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::{counted, examples};
 
 pub fn check(review: &mut Review) {
@@ -35,12 +36,14 @@ fn check_every_broker_has_a_rack(review: &mut Review, cluster: ClusterRef) {
         counted(without.len(), "broker"),
         examples(&without, 6)
     );
-    review.warning(cluster, "brokers", Code::ZoneLoss, message).key("no rack").magnitude(without.len() as f64).help(
-        message!(
+    review
+        .warning(cluster, Attr::Brokers, Code::ZoneLoss, message)
+        .key("no rack")
+        .magnitude(without.len() as f64)
+        .help(message!(
             "set broker.rack on each and import the brokers again, or write their zones in {}",
-            attribute("brokers")
-        ),
-    );
+            Attr::Brokers
+        ));
 }
 
 /// The weakness may be an old one, but this change was to cure it.
@@ -65,7 +68,7 @@ fn check_constraints(review: &mut Review, topic: TopicRef, cluster: ClusterRef) 
     let Some(constraints) = Constraints::of(&topic.spec, &cluster.spec) else {
         let message = message!("brokerplan can't read {CONSTRAINTS}, so a move of this topic may break them");
         review
-            .warning(topic, "configs", Code::TopicConfig, message)
+            .warning(topic, Attr::Configs, Code::TopicConfig, message)
             .help("write them as JSON, with a version and a list of replicas")
             .key(CONSTRAINTS);
         return;
@@ -75,7 +78,7 @@ fn check_constraints(review: &mut Review, topic: TopicRef, cluster: ClusterRef) 
         let message =
             message!("the placement constraints ask for {needed} replicas, observers included, and not {factor}");
         review
-            .error(topic, "replication_factor", Code::InvalidAssignment, message)
+            .error(topic, Attr::ReplicationFactor, Code::InvalidAssignment, message)
             .key(format!("{factor} against {needed}"))
             .suggest(Suggestion { replication_factor: Some(needed), ..Suggestion::default() });
     } else {
@@ -94,7 +97,7 @@ fn check_moves_keep_constraints(review: &mut Review, topic: TopicRef, cluster: C
     let breaking = placed.clone().filter(|(_, new)| !constraints.are_met_by(&new.replicas, &cluster.fleet)).count();
     let moving = placed.filter(|&(number, _)| number < earlier.len()).count();
     if breaking > 0 {
-        let setting = if topic.spec.assignment.is_empty() { "configs" } else { "assignment" };
+        let setting = if topic.spec.assignment.is_empty() { Attr::Configs } else { Attr::Assignment };
         let message = message!("{} would break the topic's placement constraints", counted(breaking, "partition"));
         review
             .error(topic, setting, Code::InvalidAssignment, message)
@@ -105,7 +108,7 @@ fn check_moves_keep_constraints(review: &mut Review, topic: TopicRef, cluster: C
             counted(moving, "partition")
         );
         review
-            .error(topic, "configs", Code::InvalidAssignment, message)
+            .error(topic, Attr::Configs, Code::InvalidAssignment, message)
             .help("first move them with Confluent's own tools, and import the new layout");
     }
 }

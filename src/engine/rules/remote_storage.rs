@@ -7,6 +7,7 @@ use super::review::Review;
 use crate::knowledge::capacity::retention::{Cleanup, RetentionPolicy, gives_up_remote_data};
 use crate::knowledge::capacity::services::msk;
 use crate::model::{Host, Service, TopicSpec};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::message::{assignment, message};
 use crate::vocabulary::phrases::grouped;
@@ -43,22 +44,22 @@ fn check_cluster_has_tiers(review: &mut Review, topic: TopicRef, cluster: Cluste
     let finding = match service.tiered_storage {
         Some(false) => {
             let message = message!("MSK will refuse {ENABLE}, because {address} has no tiered storage");
-            review.error(topic, "configs", Code::TopicConfig, message)
+            review.error(topic, Attr::Configs, Code::TopicConfig, message)
         }
         None if is_new && service.instance_type.is_known() && !service.is_express() => {
             let message =
                 message!("MSK will refuse {ENABLE} if {address} is created without tiered storage, the default");
-            review.warning(topic, "configs", Code::TopicConfig, message)
+            review.warning(topic, Attr::Configs, Code::TopicConfig, message)
         }
         Some(true) | None => return,
     };
-    finding.help(message!("set {} on the cluster", assignment("tiered_storage", true))).key("tiering");
+    finding.help(message!("set {} on the cluster", assignment(Attr::TieredStorage, true))).key("tiering");
 }
 
 fn check_no_compaction(review: &mut Review, topic: TopicRef, cluster: ClusterRef) {
     if RetentionPolicy::of(&topic.spec, &cluster.spec).is_some_and(|policy| policy.cleanup != Cleanup::Delete) {
         review
-            .error(topic, "configs", Code::TopicConfig, "Kafka will refuse remote storage for a compacted topic")
+            .error(topic, Attr::Configs, Code::TopicConfig, "Kafka will refuse remote storage for a compacted topic")
             .help(format!("set cleanup.policy to \"delete\", or remove {ENABLE}"))
             .key("compaction");
     }
@@ -78,7 +79,7 @@ fn check_local_retention(review: &mut Review, topic: TopicRef, total_key: &str) 
         grouped(total)
     );
     review
-        .error(topic, "configs", Code::TopicConfig, message)
+        .error(topic, Attr::Configs, Code::TopicConfig, message)
         .help(format!("set {local_key} to at most {total}, or raise {total_key}"))
         .key(total_key);
 }
@@ -96,7 +97,7 @@ fn check_turning_off(review: &mut Review, topic: TopicRef, cluster: ClusterRef) 
     let message =
         "the brokers are likely to refuse to turn remote storage off, unless they may delete the records there";
     review
-        .warning(topic, "configs", Code::TopicConfig, message)
+        .warning(topic, Attr::Configs, Code::TopicConfig, message)
         .help(format!("leave {ENABLE} on, or give those records up by setting {consent}"))
         .key("turned off");
 }
@@ -106,10 +107,10 @@ fn check_turning_on_again(review: &mut Review, topic: TopicRef) {
     let Some(earlier) = review.earlier_topic(topic.address).filter(|it| is_set_to(&it.spec, "false")) else { return };
     let finding = if gives_up_remote_data(&earlier.spec) {
         let message = "MSK will refuse to turn tiered storage on again for a topic that has turned it off";
-        review.error(topic, "configs", Code::TopicConfig, message)
+        review.error(topic, Attr::Configs, Code::TopicConfig, message)
     } else {
         let message = "MSK will refuse to turn tiered storage on if this topic has had it before";
-        review.warning(topic, "configs", Code::TopicConfig, message)
+        review.warning(topic, Attr::Configs, Code::TopicConfig, message)
     };
     finding.help("create another topic with tiered storage, and move the clients to it").key("turned on again");
 }
@@ -123,7 +124,7 @@ fn check_least_retention(review: &mut Review, topic: TopicRef) {
             grouped(millis)
         );
         review
-            .warning(topic, "configs", Code::TopicConfig, message)
+            .warning(topic, Attr::Configs, Code::TopicConfig, message)
             .help(format!("set it to at least {least}, or do without tiered storage"))
             .key("least retention");
     }

@@ -13,12 +13,12 @@
 //!     }
 //!     let message = message!("Kafka never removes partitions, so the topic can't go from {old} to {new}");
 //!     review
-//!         .error(topic, "partitions", Code::PartitionsDecrease, message)
+//!         .error(topic, Attr::Partitions, Code::PartitionsDecrease, message)
 //!         .help("create another topic with fewer, and move the clients to it");
 //! }
 //! ```
 //!
-//! Name an attribute with [`attribute`], never between backticks, so that each dialect can spell it.
+//! Name an attribute with an [`Attr`], never between backticks, so that each dialect can spell it.
 //!
 //! Call it from its family's `check`. A new family also goes in `FAMILIES`. The methods of [`Finding`] say what else
 //! a report can carry. A rule never deals with `--allow` or with findings that existed before: `severity.rs` does.
@@ -36,12 +36,13 @@ use crate::knowledge::capacity::copying::Schedule;
 use crate::knowledge::capacity::figures::{ClusterFigures, EstateFigures, Survey};
 use crate::knowledge::capacity::pollers::EsmCapacity;
 use crate::model::{
-    BrokerId, Change, Changes, Cluster, EffectiveConfigs, Esm, Estate, Filter, History, Index, Topic, Traffic,
+    BrokerId, Change, Changes, Cluster, EffectiveConfigs, Esm, Estate, Filter, History, Index, Origin, Topic, Traffic,
 };
 use crate::vocabulary::address::Address;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Caveats, Code, Diagnostic, Figure};
 use crate::vocabulary::dialect::Dialect;
-use crate::vocabulary::message::{Message, attribute, message};
+use crate::vocabulary::message::{Message, message};
 
 /// The copying that the script does on one cluster.
 pub struct Copying {
@@ -64,12 +65,27 @@ pub struct Baseline<'a> {
     copying: &'a BTreeMap<Address, Copying>,
     history: OnceCell<History<'a>>,
     by_address: HashMap<&'a Address, &'a Change>,
+    no_block: Origin,
 }
 
 impl<'a> Baseline<'a> {
     pub fn new(changes: &'a Changes, before: &'a Survey<'a>, copying: &'a BTreeMap<Address, Copying>) -> Self {
         let by_address = changes.list.iter().map(|change| (&change.address, change)).collect();
-        Self { changes, index: &before.index, figures: &before.figures, copying, history: OnceCell::new(), by_address }
+        Self {
+            changes,
+            index: &before.index,
+            figures: &before.figures,
+            copying,
+            history: OnceCell::new(),
+            by_address,
+            no_block: Origin::default(),
+        }
+    }
+
+    /// Where to report on a change. What it destroys has no block any more.
+    pub fn location_of<'s>(&'s self, change: &'s Change) -> Location<'s> {
+        let origin = change.to.as_ref().and_then(|to| self.changes.after.origin(to));
+        Location { address: &change.address, origin: origin.unwrap_or(&self.no_block) }
     }
 
     pub fn change(&self, address: &Address) -> Option<&'a Change> {
@@ -198,13 +214,13 @@ impl<'a> Review<'a> {
     }
 }
 
-/// How a rule reports. `setting` is the attribute to underline, or `""` for the whole block.
+/// How a rule reports. `setting` is the attribute to underline.
 impl Review<'_> {
     /// For what the service would refuse.
     pub fn error<'r>(
         &mut self,
         resource: impl Into<Location<'r>>,
-        setting: &str,
+        setting: Attr,
         code: Code,
         message: impl Into<Message>,
     ) -> &mut Finding {
@@ -215,7 +231,7 @@ impl Review<'_> {
     pub fn harm<'r>(
         &mut self,
         resource: impl Into<Location<'r>>,
-        setting: &str,
+        setting: Attr,
         code: Code,
         message: impl Into<Message>,
         change: String,
@@ -227,7 +243,7 @@ impl Review<'_> {
     pub fn warning<'r>(
         &mut self,
         resource: impl Into<Location<'r>>,
-        setting: &str,
+        setting: Attr,
         code: Code,
         message: impl Into<Message>,
     ) -> &mut Finding {
@@ -238,7 +254,7 @@ impl Review<'_> {
     pub fn invalid<'r>(
         &mut self,
         resource: impl Into<Location<'r>>,
-        setting: &str,
+        setting: Attr,
         message: impl Into<Message>,
     ) -> &mut Finding {
         let message = message.into();
@@ -250,19 +266,15 @@ impl Review<'_> {
     pub fn check_range<'r, T: Bound>(
         &mut self,
         resource: impl Into<Location<'r>>,
-        setting: &str,
+        setting: Attr,
         value: Option<T>,
         range: &RangeInclusive<T>,
     ) {
         if let Some(value) = value
             && !range.contains(&value)
         {
-            let message = message!(
-                "{} is {}, but it must be from {}",
-                attribute(setting),
-                value.as_bound(),
-                describe_range(range)
-            );
+            let message =
+                message!("{} is {}, but it must be from {}", setting, value.as_bound(), describe_range(range));
             self.invalid(resource, setting, message).service_limit();
         }
     }
@@ -271,12 +283,21 @@ impl Review<'_> {
     pub fn report<'r>(
         &mut self,
         resource: impl Into<Location<'r>>,
+        setting: Attr,
+        diagnostic: Diagnostic,
+    ) -> &mut Finding {
+        self.report_at(resource.into(), setting.name(), diagnostic)
+    }
+
+    /// For a setting whose name comes from a reader or from a change, or `""` for the whole block.
+    pub fn report_at(
+        &mut self,
+        Location { address, origin }: Location,
         setting: &str,
         diagnostic: Diagnostic,
     ) -> &mut Finding {
-        let Location { address, origin } = resource.into();
         // An excerpt of a secret setting would print it, so the finding points at the block instead.
-        let is_secret = setting == "filters"
+        let is_secret = setting == Attr::Filters.name()
             && self.estate.esms.get(address).is_some_and(|esm| esm.spec.filters.iter().any(Filter::is_sealed));
         let diagnostic = origin.point(diagnostic.about(address), if is_secret { "" } else { setting });
         self.findings.push_mut(Finding::new(diagnostic, setting))
@@ -289,12 +310,12 @@ impl Review<'_> {
         &mut self,
         resources: &[Location],
         name: &str,
-        setting: &str,
+        setting: impl Into<Option<Attr>>,
         diagnostic: Diagnostic,
     ) -> Option<&mut Finding> {
         let last_changed = resources.iter().rfind(|resource| self.is_changed(resource.address));
         let location = *last_changed.or(resources.last())?;
-        let finding = self.report(location, setting, diagnostic).key(name);
+        let finding = self.report_at(location, setting.into().map_or("", Attr::name), diagnostic).key(name);
         finding.shared_by = resources.iter().map(|resource| resource.address.clone()).collect();
         Some(finding)
     }

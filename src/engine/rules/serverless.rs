@@ -3,12 +3,11 @@
 use super::resource::TopicRef;
 use super::review::Review;
 use crate::knowledge::capacity::services::msk;
-use crate::model::{MAX_MESSAGE_BYTES, TopicSpec};
+use crate::model::{CLEANUP_POLICY, MAX_MESSAGE_BYTES, TopicSpec};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::{grouped, listed, quoted};
-
-const CLEANUP_POLICY: &str = "cleanup.policy";
 
 pub fn check(review: &mut Review) {
     for cluster in review.clusters().filter(|cluster| cluster.spec.service.is_serverless()) {
@@ -23,7 +22,12 @@ pub fn check(review: &mut Review) {
 fn check_configs_can_be_set(review: &mut Review, topic: TopicRef) {
     for key in topic.spec.configs.entries().keys().filter(|key| !msk::SERVERLESS_CONFIGS.contains(&key.as_str())) {
         review
-            .error(topic, "configs", Code::TopicConfig, message!("MSK Serverless will refuse to set {}", quoted(key)))
+            .error(
+                topic,
+                Attr::Configs,
+                Code::TopicConfig,
+                message!("MSK Serverless will refuse to set {}", quoted(key)),
+            )
             .help(format!("remove it, since a topic there takes only {}", listed(msk::SERVERLESS_CONFIGS, "and")))
             .key(format!("Serverless {key}"));
     }
@@ -35,7 +39,7 @@ fn check_message_size(review: &mut Review, topic: TopicRef) {
     let message =
         message!("MSK Serverless will refuse a {MAX_MESSAGE_BYTES} of {}, which is over 8 MiB", grouped(bytes));
     review
-        .error(topic, "configs", Code::TopicConfig, message)
+        .error(topic, Attr::Configs, Code::TopicConfig, message)
         .help(format!("set it to at most {most}"))
         .key("Serverless messages")
         .magnitude(bytes as f64);
@@ -54,7 +58,7 @@ fn check_cleanup_policy_stays(review: &mut Review, topic: TopicRef) {
         let message =
             message!("MSK Serverless sets {CLEANUP_POLICY} only when it creates a topic, and will refuse to change it");
         review
-            .error(topic, "configs", Code::UnsupportedChange, message)
+            .error(topic, Attr::Configs, Code::UnsupportedChange, message)
             .help(format!("keep it at \"{}\", or create another topic and move the clients to it", old.join(",")));
     }
 }

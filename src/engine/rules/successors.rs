@@ -8,6 +8,7 @@ use super::resource::Location;
 use super::review::{Baseline, Review};
 use crate::model::{Action, Change, Cluster, Esm, Resource, Spec, Table, Text, Topic};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::message::{Message, message};
 use crate::vocabulary::order::Order;
@@ -88,7 +89,7 @@ fn same<'a>(old: &Text, new: &'a Text) -> Option<&'a str> {
 fn report<R: Resource>(
     review: &mut Review,
     succession: &Succession<R>,
-    setting: &str,
+    setting: Attr,
     code: Code,
     refusal: Message,
     way_out: &str,
@@ -135,14 +136,14 @@ fn check_cluster(review: &mut Review, cluster: &Succession<Cluster>) {
     let has_one_place = cluster.new.manager.creates_before_deleting() || old.place().is(&new.place());
     if let Some(name) = same(&old.name, &new.name).filter(|_| has_one_place) {
         let refusal = message!("a second cluster called {} will be refused", quoted(name));
-        report(review, cluster, "name", Code::Duplicate, refusal, "give the new cluster another name");
+        report(review, cluster, Attr::Name, Code::Duplicate, refusal, "give the new cluster another name");
     }
 }
 
 fn check_topic(review: &mut Review, topic: &Succession<Topic>) {
     if let Some(name) = same(&topic.old.spec.name, &topic.new.spec.name).filter(|_| topic.shares_cluster) {
         let refusal = message!("Kafka will refuse a second topic called {}", quoted(name));
-        report(review, topic, "name", Code::Duplicate, refusal, "give the new topic another name");
+        report(review, topic, Attr::Name, Code::Duplicate, refusal, "give the new topic another name");
     }
 }
 
@@ -155,13 +156,13 @@ fn check_mapping(review: &mut Review, esm: &Succession<Esm>) {
     let group = old.consumer_group.as_ref().zip(new.consumer_group.as_ref()).and_then(|(old, new)| same(old, new));
     if has_same_source && new.function.0.identity().is_some() && new.function.is(&old.function) {
         let refusal = message!("Lambda will refuse a second mapping from this source to {}", new.function.name());
-        report(review, esm, "function", Code::DuplicateEsm, refusal, "point the new mapping at another alias");
+        report(review, esm, Attr::Function, Code::DuplicateEsm, refusal, "point the new mapping at another alias");
     } else if let Some(group) = group.filter(|_| esm.shares_cluster) {
         let refusal = message!("Lambda will refuse a second mapping in the consumer group {}", quoted(group));
         report(
             review,
             esm,
-            "consumer_group",
+            Attr::ConsumerGroup,
             Code::DuplicateConsumerGroup,
             refusal,
             "give the new mapping another group",

@@ -11,12 +11,12 @@ use crate::knowledge::capacity::services::kafka::{
     KAFKA_4_MIN_SEGMENT_BYTES, REMOVED_IN_KAFKA_4, TOPIC_CONFIGS, ValidValues, topic_config_for,
 };
 use crate::knowledge::capacity::services::msk;
-use crate::model::{ClusterSpec, Host, Service, Text};
+use crate::model::{ClusterSpec, Host, SEGMENT_BYTES, Service, Text};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Code, Diagnostic, did_you_mean};
-use crate::vocabulary::message::{Message, attribute, message};
+use crate::vocabulary::message::{Message, message};
 use crate::vocabulary::phrases::{grouped, quoted};
 
-const SEGMENT_BYTES: &str = "segment.bytes";
 /// How the topic configs of Confluent and Aiven start.
 const VENDORS_PREFIXES: [&str; 3] = ["confluent.", "diskless.", "inkless."];
 
@@ -46,7 +46,7 @@ fn report_unknown_key<'a>(review: &mut Review, topic: TopicRef, key: &'a str, hi
         None => message!("{} is not a known topic config. Kafka will refuse it, unless it is a new one", quoted(key)),
     };
     let help = hints.entry(key).or_insert_with(|| help_for_unknown_key(key));
-    review.warning(topic, "configs", Code::TopicConfig, message).help(help.clone()).key(key);
+    review.warning(topic, Attr::Configs, Code::TopicConfig, message).help(help.clone()).key(key);
 }
 
 fn help_for_unknown_key(key: &str) -> Message {
@@ -55,9 +55,9 @@ fn help_for_unknown_key(key: &str) -> Message {
         return message!("write `{of_topics}` instead{}", if is_in_other_unit { ", in milliseconds" } else { "" });
     }
     match key {
-        "num.partitions" | "partitions" => message!("remove it, and set {} on the topic", attribute("partitions")),
+        "num.partitions" | "partitions" => message!("remove it, and set {} on the topic", Attr::Partitions),
         "default.replication.factor" | "replication.factor" => {
-            message!("remove it, and set {} on the topic", attribute("replication_factor"))
+            message!("remove it, and set {} on the topic", Attr::ReplicationFactor)
         }
         msk::DISABLE_POLICY => "remove it, since only MSK has this config".into(),
         _ => did_you_mean(key, TOPIC_CONFIGS.map(|(known, _)| known))
@@ -78,13 +78,13 @@ fn check_value(
         && !is_valid(value, valid)
     {
         let message = message!("Kafka will refuse {} for {key}, which must be {}", quoted(value), describe(valid));
-        review.error(topic, "configs", Code::TopicConfig, message).key(format!("{key}={value}"));
+        review.error(topic, Attr::Configs, Code::TopicConfig, message).key(format!("{key}={value}"));
     } else if key == SEGMENT_BYTES && cluster.service.host().fixes_segment_size() {
         let message = "Google chooses the size of segments itself, and may refuse a topic's own segment.bytes";
-        review.warning(topic, "configs", Code::TopicConfig, message).help("remove it").key(key);
+        review.warning(topic, Attr::Configs, Code::TopicConfig, message).help("remove it").key(key);
     } else if REMOVED_IN_KAFKA_4.contains(&key) && runs_kafka_4_or_later(cluster) {
         let message = message!("Kafka 4 no longer has {key}, and will refuse it when the topic is created or changed");
-        review.warning(topic, "configs", Code::TopicConfig, message).help("remove it").key(key);
+        review.warning(topic, Attr::Configs, Code::TopicConfig, message).help("remove it").key(key);
     }
 }
 
@@ -131,7 +131,7 @@ fn check_compaction_lags(review: &mut Review, topic: TopicRef) {
         grouped(maximum)
     );
     review
-        .error(topic, "configs", Code::TopicConfig, message)
+        .error(topic, Attr::Configs, Code::TopicConfig, message)
         .help("lower the minimum, or raise the maximum")
         .key("compaction lags");
 }
@@ -139,7 +139,7 @@ fn check_compaction_lags(review: &mut Review, topic: TopicRef) {
 /// The brokers never see `topic_defaults`, so a mistake there only blinds the checks that read it.
 fn check_topic_defaults(review: &mut Review, cluster: ClusterRef) {
     let Some(defaults) = &cluster.spec.topic_defaults else { return };
-    if !cluster.origin.wrote("topic_defaults") {
+    if !cluster.origin.wrote(Attr::TopicDefaults) {
         return;
     }
     for (key, value) in defaults {
@@ -155,7 +155,7 @@ fn check_topic_defaults(review: &mut Review, cluster: ClusterRef) {
                 Diagnostic::warning(Code::TopicConfig, message).help(help_for_unknown_default(key))
             }
         };
-        review.report(cluster, "topic_defaults", diagnostic).key(format!("{key}={value}"));
+        review.report(cluster, Attr::TopicDefaults, diagnostic).key(format!("{key}={value}"));
     }
 }
 

@@ -7,20 +7,21 @@ use super::resource::{ClusterRef, Location, TopicRef};
 use super::review::Review;
 use crate::knowledge::capacity::services::kafka;
 use crate::model::{BrokerId, Partition, Rebalance, Shape, TopicSpec};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Code, Suggestion};
 use crate::vocabulary::limits;
-use crate::vocabulary::message::{assignment, attribute, message};
+use crate::vocabulary::message::{assignment, message};
 use crate::vocabulary::phrases::{counted, examples, quoted};
 
 pub fn check(review: &mut Review) {
     for topic in review.topics() {
         let Some(cluster) = review.cluster_of(topic) else { continue };
         if let Some(name) = topic.spec.name.known() {
-            check_topic_name(review, topic.into(), "name", name);
+            check_topic_name(review, topic.into(), Attr::Name, name);
             check_name_is_not_kafkas(review, topic, name);
         }
-        check_at_least_one(review, topic, "partitions", topic.spec.partitions);
-        check_at_least_one(review, topic, "replication_factor", topic.spec.replication_factor);
+        check_at_least_one(review, topic, Attr::Partitions, topic.spec.partitions);
+        check_at_least_one(review, topic, Attr::ReplicationFactor, topic.spec.replication_factor);
         check_enough_brokers(review, topic, cluster);
         check_pins(review, topic, cluster);
         if let Some(earlier) = review.earlier_topic(topic.address) {
@@ -32,7 +33,7 @@ pub fn check(review: &mut Review) {
 }
 
 /// Mappings name topics too, so this takes any resource and setting.
-pub fn check_topic_name(review: &mut Review, resource: Location, setting: &str, name: &str) {
+pub fn check_topic_name(review: &mut Review, resource: Location, setting: Attr, name: &str) {
     let is_valid = (1..=kafka::MAX_TOPIC_NAME_LENGTH).contains(&name.len())
         && !matches!(name, "." | "..")
         && name.chars().all(|character| character.is_ascii_alphanumeric() || "._-".contains(character));
@@ -46,17 +47,17 @@ pub fn check_topic_name(review: &mut Review, resource: Location, setting: &str, 
 fn check_name_is_not_kafkas(review: &mut Review, topic: TopicRef, name: &str) {
     if name == kafka::METADATA_TOPIC {
         let message = message!("Kafka will refuse the topic name {name}, which it keeps for its own log");
-        review.invalid(topic, "name", message).help("choose another name");
+        review.invalid(topic, Attr::Name, message).help("choose another name");
     } else if name == kafka::OFFSETS_TOPIC && review.baseline.is_some() && review.earlier_topic(topic.address).is_none()
     {
         let message = message!("Kafka creates {name} by itself, and will refuse to create it again");
-        review.invalid(topic, "name", message).help("leave this topic out of the configuration").service_limit();
+        review.invalid(topic, Attr::Name, message).help("leave this topic out of the configuration").service_limit();
     }
 }
 
-fn check_at_least_one(review: &mut Review, topic: TopicRef, setting: &str, value: Option<u32>) {
+fn check_at_least_one(review: &mut Review, topic: TopicRef, setting: Attr, value: Option<u32>) {
     if value == Some(0) {
-        review.invalid(topic, setting, message!("{} is 0, but it must be at least 1", attribute(setting)));
+        review.invalid(topic, setting, message!("{} is 0, but it must be at least 1", setting));
     }
 }
 
@@ -80,7 +81,7 @@ fn check_enough_brokers(review: &mut Review, topic: TopicRef, cluster: ClusterRe
         cluster.address
     );
     review
-        .error(topic, "replication_factor", Code::ReplicationExceedsBrokers, message)
+        .error(topic, Attr::ReplicationFactor, Code::ReplicationExceedsBrokers, message)
         .magnitude(factor - brokers)
         .suggest(suggestion)
         .depends_on_broker_count(cluster);
@@ -99,7 +100,7 @@ fn check_pins(review: &mut Review, topic: TopicRef, cluster: ClusterRef) {
 
 fn report_pin<'r>(review: &'r mut Review, topic: TopicRef, partition: u32, fault: &str) -> &'r mut Finding {
     let message = message!("the assignment of partition {partition} {fault}");
-    review.error(topic, "assignment", Code::InvalidAssignment, message).key(format!("{partition} {fault}"))
+    review.error(topic, Attr::Assignment, Code::InvalidAssignment, message).key(format!("{partition} {fault}"))
 }
 
 fn describe_malformed_pin(partition: u32, pin: &[BrokerId], shape: Shape) -> Option<String> {
@@ -132,7 +133,7 @@ fn check_partitions_do_not_decrease(review: &mut Review, topic: TopicRef, earlie
     }
     let message = message!("Kafka never removes partitions, so the topic can't go from {old} to {new}");
     review
-        .error(topic, "partitions", Code::PartitionsDecrease, message)
+        .error(topic, Attr::Partitions, Code::PartitionsDecrease, message)
         .help("create another topic with fewer, and move the clients to it")
         .suggest(Suggestion { partitions: Some(old), ..Suggestion::default() });
 }
@@ -145,16 +146,16 @@ fn check_reassignment_is_possible(review: &mut Review, topic: TopicRef, earlier:
     }
     let has_new_pin = topic.spec.assignment.iter().any(|(number, pin)| earlier.assignment.get(number) != Some(pin));
     let setting = if has_new_pin {
-        "assignment"
+        Attr::Assignment
     } else if earlier.replication_factor != topic.spec.replication_factor {
-        "replication_factor"
+        Attr::ReplicationFactor
     } else {
         return;
     };
     let message = "this change moves replicas, and Express refuses such moves while it rebalances by itself";
     review
         .warning(topic, setting, Code::UnsupportedChange, message)
-        .help(message!("set {} on the cluster", assignment("rebalance", "manual")));
+        .help(message!("set {} on the cluster", assignment(Attr::Rebalance, "manual")));
 }
 
 fn note_clusters_with_unknown_brokers(review: &mut Review) {
@@ -169,6 +170,5 @@ fn note_clusters_with_unknown_brokers(review: &mut Review) {
         }
     }
     review.not_checked("Limits, placement and cost of a cluster that is owned elsewhere", external);
-    review
-        .not_checked(message!("Placement and replication on a cluster without {}", attribute("brokers")), self_managed);
+    review.not_checked(message!("Placement and replication on a cluster without {}", Attr::Brokers), self_managed);
 }

@@ -3,6 +3,7 @@
 use crate::knowledge::capacity::resize::default_memory;
 use crate::model::{Cluster, Estate, Service};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::Suggestion;
 use crate::vocabulary::units::{Bytes, Rate};
 
@@ -31,7 +32,8 @@ fn resize(cluster: &mut Cluster, suggestion: &Suggestion) {
     match &mut cluster.spec.service {
         Service::Google(google) => {
             google.vcpu = suggestion.vcpu.unwrap_or(google.vcpu);
-            let unchanged = if cluster.origin.wrote("memory") { google.memory } else { default_memory(google.vcpu) };
+            let unchanged =
+                if cluster.origin.wrote(Attr::Memory) { google.memory } else { default_memory(google.vcpu) };
             google.memory = suggestion.memory_gib.map_or(unchanged, Bytes::gib);
             google.disk_per_broker = disk.or(google.disk_per_broker);
         }

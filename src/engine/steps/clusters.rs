@@ -11,7 +11,7 @@ use crate::vocabulary::phrases::{examples, listed};
 pub fn add_steps<'a>(steps: &mut Vec<Step<'a>>, planned: &'a Planned, targets: &Targets<'a>) {
     for transition in transitions(&planned.plan, Kind::Cluster, &planned.before.clusters, &planned.after.clusters) {
         let address = transition.address();
-        if transition.deleted().is_some_and(|old| old.spec.kind().is_managed())
+        if transition.deleted().is_some_and(|old| old.spec.kind().is_made_by_service())
             && let Some(target) = targets.before(&transition.old_address)
         {
             steps.push(delete(target).irreversible_if(transition.causes(Loss::ClusterDestroyed)));
@@ -64,7 +64,7 @@ fn update<'a>(
         (Service::SelfManaged(_), Service::SelfManaged(_)) => update_own_brokers(steps, target, &mut untaken),
         (Service::External(_), Service::External(_)) => {}
         // The cluster changes owners. What its new block says of it is learned, not changed.
-        _ if !target.cluster.spec.kind().is_managed() => return,
+        _ if !target.cluster.spec.kind().is_made_by_service() => return,
         _ => {
             let summary =
                 format!("Import {address}: its settings were not recorded while it was external, so none is set");

@@ -48,7 +48,7 @@ impl<'a> Target<'a> {
 
     /// The script itself creates it, so it isn't there for the opening checks.
     pub fn is_created_by_script(self) -> bool {
-        matches!(self.life, Life::Created) && self.cluster.spec.kind().is_managed()
+        matches!(self.life, Life::Created) && self.cluster.spec.kind().is_made_by_service()
     }
 
     pub fn is_on_google(self) -> bool {
@@ -162,5 +162,5 @@ impl<'a> Targets<'a> {
 
 /// Whether two clusters of one name can't both exist.
 fn is_in_same_place(old: &Cluster, new: &Cluster) -> bool {
-    old.spec.kind().is_managed() && old.spec.kind() == new.spec.kind() && old.spec.place().is(&new.spec.place())
+    old.spec.kind().is_made_by_service() && old.spec.kind() == new.spec.kind() && old.spec.place().is(&new.spec.place())
 }

@@ -64,7 +64,8 @@ impl<'a> TopicSteps<'_, 'a> {
         for transition in changed {
             let Some(topic) = transition.deleted() else { continue };
             let Some(on) = self.targets.before(&topic.spec.cluster) else { continue };
-            let goes_with_its_cluster = transition.change.because_of.is_some() && on.cluster.spec.kind().is_managed();
+            let goes_with_its_cluster =
+                transition.change.because_of.is_some() && on.cluster.spec.kind().is_made_by_service();
             if goes_with_its_cluster {
                 continue;
             }

@@ -8,8 +8,9 @@ use super::topics::check_cluster_arn;
 use super::value::Value;
 use crate::knowledge::capacity::services::lambda;
 use crate::model::{Arn, KafkaSource, QueueSource, Source, Text};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
-use crate::vocabulary::message::{attribute, message};
+use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::{counted, examples, quoted};
 
 /// Only mappings of streams and of message brokers have these.
@@ -31,9 +32,9 @@ pub fn source(reader: &mut Reader, finder: &mut ClusterFinder, neighbours: &Neig
     check_no_foreign_properties(reader, service);
     let stack = reader.scope.frame.stack;
     let cluster = match service {
-        Service::Sqs => return Some(Source::Queue(QueueSource { queue: source_arn(reader, "queue").to_text() })),
+        Service::Sqs => return Some(Source::Queue(QueueSource { queue: source_arn(reader, Attr::Queue).to_text() })),
         Service::Msk => {
-            let arn = source_arn(reader, "cluster");
+            let arn = source_arn(reader, Attr::Cluster);
             check_cluster_arn(reader, &arn);
             finder.by_arn(&arn, stack)
         }
@@ -82,12 +83,9 @@ fn check_no_foreign_properties(reader: &mut Reader, service: Service) {
     }
 }
 
-fn source_arn(reader: &mut Reader, setting: &'static str) -> Value {
+fn source_arn(reader: &mut Reader, setting: Attr) -> Value {
     let Some(arn) = reader.properties.get(SOURCE_ARN).cloned() else {
-        reader.report(
-            SOURCE_ARN,
-            Diagnostic::error(Code::MissingAttribute, message!("{} is required", attribute(setting))),
-        );
+        reader.report(SOURCE_ARN, Diagnostic::error(Code::MissingAttribute, message!("{} is required", setting)));
         return Value::symbol(&reader.address);
     };
     if arn.symbolic().is_some_and(|symbol| symbol.ends_with(".QueueUrl}")) {

@@ -7,9 +7,10 @@ use super::translation::{DELETION_POLICY, Reading};
 use crate::input::history::BySide;
 use crate::model::{Action, Change, Data, Kind, Manager};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::dialect::{Term, last_name};
-use crate::vocabulary::message::{attribute, message};
+use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::{listed, quoted};
 
 /// The resource that it is about, if there is one, its setting, and the finding.
@@ -46,12 +47,12 @@ fn ignored_edits(declarations: Declarations) -> Vec<Found> {
         let warning = match setting {
             "topic" => {
                 let old = quoted(before.get(0).unwrap_or(before).as_str().unwrap_or_default());
-                let message = message!("the stack will report success, but the mapping will go on reading {old}: a change of {} never reaches Lambda", attribute(setting));
+                let message = message!("the stack will report success, but the mapping will go on reading {old}: a change of {} never reaches Lambda", Attr::Topic);
                 Diagnostic::warning(Code::UnsupportedChange, message).help(ANEW)
             }
             _ if [before, after].iter().all(|mode| mode.is_null() || *mode == "Stream") => return None,
             _ => {
-                let message = message!("Lambda can't change {}, and CloudFormation won't replace the mapping for it. So the update will fail, or change nothing", attribute(setting));
+                let message = message!("Lambda can't change {}, and CloudFormation won't replace the mapping for it. So the update will fail, or change nothing", Attr::ConsumptionMode);
                 Diagnostic::warning(Code::UnsupportedChange, message)
                     .help("take two deployments: remove the mapping in the first, and add it as you want it in the second")
             }
@@ -121,8 +122,8 @@ fn partitions_with_configs(change: &Change) -> Option<Found> {
     let changes = |name: &str| change.attributes.iter().any(|row| row.name == name);
     let message = message!(
         "MSK changes a topic's {} or its {} in one call, never both, so this update may fail",
-        attribute("partitions"),
-        attribute("configs")
+        Attr::Partitions,
+        Attr::Configs
     );
     let warning = Diagnostic::warning(Code::UnsupportedChange, message).help("change one in each deployment");
     (changes("partitions") && changes("configs")).then_some(("configs", warning))

@@ -11,7 +11,7 @@ use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::vocabulary::dialect::cloudformation::Type;
 use crate::vocabulary::dialect::{Term, last_name, overlaps};
-use crate::vocabulary::message::{Message, attribute, message};
+use crate::vocabulary::message::{Message, message};
 use crate::vocabulary::phrases::{listed, quoted};
 
 /// The rules judge these together, so a finding on one may rest on any of the others.
@@ -264,10 +264,7 @@ impl Reader<'_> {
     }
 
     fn name(&self, setting: &'static str) -> Message {
-        match self.kind.term(setting) {
-            Some(_) => message!("{}", attribute(setting)),
-            None => format!("`{}`", last_name(setting)).into(),
-        }
+        format!("`{}`", self.kind.term(setting).map_or(last_name(setting), Term::name)).into()
     }
 
     fn refuse(&mut self, setting: &'static str, message: Message) {

@@ -65,7 +65,7 @@ impl Merge<'_> {
             let locator = cluster.spec.locator();
             let is_covered = listings.clusters_in_lists.iter().any(|listed| are_neighbours(listed, &locator));
             let is_listed = listings.clusters.iter().any(|listed| listed.spec.locator().is(&locator));
-            if cluster.spec.kind().is_managed() && cluster.spec.name.is_known() && is_covered && !is_listed {
+            if cluster.spec.kind().is_made_by_service() && cluster.spec.name.is_known() && is_covered && !is_listed {
                 self.sightings.absent.insert(address.clone());
             }
         }

@@ -15,6 +15,7 @@ use crate::model::{
     Service, Spec,
 };
 use crate::vocabulary::address::Address;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::limits;
 use crate::vocabulary::message::{assignment, message};
@@ -237,7 +238,7 @@ pub fn notes_on_uneven_blocks(recorded: &Estate, estate: &Estate, declared: &Est
         if is_first && declared.clusters.get(&block).is_some_and(|it| would_rebalance(estate, &address, &it.spec)) {
             let note =
                 Diagnostic::note(Code::ImportNote, "its partitions are not balanced, so the next plan moves some");
-            let help = message!("to adopt it as it is, write {} in its block", assignment("rebalance", "none"));
+            let help = message!("to adopt it as it is, write {} in its block", assignment(Attr::Rebalance, "none"));
             notes.push(note.about(&address).help(help));
         }
     }

@@ -118,7 +118,7 @@ impl<'a> Comparison<'a> {
         if change.kind == Kind::Topic && kind.is_ours() {
             change.because_of = self.deleted_cluster_of(old);
         }
-        if change.because_of.is_none() || !kind.is_managed() {
+        if change.because_of.is_none() || !kind.is_made_by_service() {
             change.action = Some(Action::Forget);
         }
         Some(change)

@@ -16,7 +16,7 @@ pub fn spare(changes: &mut [Change], recorded: &Table<Cluster>) -> (BTreeSet<Add
     let mut findings = Vec::new();
     for change in changes.iter_mut().filter(|change| change.destroys()) {
         let Some(old) = change.from.as_ref().and_then(|from| recorded.get(from)) else { continue };
-        if !old.spec.kind().is_managed() {
+        if !old.spec.kind().is_made_by_service() {
             continue;
         }
         let locator = old.spec.locator();

@@ -82,15 +82,15 @@ struct Deleted {
     /// As the plan writes it.
     address: Address,
     /// The service deletes its topics with it.
-    is_managed: bool,
+    is_made_by_service: bool,
 }
 
 /// By their addresses before the change.
 fn deleted_clusters(joint: &Changes) -> BTreeMap<Address, Deleted> {
     let deleted = |change: &Change| {
         let from = change.from.as_ref().filter(|from| change.destroys() && is_claimed(&joint.before, from))?;
-        let is_managed = !joint.before.clusters.get(from)?.spec.kind().has_declared_brokers();
-        Some((from.clone(), Deleted { address: change.address.clone(), is_managed }))
+        let is_made_by_service = !joint.before.clusters.get(from)?.spec.kind().has_declared_brokers();
+        Some((from.clone(), Deleted { address: change.address.clone(), is_made_by_service }))
     };
     joint.of(Kind::Cluster).filter_map(deleted).collect()
 }
@@ -121,7 +121,7 @@ fn observe<'a, R: Resource>(
         gone.insert(address);
         // No step may delete it, so it is only forgotten, unless a service deletes it with its cluster.
         let because_of = (R::Spec::KIND == Kind::Topic).then(|| cluster.address.clone());
-        let action = if because_of.is_some() && cluster.is_managed { Action::Destroy } else { Action::Forget };
+        let action = if because_of.is_some() && cluster.is_made_by_service { Action::Destroy } else { Action::Forget };
         let departure = Change::between(Some((address, old)), None, &BTreeMap::new());
         changes.extend(departure.map(|change| Change { action: Some(action), because_of, observed: true, ..change }));
     }

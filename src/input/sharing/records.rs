@@ -58,8 +58,9 @@ pub fn absorb(estate: &mut Estate, mut other: Estate, pinned: &BTreeSet<Address>
     let replaced = replaced_clusters(estate, &own_clusters, pinned);
     for (dropped, kept) in &replaced {
         // Nothing is created or deleted for a self-managed cluster, so each team may describe it.
-        let is_managed = estate.clusters.get(kept).is_some_and(|cluster| cluster.spec.kind().is_managed());
-        if is_managed && is_claimed(estate, kept) && is_claimed(estate, dropped) {
+        let is_made_by_service =
+            estate.clusters.get(kept).is_some_and(|cluster| cluster.spec.kind().is_made_by_service());
+        if is_made_by_service && is_claimed(estate, kept) && is_claimed(estate, dropped) {
             rivals.push(Rivals::of(kept, dropped, estate));
         }
         if let Some(old) = estate.clusters.remove(dropped).filter(|old| old.origin.elsewhere.is_none())

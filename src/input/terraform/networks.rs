@@ -7,6 +7,7 @@ use super::neighbours::agreed;
 use super::reader::Reader;
 use crate::knowledge::capacity::services::msk::ZONES;
 use crate::model::{Action, SourceAccess, Text, Withheld};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::message::{assignment, message};
 
@@ -145,7 +146,7 @@ fn withheld_subnets(reader: &mut Reader, reason: Withheld, brokers: u32, referre
         let message = format!(
             "{brokers} brokers can't be shared equally among the {referred} subnets that it refers to, if it uses them all"
         );
-        let help = message!("{} works", assignment("brokers", brokers.next_multiple_of(referred)));
+        let help = message!("{} works", assignment(Attr::Brokers, brokers.next_multiple_of(referred)));
         reader.report(reader.path("brokers"), Diagnostic::warning(Code::BrokersPerZone, message).help(help));
     }
     set(vec![Text::Withheld(reason); zones as usize])

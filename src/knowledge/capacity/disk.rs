@@ -9,11 +9,10 @@ use super::services::{google, kafka, msk};
 use super::traffic::{mean_produce, rate_throughout};
 use crate::model::{Basis, ClusterKind, ClusterSpec, Fleet, Host, Service, TopicRole};
 use crate::vocabulary::growth::Surge;
-use crate::vocabulary::units::{Bytes, Rate};
+use crate::vocabulary::units::{Bytes, Day, Rate};
 
 /// A disk that fills later than this, for want of any retention, leaves time to act.
-pub const HORIZON_DAYS: u64 = 90;
-const SECONDS_PER_DAY: u64 = 86_400;
+pub const GROWTH_DAYS: u64 = 90;
 /// Kafka deletes whole segments, so this much of a replica may be older than its retention.
 const OUTLIVING_SEGMENT: Bytes = Bytes::gib(1);
 
@@ -110,7 +109,7 @@ impl ReplicaSize {
 pub fn seconds_until_over(bytes: u64, replicas: &[ReplicaSize]) -> Option<f64> {
     let is_over_after = |seconds| replicas.iter().map(|it| it.after(seconds)).fold(0, u64::saturating_add) > bytes;
     let mut too_early = 0.0;
-    let mut late_enough = (100 * 365 * SECONDS_PER_DAY) as f64;
+    let mut late_enough = 100.0 * 365.0 * Day::SECONDS;
     if !is_over_after(late_enough) {
         return None;
     }
@@ -304,7 +303,7 @@ impl DiskUse {
     }
 
     pub fn endless_growth_per_day(self) -> u64 {
-        self.endless_growth.times(SECONDS_PER_DAY).get()
+        self.endless_growth.times(Day::WHOLE_SECONDS).get()
     }
 
     /// Like [`Self::most`], without the imported data that retention has since deleted or that may lie elsewhere.
@@ -314,7 +313,7 @@ impl DiskUse {
 
     /// The most that the disk must hold. What never settles is counted up to the horizon.
     pub fn most(self) -> u64 {
-        let growth = self.endless_growth_per_day().saturating_mul(HORIZON_DAYS);
+        let growth = self.endless_growth_per_day().saturating_mul(GROWTH_DAYS);
         self.now.max(self.settled.saturating_add(growth))
     }
 }

@@ -14,6 +14,7 @@ use crate::model::{
     TrafficSource, Usage, Workload, find_named,
 };
 use crate::vocabulary::address::Address;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::Caveats;
 use crate::vocabulary::phrases::examples;
 
@@ -192,7 +193,7 @@ fn combine(
         traffic.consume = traffic.consume.max(consume.peak);
     }
     if let Some(size) = measured.record_size {
-        let is_declared = block.wrote("record_size") || written.record_size != Traffic::DEFAULT_RECORD_SIZE;
+        let is_declared = block.wrote(Attr::RecordSize) || written.record_size != Traffic::DEFAULT_RECORD_SIZE;
         // Smaller records take more invocations.
         traffic.record_size = if is_declared { size.min(written.record_size) } else { size };
     }

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::services::google;
 use crate::model::{Cluster, Google, Service};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::Suggestion;
 use crate::vocabulary::limits;
 use crate::vocabulary::units::{Bytes, Rate};
@@ -94,7 +95,7 @@ impl<'a> Resize<'a> {
         let Service::Google(asked) = &cluster.spec.service else { return None };
         Some(Self {
             asked,
-            keeps_memory: cluster.origin.wrote("memory"),
+            keeps_memory: cluster.origin.wrote(Attr::Memory),
             current: earlier.and_then(Size::of),
             current_disk: earlier.and_then(|earlier| earlier.fleet.disk).unwrap_or_default(),
         })

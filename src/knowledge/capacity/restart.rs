@@ -4,12 +4,11 @@ use std::ops::RangeInclusive;
 
 use super::services::msk;
 use crate::model::{Cluster, Service, Text};
-
-const CONFIGURATION: &str = "configuration";
+use crate::vocabulary::attr::Attr;
 
 pub struct Restart {
     /// The attributes whose change causes it. Never empty.
-    pub causes: Vec<&'static str>,
+    pub causes: Vec<Attr>,
     /// How long it takes in all, if the provider says.
     pub minutes: Option<RangeInclusive<u64>>,
 }
@@ -22,21 +21,21 @@ impl Restart {
         match (&before.spec.service, &after.spec.service) {
             (Service::Google(old), Service::Google(new)) => {
                 if old.vcpu != new.vcpu {
-                    causes.push("vcpu");
+                    causes.push(Attr::Vcpu);
                 }
                 if old.memory != new.memory {
-                    causes.push("memory");
+                    causes.push(Attr::Memory);
                 }
             }
             (Service::Msk(old), Service::Msk(new)) => {
                 if is_known_to_differ(Some(&old.instance_type), Some(&new.instance_type)) {
-                    causes.push("instance_type");
+                    causes.push(Attr::InstanceType);
                 }
                 if is_known_to_differ(old.kafka_version.as_ref(), new.kafka_version.as_ref()) {
-                    causes.push("kafka_version");
+                    causes.push(Attr::KafkaVersion);
                 }
                 if takes_another_configuration(before, after) {
-                    causes.push(CONFIGURATION);
+                    causes.push(Attr::Configuration);
                 }
                 // MSK makes one update at a time, so each cause is a round of its own.
                 let restarts = u64::from(old.brokers.max(new.brokers)) * causes.len() as u64;
@@ -49,7 +48,7 @@ impl Restart {
 
     /// A new configuration restarts the brokers only where its settings need that.
     pub fn is_certain(&self) -> bool {
-        self.causes != [CONFIGURATION]
+        self.causes != [Attr::Configuration]
     }
 }
 

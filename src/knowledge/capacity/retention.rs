@@ -1,11 +1,12 @@
 //! What a topic keeps, and where.
 
 use super::services::msk;
-use crate::model::{ClusterSpec, EffectiveConfigs, Retention, Service, TopicSpec};
+use crate::model::{CLEANUP_POLICY, ClusterSpec, EffectiveConfigs, Retention, SEGMENT_BYTES, Service, TopicSpec};
 use crate::vocabulary::keyword::keywords;
+use crate::vocabulary::units::Day;
 
 /// A retention of over a century counts as unlimited.
-const LONGEST_RETENTION_MS: u64 = 100 * 365 * 86_400_000;
+const LONGEST_RETENTION_MS: u64 = 100 * 365 * Day::MILLIS;
 keywords! {
     pub enum Cleanup {
         Delete = "delete",
@@ -73,7 +74,7 @@ impl RetentionPolicy {
         // A negative number sets no limit.
         let limit = |key| configs.integer(key).map(|value| u64::try_from(value).ok());
         let total = Limit { millis: millis_of(configs.retention()?), bytes: limit("retention.bytes")? };
-        let segment = Limit { millis: limit("segment.ms").flatten(), bytes: limit("segment.bytes").flatten() };
+        let segment = Limit { millis: limit("segment.ms").flatten(), bytes: limit(SEGMENT_BYTES).flatten() };
         let mut policy = Self { cleanup: cleanup(configs)?, total, local: None, segment };
         if uses_remote_storage(configs) {
             let local = Limit { millis: limit("local.retention.ms")?, bytes: limit("local.retention.bytes")? };
@@ -99,7 +100,7 @@ impl RetentionPolicy {
 }
 
 fn cleanup(configs: EffectiveConfigs) -> Option<Cleanup> {
-    let policies = configs.get("cleanup.policy")?.value;
+    let policies = configs.get(CLEANUP_POLICY)?.value;
     let has = |policy: &str| policies.split(',').any(|listed| listed.trim() == policy);
     match (has("compact"), has("delete")) {
         (true, true) => Some(Cleanup::CompactAndDelete),

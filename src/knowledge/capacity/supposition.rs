@@ -16,6 +16,7 @@ use super::forecast::{self, DaysAhead, LEAST_DAYS};
 use super::traffic::multiplied;
 use crate::model::{Estate, Index, Workload};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Caveats, Code, Diagnostic, declared_or_measured, did_you_mean};
 use crate::vocabulary::growth::{Growth, Surge};
 use crate::vocabulary::message::message;
@@ -91,7 +92,7 @@ impl Supposition {
             };
             multiples.extend(picked.iter().map(|stream| (stream.address, load.times)));
             caveats.assumed.add(format!("The traffic that `--load {load}` multiplies"), addresses(&picked, true));
-            let what = message!("The effect of `--load {load}`, without {}", declared_or_measured("traffic"));
+            let what = message!("The effect of `--load {load}`, without {}", declared_or_measured(Attr::Traffic));
             caveats.not_checked.add(what, addresses(&picked, false));
         }
         let general = self.general_load();

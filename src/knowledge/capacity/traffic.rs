@@ -1,11 +1,10 @@
 //! The traffic that the arithmetic starts from.
 
 use crate::model::{Traffic, TrafficSource};
-use crate::vocabulary::units::Rate;
+use crate::vocabulary::units::{Day, Rate};
 
 /// The most that a configuration can declare, so no later sum can overflow.
 const MAX_RATE: Rate = Rate::mb(1_000_000);
-const SECONDS_PER_DAY: f64 = 86_400.0;
 
 /// The rate that fills disks and bills. Brokers and pollers must carry the peak instead, which is `produce`.
 pub fn mean_produce(traffic: &Traffic) -> Rate {
@@ -18,7 +17,7 @@ pub fn mean_produce(traffic: &Traffic) -> Rate {
 /// The most that is written each second, on average, over a stretch of this length: the peak, unless that would come to
 /// more than a whole day's bytes.
 pub fn rate_throughout(traffic: &Traffic, seconds: f64) -> Rate {
-    share_of(mean_produce(traffic), (SECONDS_PER_DAY / seconds).max(1.0)).min(traffic.produce)
+    share_of(mean_produce(traffic), (Day::SECONDS / seconds).max(1.0)).min(traffic.produce)
 }
 
 /// To the nearest byte a second. Whole numbers add up to the same total in any order.

@@ -14,7 +14,7 @@ pub fn check_limits(estate: &Estate, broker_count: impl Fn(&Address, &Cluster) -
     for (address, cluster) in &estate.clusters {
         let brokers = broker_count(address, cluster);
         all_brokers += u64::from(brokers);
-        let attribute = cluster.spec.service.size_attribute();
+        let attribute = cluster.spec.service.size_attribute().name();
         let at_cluster = |error: Diagnostic| cluster.origin.point(error.about(address), attribute);
         check(brokers.into(), limits::BROKERS.into(), "brokers in one cluster").map_err(at_cluster)?;
         check(all_brokers, limits::TOTAL_BROKERS, "brokers in all").map_err(at_cluster)?;

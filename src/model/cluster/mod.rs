@@ -24,6 +24,7 @@ use super::lifecycle::Lifecycle;
 use super::origin::Origin;
 use super::spec::Spec;
 use super::text::Text;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::keyword::keywords;
 use crate::vocabulary::units::Rate;
 
@@ -204,7 +205,7 @@ impl Spec for ClusterSpec {
 
     fn forcing(before: &Self, after: &Self, _fixed: &[&str]) -> Vec<&'static str> {
         // The name of a cluster that no service creates is only a label.
-        let fixed: &[&str] = if before.kind().is_managed() { &["name"] } else { &[] };
+        let fixed: &[&str] = if before.kind().is_made_by_service() { &["name"] } else { &[] };
         let of_service = match (&before.service, &after.service) {
             (Service::Google(old), Service::Google(new)) => Google::forcing_replacement(old, new, fixed),
             (Service::Msk(old), Service::Msk(new)) => Msk::forcing_replacement(old, new, fixed),
@@ -219,7 +220,7 @@ impl Spec for ClusterSpec {
 
     fn drop_cloud_ids(&mut self, _replaced: &Self, origin: &Origin) {
         if let Service::Msk(msk) = &mut self.service
-            && !origin.wrote("arn")
+            && !origin.wrote(Attr::Arn)
         {
             msk.arn = None;
         }

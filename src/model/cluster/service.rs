@@ -13,6 +13,7 @@ use super::unmanaged::{External, SelfManaged};
 use crate::model::cloud_names::{GoogleName, KafkaVersion, is_serverless_server};
 use crate::model::field::Field;
 use crate::model::text::Text;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::keyword::keywords;
 use crate::vocabulary::units::Bytes;
 
@@ -27,7 +28,7 @@ keywords! {
 
 impl ClusterKind {
     /// A service creates it, and deletes it with all that is on it.
-    pub fn is_managed(self) -> bool {
+    pub fn is_made_by_service(self) -> bool {
         match self {
             Self::Google | Self::Msk => true,
             Self::SelfManaged | Self::External => false,
@@ -194,10 +195,10 @@ impl Service {
     }
 
     /// The attribute that sets how many brokers there are.
-    pub fn size_attribute(&self) -> &'static str {
+    pub fn size_attribute(&self) -> Attr {
         match self {
-            Self::Google(_) => "vcpu",
-            Self::Msk(_) | Self::SelfManaged(_) | Self::External(_) => "brokers",
+            Self::Google(_) => Attr::Vcpu,
+            Self::Msk(_) | Self::SelfManaged(_) | Self::External(_) => Attr::Brokers,
         }
     }
 

@@ -24,6 +24,7 @@ use super::spec::Spec;
 use super::text::Text;
 use super::traffic::Traffic;
 use crate::vocabulary::address::Address;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::keyword::keywords;
 use crate::vocabulary::units::{Duration, Timestamp};
 
@@ -222,15 +223,15 @@ impl EsmSpec {
     }
 
     /// Those in use that Lambda accepts on Kafka only in provisioned mode.
-    pub fn provisioned_only_settings(&self) -> Vec<&'static str> {
+    pub fn provisioned_only_settings(&self) -> Vec<Attr> {
         let has_default_retries = self.consumption_mode == ConsumptionMode::Queue && self.retries() == Some(0);
         let settings = [
-            ("max_retries", self.max_retries.is_some() && !has_default_retries),
-            ("max_record_age", self.max_record_age.is_some()),
-            ("bisect_on_error", self.bisect_on_error),
-            ("report_batch_item_failures", self.report_batch_item_failures),
-            ("on_failure", self.failure_topic().is_some()),
-            ("schema_registry", self.schema_registry.is_some()),
+            (Attr::MaxRetries, self.max_retries.is_some() && !has_default_retries),
+            (Attr::MaxRecordAge, self.max_record_age.is_some()),
+            (Attr::BisectOnError, self.bisect_on_error),
+            (Attr::ReportBatchItemFailures, self.report_batch_item_failures),
+            (Attr::OnFailure, self.failure_topic().is_some()),
+            (Attr::SchemaRegistry, self.schema_registry.is_some()),
         ];
         settings.into_iter().filter(|(_, is_set)| *is_set).map(|(name, _)| name).collect()
     }
@@ -317,12 +318,12 @@ impl Spec for EsmSpec {
     }
 
     fn drop_cloud_ids(&mut self, replaced: &Self, origin: &Origin) {
-        if !origin.wrote("uuid") {
+        if !origin.wrote(Attr::Uuid) {
             self.uuid = None;
         }
         // Without a consumer group, Lambda makes one and names it after the mapping.
         let group_of_replaced = replaced.uuid.as_deref().map(Text::from);
-        if !origin.wrote("consumer_group") && self.consumer_group == group_of_replaced {
+        if !origin.wrote(Attr::ConsumerGroup) && self.consumer_group == group_of_replaced {
             self.consumer_group = None;
         }
     }

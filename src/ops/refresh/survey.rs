@@ -164,7 +164,7 @@ fn of_cluster(address: &Address, cluster: &Cluster, has_topics: bool, names: &Va
         recorded: recorded.filter(|servers| !servers.is_empty()),
     };
 
-    let is_in_cloud = service.kind().is_managed() || (is_external && has_topics);
+    let is_in_cloud = service.kind().is_made_by_service() || (is_external && has_topics);
     let mut stages = if is_in_cloud { cloud_stages(cluster, &locator, &servers) } else { Vec::new() };
     stages.push(kafka_stage(cluster));
     let is_certain = match &locator {

@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::figure::Figure;
 use crate::vocabulary::address::Address;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::dialect::Dialect;
-use crate::vocabulary::message::{Message, attribute, message};
+use crate::vocabulary::message::{Message, message};
 use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::examples;
 
@@ -115,6 +116,6 @@ impl From<BTreeSet<String>> for CaveatList {
 }
 
 /// The ways to give `traffic` or `duration`, to follow "without". Not every dialect has a place to write them.
-pub fn declared_or_measured(figure: &str) -> Message {
-    message!("{} or imported metrics", attribute(figure)).otherwise(format!("{figure} from imported metrics"))
+pub fn declared_or_measured(figure: Attr) -> Message {
+    message!("{} or imported metrics", figure).otherwise(format!("{} from imported metrics", figure.name()))
 }

@@ -1,5 +1,6 @@
 //! What a check can lack, and how the user supplies it.
 
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::keyword::keywords;
 
 keywords! {
@@ -46,13 +47,13 @@ impl Figure {
     }
 
     /// The attribute that declares it, if there is one.
-    pub fn attribute(self) -> Option<&'static str> {
+    pub fn attribute(self) -> Option<Attr> {
         match self {
-            Self::Traffic => Some("traffic"),
-            Self::Duration => Some("duration"),
-            Self::DiskSize => Some("disk_per_broker"),
-            Self::Throughput => Some("throughput_per_broker"),
-            Self::KafkaVersion => Some("kafka_version"),
+            Self::Traffic => Some(Attr::Traffic),
+            Self::Duration => Some(Attr::Duration),
+            Self::DiskSize => Some(Attr::DiskPerBroker),
+            Self::Throughput => Some(Attr::ThroughputPerBroker),
+            Self::KafkaVersion => Some(Attr::KafkaVersion),
             Self::Sizes
             | Self::Topics
             | Self::Brokers

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::dialect::{Argument, Dialect, Value};
 use crate::vocabulary::message::{Message, Part};
 use crate::vocabulary::units::{Bytes, Rate};
@@ -69,26 +70,26 @@ impl Suggestion {
         self
     }
 
-    fn values(&self) -> impl Iterator<Item = (&'static str, Value)> {
+    fn values(&self) -> impl Iterator<Item = (Attr, Value)> {
         let number = |value: Option<u32>| value.map(|value| Value::Plain(value.into()));
         let size = |gib: Option<u32>| gib.map(|gib| Value::Size(Bytes::gib(gib)));
         let rate = |mb: Option<u32>| mb.map(|mb| Value::Rate(Rate::mb(mb.into())));
         let text = |value: &Option<String>| value.as_deref().map(|value| Value::Plain(value.into()));
         let all = [
-            ("instance_type", text(&self.instance_type)),
-            ("vcpu", number(self.vcpu)),
-            ("memory", size(self.memory_gib)),
-            ("disk_per_broker", size(self.disk_gib)),
-            ("brokers", number(self.brokers)),
-            ("partitions", number(self.partitions)),
-            ("replication_factor", number(self.replication_factor)),
-            ("min_pollers", number(self.min_pollers)),
-            ("max_pollers", number(self.max_pollers)),
-            ("provisioned_throughput", rate(self.provisioned_throughput_mb_s)),
-            ("throttle", rate(self.throttle_mb_s)),
-            ("batch_size", number(self.batch_size)),
-            ("group", text(&self.group)),
-            ("name", text(&self.name)),
+            (Attr::InstanceType, text(&self.instance_type)),
+            (Attr::Vcpu, number(self.vcpu)),
+            (Attr::Memory, size(self.memory_gib)),
+            (Attr::DiskPerBroker, size(self.disk_gib)),
+            (Attr::Brokers, number(self.brokers)),
+            (Attr::Partitions, number(self.partitions)),
+            (Attr::ReplicationFactor, number(self.replication_factor)),
+            (Attr::MinPollers, number(self.min_pollers)),
+            (Attr::MaxPollers, number(self.max_pollers)),
+            (Attr::ProvisionedThroughput, rate(self.provisioned_throughput_mb_s)),
+            (Attr::Throttle, rate(self.throttle_mb_s)),
+            (Attr::BatchSize, number(self.batch_size)),
+            (Attr::Group, text(&self.group)),
+            (Attr::Name, text(&self.name)),
         ];
         all.into_iter().filter_map(|(name, value)| Some((name, value?)))
     }

@@ -10,6 +10,7 @@ pub use term::{Term, Value, last_name, short_name};
 
 use self::terraform::Type;
 use super::address::Address;
+use super::attr::Attr;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -21,7 +22,7 @@ pub enum Dialect {
 /// One of our attributes with a value, as a dialect writes it.
 pub struct Argument {
     /// Our name for it.
-    pub setting: &'static str,
+    pub setting: Attr,
     pub name: &'static str,
     pub path: &'static str,
     pub value: serde_json::Value,
@@ -101,11 +102,12 @@ impl Dialect {
     }
 
     /// `None` if this dialect has no way to write the attribute, or this value of it.
-    pub fn argument(self, setting: &'static str, value: &Value) -> Option<Argument> {
+    pub fn argument(self, setting: Attr, value: &Value) -> Option<Argument> {
         if self == Self::Ours {
-            return Some(Argument { setting, name: setting, path: setting, value: value.ours(), together_with: None });
+            let name = setting.name();
+            return Some(Argument { setting, name, path: name, value: value.ours(), together_with: None });
         }
-        let term = self.term_nearby(setting)?;
+        let term = self.term_nearby(setting.name())?;
         let (name, path) = (term.name(), term.usual_path());
         Some(Argument { setting, name, path, value: term.write(value)?, together_with: term.together_with })
     }

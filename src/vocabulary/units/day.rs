@@ -13,7 +13,9 @@ use super::{Timestamp, UnitError};
 pub struct Day(i32);
 
 impl Day {
-    pub const SECONDS: f64 = 86_400.0;
+    pub const SECONDS: f64 = Self::WHOLE_SECONDS as f64;
+    pub const WHOLE_SECONDS: u64 = 86_400;
+    pub const MILLIS: u64 = Self::WHOLE_SECONDS * 1_000;
     /// 30 December 9999, the last that a timestamp can be on.
     const LAST: i32 = 2_932_895;
 

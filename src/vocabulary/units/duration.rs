@@ -5,10 +5,10 @@ use std::str::FromStr;
 
 use rust_decimal::Decimal;
 
-use super::{UnitError, scaled, split_number_and_unit, write_exactly};
+use super::{Day, UnitError, scaled, split_number_and_unit, write_exactly};
 
 const SECOND: u64 = 1_000_000;
-const DAY: u64 = 86_400 * SECOND;
+const DAY: u64 = Day::WHOLE_SECONDS * SECOND;
 const OUTPUT_UNITS: [(&str, u64); 6] =
     [("d", DAY), ("h", 3_600 * SECOND), ("m", 60 * SECOND), ("s", SECOND), ("ms", 1_000), ("us", 1)];
 
@@ -21,6 +21,10 @@ impl Duration {
 
     pub const fn seconds(seconds: u32) -> Self {
         Self(seconds as u64 * SECOND)
+    }
+
+    pub const fn days(days: u32) -> Self {
+        Self(days as u64 * DAY)
     }
 
     pub fn from_micros(micros: u64) -> Self {

@@ -6,6 +6,7 @@ use crate::engine::rules::edits;
 use crate::engine::rules::resource::EsmRef;
 use crate::engine::rules::review::Review;
 use crate::model::{Data, Filter, Source};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::message::{Message, message};
 use crate::vocabulary::phrases::quoted;
@@ -64,7 +65,7 @@ pub fn check(review: &mut Review, esm: EsmRef) {
     if let Some(key) = patterns.iter().flatten().find_map(key_with_bare_value) {
         let message =
             message!("Lambda will refuse a filter in which {} has a bare value, or an empty list", quoted(key));
-        review.invalid(esm, "filters", message).help("list the values that match, as in [\"refund\"]");
+        review.invalid(esm, Attr::Filters, message).help("list the values that match, as in [\"refund\"]");
         return;
     }
     let flaws: Vec<Flaw> =
@@ -74,7 +75,7 @@ pub fn check(review: &mut Review, esm: EsmRef) {
         Some(flaw) if flaws.len() == filters.len() => {
             let message = message!("no filter can ever match, so every record will be dropped: {}", flaw.why);
             review
-                .harm(esm, "filters", Code::FlowStops, message, format!("filters = {shown}"))
+                .harm(esm, Attr::Filters, Code::FlowStops, message, format!("filters = {shown}"))
                 .key(shown)
                 .help(flaw.help.clone());
         }
@@ -83,13 +84,13 @@ pub fn check(review: &mut Review, esm: EsmRef) {
                 "one of its filters can never match, so the records that it is meant for will be dropped: {}",
                 flaw.why
             );
-            review.warning(esm, "filters", Code::RecordsAtRisk, message).key(shown).help(flaw.help.clone());
+            review.warning(esm, Attr::Filters, Code::RecordsAtRisk, message).key(shown).help(flaw.help.clone());
         }
         None if esm.spec.kafka().is_none() => {
             let message =
                 "Lambda deletes from the queue every message that matches no filter, so no other reader will get it";
             review
-                .warning(esm, "filters", Code::RecordsAtRisk, message)
+                .warning(esm, Attr::Filters, Code::RecordsAtRisk, message)
                 .key(shown)
                 .help("if someone needs those messages, filter before the queue, or in the function");
         }

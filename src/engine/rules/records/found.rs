@@ -4,6 +4,7 @@ use super::stream::Stream;
 use crate::engine::rules::review::Review;
 use crate::knowledge::capacity::retention::{Cleanup, RetentionPolicy};
 use crate::model::TopicRole;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::message::message;
 
@@ -26,6 +27,6 @@ pub fn check(review: &mut Review, stream: Stream) {
          for ever where it was, beside the new one"
     );
     review
-        .warning(stream.topic, "partitions", Code::RecordsAtRisk, message)
+        .warning(stream.topic, Attr::Partitions, Code::RecordsAtRisk, message)
         .help("keep the partitions, or copy the records to a new topic that has more");
 }

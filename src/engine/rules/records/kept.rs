@@ -3,16 +3,18 @@
 use super::stream::Stream;
 use crate::engine::consequences;
 use crate::engine::rules::review::Review;
-use crate::knowledge::capacity::disk::HORIZON_DAYS;
+use crate::knowledge::capacity::disk::GROWTH_DAYS;
 use crate::knowledge::capacity::retention::{Cleanup, RetentionPolicy};
 use crate::knowledge::capacity::traffic::mean_produce;
-use crate::model::Service;
-use crate::model::{EffectiveConfig, SetBy, TopicRole, UNCLEAN_ELECTION, default_config};
+use crate::model::{
+    CLEANUP_POLICY, EffectiveConfig, SEGMENT_BYTES, Service, SetBy, TopicRole, UNCLEAN_ELECTION, default_config,
+};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::diagnostic::estimates::rough;
-use crate::vocabulary::message::{attribute, message};
+use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::{grouped, joined};
-use crate::vocabulary::units::{Bytes, Duration};
+use crate::vocabulary::units::{Bytes, Day, Duration};
 
 /// A segment takes two of the 65,530 memory maps that Linux gives a process by default.
 const MOST_SEGMENTS_ON_A_BROKER: f64 = 32_765.0;
@@ -37,8 +39,8 @@ fn check_deletion(review: &mut Review, stream: Stream) {
         if is_inherited { message!("its cluster's defaults make the topic") } else { message!("the topic will") };
     let message = message!("{} keep less ({edit}), so {}", cause, consequences::describe_deletion(deletion));
     review
-        .harm(stream.topic, "configs", Code::DataLoss, message, edit)
-        .help(message!("keep the earlier values in the topic's {}", attribute("configs")));
+        .harm(stream.topic, Attr::Configs, Code::DataLoss, message, edit)
+        .help(message!("keep the earlier values in the topic's {}", Attr::Configs));
 }
 
 /// `retention.ms 7d -> 1d`, for each setting that differs.
@@ -47,7 +49,7 @@ fn retention_edits(old: RetentionPolicy, new: RetentionPolicy) -> Vec<String> {
         let unlimited = || "unlimited".to_owned();
         let time = |millis: u64| Duration::from_micros(millis.saturating_mul(1_000)).to_string();
         [
-            ("cleanup.policy", policy.cleanup.to_string()),
+            (CLEANUP_POLICY, policy.cleanup.to_string()),
             ("retention.ms", policy.total.millis.map_or_else(unlimited, time)),
             (
                 "retention.bytes",
@@ -70,7 +72,7 @@ fn check_compaction_delays(review: &mut Review, stream: Stream) {
                 grouped(millis)
             );
             review
-                .warning(stream.topic, "configs", Code::RecordsAtRisk, message)
+                .warning(stream.topic, Attr::Configs, Code::RecordsAtRisk, message)
                 .key(key)
                 .help(format!("keep {key} above the longest that a reader may lag"));
         }
@@ -92,14 +94,14 @@ fn check_unclean_election(review: &mut Review, stream: Stream) {
             "with {UNCLEAN_ELECTION}, a replica that is behind may become leader, and the records that it lacks are then lost"
         );
         review
-            .warning(stream.topic, "configs", Code::RecordsAtRisk, message)
+            .warning(stream.topic, Attr::Configs, Code::RecordsAtRisk, message)
             .key(UNCLEAN_ELECTION)
             .help("turn it off, unless being available matters more than those records");
     }
 }
 
 fn check_segment_count(review: &mut Review, stream: Stream) {
-    if !stream.configs.is_chosen("segment.ms") && !stream.configs.is_chosen("segment.bytes") {
+    if !stream.configs.is_chosen("segment.ms") && !stream.configs.is_chosen(SEGMENT_BYTES) {
         return;
     }
     let Some(segments) = segments_on_a_broker(stream).filter(|&count| count > MOST_SEGMENTS_ON_A_BROKER) else {
@@ -111,7 +113,7 @@ fn check_segment_count(review: &mut Review, stream: Stream) {
         rough(MOST_SEGMENTS_ON_A_BROKER)
     );
     review
-        .warning(stream.topic, "configs", Code::RecordsAtRisk, message)
+        .warning(stream.topic, Attr::Configs, Code::RecordsAtRisk, message)
         .key("segments")
         .magnitude(segments)
         .help("raise segment.ms or segment.bytes");
@@ -129,7 +131,7 @@ fn segments_on_a_broker(stream: Stream) -> Option<f64> {
         .filter(|&rate| rate > 0.0);
 
     let seconds_for = |bytes: Option<u64>| bytes.zip(rate).map_or(f64::INFINITY, |(bytes, rate)| bytes as f64 / rate);
-    let by_time = on_disk.millis.map_or(HORIZON_DAYS as f64 * 86_400.0, |millis| millis as f64 / 1_000.0);
+    let by_time = on_disk.millis.map_or(GROWTH_DAYS as f64 * Day::SECONDS, |millis| millis as f64 / 1_000.0);
     let seconds_kept = by_time.min(seconds_for(on_disk.bytes));
     let seconds_per_segment = (policy.segment.millis?.max(1) as f64 / 1_000.0).min(seconds_for(policy.segment.bytes));
     let replicas = (shape.replicas() as f64 / f64::from(stream.brokers.max(shape.factor).max(1))).ceil();
@@ -141,15 +143,15 @@ pub fn check_queues(review: &mut Review) {
     for esm in review.esms() {
         let old = review.earlier_esm(esm.address).and_then(|earlier| earlier.spec.message_retention);
         if let Some((old, new)) = old.zip(esm.spec.message_retention).filter(|(old, new)| new < old) {
-            const SETTING: &str = "message_retention";
+            const SETTING: Attr = Attr::MessageRetention;
             let message = message!(
                 "its queue's {} falls from {} to {}, which deletes the older messages that are waiting",
-                attribute(SETTING),
+                SETTING,
                 old,
                 new
             );
             review
-                .harm(esm, SETTING, Code::DataLoss, message, format!("{SETTING} {old} -> {new}"))
+                .harm(esm, SETTING, Code::DataLoss, message, format!("{} {old} -> {new}", SETTING.name()))
                 .help("keep the retention, or let the queue run empty first");
         }
     }

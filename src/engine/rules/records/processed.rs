@@ -5,8 +5,9 @@
 use crate::engine::rules::resource::EsmRef;
 use crate::engine::rules::review::Review;
 use crate::model::{EffectiveConfigs, MAX_MESSAGE_BYTES};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::Code;
-use crate::vocabulary::message::{attribute, message};
+use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::grouped;
 
 /// An event has at most 6 MiB, and a record's value is in base64 there.
@@ -20,20 +21,20 @@ pub fn check(review: &mut Review, esm: EsmRef) {
 }
 
 fn check_failures_go_somewhere(review: &mut Review, esm: EsmRef) {
-    if esm.spec.on_failure.is_some() || esm.origin.withholds("on_failure") {
+    if esm.spec.on_failure.is_some() || esm.origin.withholds(Attr::OnFailure) {
         return;
     }
     let limits = [
-        ("max_retries", esm.spec.max_retries.map(f64::from)),
-        ("max_record_age", esm.spec.max_record_age.map(|age| age.in_seconds())),
+        (Attr::MaxRetries, esm.spec.max_retries.map(f64::from)),
+        (Attr::MaxRecordAge, esm.spec.max_record_age.map(|age| age.in_seconds())),
     ];
     for (setting, limit) in limits {
         let Some(limit) = limit else { continue };
-        let message = message!("a record that passes {} will be dropped without a trace", attribute(setting));
+        let message = message!("a record that passes {} will be dropped without a trace", setting);
         review
             .warning(esm, setting, Code::RecordsAtRisk, message)
             .magnitude(-limit)
-            .help(message!("set {}, so that it is kept", attribute("on_failure")));
+            .help(message!("set {}, so that it is kept", Attr::OnFailure));
     }
 }
 
@@ -46,7 +47,7 @@ fn check_records_fit(review: &mut Review, esm: EsmRef) {
     if let Some(size) = size.filter(|size| size.get() > LARGEST_RECORD_BYTES) {
         let message = message!("{TOO_LARGE}, and this mapping's have {size}");
         review
-            .harm(esm, "topic", Code::FlowStops, message, "read records that are too large for Lambda".to_owned())
+            .harm(esm, Attr::Topic, Code::FlowStops, message, "read records that are too large for Lambda".to_owned())
             .help("put the data in S3, and only its key in the record");
         return;
     }
@@ -59,7 +60,7 @@ fn check_records_fit(review: &mut Review, esm: EsmRef) {
             "{TOO_LARGE}, and its topic's {MAX_MESSAGE_BYTES} lets in up to {}. Such a record goes unprocessed",
             grouped(limit)
         );
-        review.warning(esm, "topic", Code::RecordsAtRisk, message).magnitude(limit as f64).help(format!(
+        review.warning(esm, Attr::Topic, Code::RecordsAtRisk, message).magnitude(limit as f64).help(format!(
             "keep {MAX_MESSAGE_BYTES} to {}, or be sure that only batches are that large",
             grouped(LARGEST_RECORD_BYTES)
         ));

@@ -4,18 +4,19 @@ use crate::engine::rules::resource::EsmRef;
 use crate::engine::rules::review::Review;
 use crate::knowledge::capacity::retention::RetentionPolicy;
 use crate::knowledge::capacity::services::lambda::SQS_DEFAULT_RETENTION;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::diagnostic::estimates::about_time;
-use crate::vocabulary::message::{attribute, message};
+use crate::vocabulary::message::message;
 
 pub fn check(review: &mut Review, esm: EsmRef) {
-    const SETTING: &str = "reserved_concurrency";
+    const SETTING: Attr = Attr::ReservedConcurrency;
     let earlier = review.earlier_esm(esm.address);
     if esm.spec.enabled && esm.spec.reserved_concurrency == Some(0) {
-        let message = message!("its function's {} is 0, so Lambda will process no record at all", attribute(SETTING));
+        let message = message!("its function's {} is 0, so Lambda will process no record at all", SETTING);
         let edit = match earlier.and_then(|earlier| earlier.spec.reserved_concurrency) {
-            Some(old @ 1..) => format!("{SETTING} {old} -> 0"),
-            _ => format!("{SETTING} = 0"),
+            Some(old @ 1..) => format!("{} {old} -> 0", SETTING.name()),
+            _ => format!("{} = 0", SETTING.name()),
         };
         review
             .harm(esm, SETTING, Code::FlowStops, message, edit)
@@ -28,7 +29,7 @@ pub fn check(review: &mut Review, esm: EsmRef) {
         if esm.spec.kafka().is_some() {
             message.push(". Its group's offsets may expire after 7 days");
         }
-        review.warning(esm, "enabled", Code::RecordsAtRisk, message).help("enable it again before then");
+        review.warning(esm, Attr::Enabled, Code::RecordsAtRisk, message).help("enable it again before then");
     }
 }
 

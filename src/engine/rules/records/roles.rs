@@ -6,6 +6,7 @@ use super::stream::Stream;
 use crate::engine::rules::review::Review;
 use crate::knowledge::capacity::retention::{Cleanup, RetentionPolicy};
 use crate::model::TopicRole;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::message::{Message, assignment, message};
 use crate::vocabulary::phrases::listed;
@@ -49,7 +50,7 @@ pub fn check(review: &mut Review, stream: Stream) {
         if !needs.cleanup.contains(&policy.cleanup) {
             let allowed = listed(needs.cleanup.iter().map(|cleanup| format!("\"{cleanup}\"")), "or");
             report(
-                "configs",
+                Attr::Configs,
                 format!("cleanup.policy = {}", policy.cleanup),
                 message!("a cleanup.policy of {allowed}"),
             );
@@ -57,7 +58,7 @@ pub fn check(review: &mut Review, stream: Stream) {
             && let Some(millis) = policy.total.millis
         {
             report(
-                "configs",
+                Attr::Configs,
                 format!("retention.ms = {millis}"),
                 message!("a retention.ms of -1, or it may lose records unread"),
             );
@@ -65,11 +66,11 @@ pub fn check(review: &mut Review, stream: Stream) {
     }
     match (&needs.partitions, stream.topic.spec.partitions, stream.added_partitions()) {
         (Partitions::One, Some(count @ 2..), _) => {
-            report("partitions", format!("partitions = {count}"), message!("one partition"))
+            report(Attr::Partitions, format!("partitions = {count}"), message!("one partition"))
         }
         (Partitions::Unchanged, _, Some((old, new))) => {
             report(
-                "partitions",
+                Attr::Partitions,
                 format!("partitions {old} -> {new}"),
                 message!("the {old} partitions that it was made with"),
             );
@@ -78,7 +79,7 @@ pub fn check(review: &mut Review, stream: Stream) {
     }
 }
 
-fn report(review: &mut Review, stream: Stream, needs: &Needs, setting: &str, found: String, needed: Message) {
+fn report(review: &mut Review, stream: Stream, needs: &Needs, setting: Attr, found: String, needed: Message) {
     let what = needs.what;
     let help = message!("give it {}", needed);
     if stream.topic.spec.role.is_some() {
@@ -90,6 +91,6 @@ fn report(review: &mut Review, stream: Stream, needs: &Needs, setting: &str, fou
             .warning(stream.topic, setting, Code::TopicRole, message)
             .key(found)
             .help(help)
-            .help(message!("set {} if the name misleads", assignment("role", "none")));
+            .help(message!("set {} if the name misleads", assignment(Attr::Role, "none")));
     }
 }

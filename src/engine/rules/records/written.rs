@@ -3,6 +3,7 @@
 use super::stream::Stream;
 use crate::engine::rules::review::Review;
 use crate::model::{MAX_MESSAGE_BYTES, Traffic};
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::grouped;
@@ -23,7 +24,7 @@ fn check_size_limit(review: &mut Review, stream: Stream) {
     if lowered.is_none() && !stream.configs.is_chosen(MAX_MESSAGE_BYTES) {
         return;
     }
-    let written_size = stream.topic.origin.wrote("record_size").then_some(Traffic::DEFAULT_RECORD_SIZE);
+    let written_size = stream.topic.origin.wrote(Attr::RecordSize).then_some(Traffic::DEFAULT_RECORD_SIZE);
     let size = review.index.larger_record_size(stream.topic.address, &stream.topic.spec.traffic).or(written_size);
     let edit = match lowered {
         Some((old, new)) => format!("{MAX_MESSAGE_BYTES} {old} -> {new}"),
@@ -33,7 +34,7 @@ fn check_size_limit(review: &mut Review, stream: Stream) {
         let message =
             message!("the brokers will refuse its records of {size}, since {MAX_MESSAGE_BYTES} is {}", grouped(limit));
         review
-            .harm(stream.topic, "configs", Code::FlowStops, message, edit)
+            .harm(stream.topic, Attr::Configs, Code::FlowStops, message, edit)
             .key(MAX_MESSAGE_BYTES)
             .magnitude(-limit as f64)
             .help(format!("set {MAX_MESSAGE_BYTES} well above that, since it limits a whole batch"));
@@ -43,7 +44,7 @@ fn check_size_limit(review: &mut Review, stream: Stream) {
             grouped(limit)
         );
         review
-            .warning(stream.topic, "configs", Code::RecordsAtRisk, message)
+            .warning(stream.topic, Attr::Configs, Code::RecordsAtRisk, message)
             .key(MAX_MESSAGE_BYTES)
             .magnitude(-limit as f64)
             .help("keep the limit higher, unless every producer's batches are known to be smaller");
@@ -60,7 +61,7 @@ fn check_timestamp_limits(review: &mut Review, stream: Stream) {
                 grouped(limit)
             );
             review
-                .warning(stream.topic, "configs", Code::RecordsAtRisk, message)
+                .warning(stream.topic, Attr::Configs, Code::RecordsAtRisk, message)
                 .key(key)
                 .help("keep the limit, if producers ever replay or delay records");
         }

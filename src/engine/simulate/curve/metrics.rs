@@ -5,7 +5,7 @@ use crate::input::usage::Arrivals;
 use crate::vocabulary::cells::FileError;
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::limits;
-use crate::vocabulary::units::Bytes;
+use crate::vocabulary::units::{Bytes, Day};
 
 /// Each step's second and its records a second, and then the end. A step without samples keeps the rate before it.
 pub fn rows(arrivals: &Arrivals, record_size: Bytes) -> Result<Vec<(u64, f64)>, FileError> {
@@ -14,7 +14,7 @@ pub fn rows(arrivals: &Arrivals, record_size: Bytes) -> Result<Vec<(u64, f64)>, 
         Arrivals::Bytes(timeline) => (timeline, record_size.get().max(1) as f64),
     };
     let end = ((timeline.end - timeline.start).round() as u64).max(1);
-    if end > limits::REPLAY_DAYS * 86_400 {
+    if end > limits::REPLAY_DAYS * Day::WHOLE_SECONDS {
         let problem = format!("the replay would be longer than {} days", limits::REPLAY_DAYS);
         return Err(FileError::in_file(&problem, "export a shorter time").with_code(Code::LimitExceeded));
     }

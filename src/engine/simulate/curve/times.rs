@@ -10,6 +10,7 @@ use crate::vocabulary::cells::{FileError, with_decimal_comma, with_decimal_point
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::limits;
 use crate::vocabulary::phrases::joined;
+use crate::vocabulary::units::Day;
 
 const FORMATS: [Format; 7] =
     [plain_seconds, timestamp, year_first_or_dotted, month_first, day_first, with_month_name, time_of_day];
@@ -87,7 +88,7 @@ fn seconds_from_start(column: &[Cell], times: &[f64]) -> Result<Vec<u64>, FileEr
         if current < previous && !is_newest_first {
             return Err(cell.error("is out of order", "sort the rows by time; past midnight, they need dates"));
         }
-        if previous.max(current) > limits::REPLAY_DAYS * 86_400 {
+        if previous.max(current) > limits::REPLAY_DAYS * Day::WHOLE_SECONDS {
             let problem = format!("makes the replay longer than {} days", limits::REPLAY_DAYS);
             return Err(cell.error(&problem, "replay a shorter time").with_code(Code::LimitExceeded));
         }
@@ -140,7 +141,7 @@ fn time_of_day(text: &str) -> Option<f64> {
 /// What a spreadsheet saves for a date when the cell has lost its format.
 fn spreadsheet_days(text: &str) -> Option<f64> {
     let days: f64 = text.parse().ok()?;
-    SPREADSHEET_DAYS.contains(&days).then_some(days * 86_400.0)
+    SPREADSHEET_DAYS.contains(&days).then_some(days * Day::SECONDS)
 }
 
 /// A date in one of `date_formats`, and perhaps a time after it. It is taken to be in UTC.

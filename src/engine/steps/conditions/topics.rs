@@ -5,21 +5,15 @@ use std::fmt::{self, Display};
 use super::value::{Expected, Value};
 use crate::engine::steps::step::ConfigEdit;
 use crate::engine::steps::target::Target;
-use crate::model::{MIN_ISR, Text, Topic};
+use crate::model::{CLEANUP_POLICY, MAX_MESSAGE_BYTES, MIN_ISR, Text, Topic, kafkas_default};
 
 /// Kafka refuses 10,000 new partitions in one request.
 pub const PARTITIONS_AT_ONCE: u32 = 5_000;
 
-const CLEANUP_POLICY: &str = "cleanup.policy";
 const RETENTION: [&str; 2] = ["retention.ms", "retention.bytes"];
-/// The configs that lose or refuse records when they fall, each with Kafka's default. Below 0 there is no limit.
-const LIMITS: [(&str, i64); 5] = [
-    ("retention.ms", 604_800_000),
-    ("retention.bytes", -1),
-    ("delete.retention.ms", 86_400_000),
-    ("min.compaction.lag.ms", 0),
-    ("max.message.bytes", 1_048_588),
-];
+/// The configs that lose or refuse records when they fall. Below 0 there is no limit.
+const LIMITS: [&str; 5] =
+    ["retention.ms", "retention.bytes", "delete.retention.ms", "min.compaction.lag.ms", MAX_MESSAGE_BYTES];
 
 #[derive(Clone, PartialEq)]
 pub enum TopicSetting {
@@ -223,7 +217,8 @@ impl<'a> ConfigEdit<'a> {
 
     /// As the plan took it to be. `None` for a config that is no limit.
     fn limit(self, topic: &'a Topic, key: &str) -> Option<Limit> {
-        let (_, built_in) = LIMITS.into_iter().find(|&(name, _)| name == key)?;
-        Some(Limit::new(self.assumed(topic, key).and_then(|value| value.trim().parse().ok()).unwrap_or(built_in)))
+        let built_in = kafkas_default(key).filter(|_| LIMITS.contains(&key))?;
+        let number = |value: &str| value.trim().parse().ok();
+        self.assumed(topic, key).and_then(number).or_else(|| number(built_in)).map(Limit::new)
     }
 }

@@ -13,7 +13,7 @@ use crate::vocabulary::units::Rate;
 
 pub fn cluster(fields: &mut Fields, kind: ClusterKind, mut header: Header) -> Option<ClusterSpec> {
     // The name of a cluster that no service creates is only a label, so instances may share it.
-    header.is_repeated &= kind.is_managed();
+    header.is_repeated &= kind.is_made_by_service();
     let name = fields.name(header, |label| label.replace('_', "-"));
     let service = match kind {
         ClusterKind::Google => google(fields).map(Service::Google),

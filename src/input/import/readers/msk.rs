@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use super::unmodelled::Unmodelled;
 use super::{Read, Whole, flag, parse};
 use crate::input::import::listings::{ListedCluster, ListedNode, Listings};
-use crate::model::{Arn, ClusterSpec, Data, External, Locator, Msk, OtherSettings, Rebalance, Service, Text};
+use crate::model::{Arn, ClusterSpec, Data, External, Locator, Msk, OtherSettings, Rebalance, Service, TAGS, Text};
 use crate::vocabulary::phrases::quoted;
 use crate::vocabulary::units::Rate;
 
@@ -138,7 +138,7 @@ fn other_settings(description: Data) -> OtherSettings {
     rest.remove_if_default("OpenMonitoring", &[]);
     rest.remove_if_default("LoggingInfo", &[json!("")]);
     // AWS's own tags can't be set.
-    if let Some(Data::Object(tags)) = rest.0.get_mut("Tags") {
+    if let Some(Data::Object(tags)) = rest.0.get_mut(TAGS) {
         tags.retain(|key, _| !key.starts_with("aws:"));
     }
 

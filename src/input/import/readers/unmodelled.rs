@@ -2,7 +2,7 @@
 //!
 //! A reader takes away what it knows, and what remains is kept. So a setting that is newer than this code is not lost.
 
-use crate::model::{Data, OtherSettings, seal_other_settings};
+use crate::model::{Data, OtherSettings, TAGS, seal_other_settings};
 
 /// A field whose name has one of these words may hold a secret.
 const SECRET_WORDS: [&str; 6] = ["password", "passphrase", "secret", "token", "credential", "privatekey"];
@@ -88,7 +88,7 @@ fn all_values(data: &Data, holds: &dyn Fn(&Data) -> bool) -> bool {
 /// The clouds refer to secrets by name, so no field that is known today holds one. A new field might.
 fn hide_secrets(name: &str, data: &mut Data) {
     // Every tag is sealed, whatever its name, and so can still be compared.
-    if name == "Tags" {
+    if name == TAGS {
         return;
     }
     let name_in_one_case = name.to_ascii_lowercase().replace(['_', '-'], "");

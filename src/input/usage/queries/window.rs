@@ -10,7 +10,7 @@ const MOST_SAMPLES: i64 = 4_320;
 const FINER_STEPS: [i64; 3] = [60, 300, 900];
 const HOUR: i64 = 3_600;
 /// CloudWatch keeps no more. In hours, it is also just within Prometheus's 11,000 samples.
-const LONGEST: Duration = Duration::seconds(455 * 86_400);
+const LONGEST: Duration = Duration::days(455);
 const SHORTEST: Duration = Duration::seconds(600);
 
 /// How far back to look.

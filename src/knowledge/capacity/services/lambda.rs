@@ -110,8 +110,8 @@ pub const PROVISIONED_SQS_GROWTH: u32 = 1_000;
 pub const ADVISED_TIMEOUTS_OF_VISIBILITY: u64 = 6;
 pub const MAX_VISIBILITY_TIMEOUT: Duration = Duration::seconds(12 * 3_600);
 /// How long a queue keeps a message, unless it is set otherwise.
-pub const SQS_DEFAULT_RETENTION: Duration = Duration::seconds(4 * 86_400);
-pub const SQS_RETENTION: RangeInclusive<Duration> = Duration::seconds(60)..=Duration::seconds(14 * 86_400);
+pub const SQS_DEFAULT_RETENTION: Duration = Duration::days(4);
+pub const SQS_RETENTION: RangeInclusive<Duration> = Duration::seconds(60)..=Duration::days(14);
 
 pub const EPU_HOUR: Decimal = decimal(185, 3);
 pub const SQS_EPU_HOUR: Decimal = decimal(925, 5);

@@ -6,14 +6,14 @@ use rust_decimal::Decimal;
 
 use super::decimal;
 use crate::model::Msk;
-use crate::vocabulary::units::{Bytes, Rate};
+use crate::vocabulary::units::{Bytes, Day, Rate};
 
 pub const ZONES: RangeInclusive<u32> = 2..=3;
 pub const EXPRESS_ZONES: u32 = 3;
 pub const EXPRESS_SINCE: [u32; 2] = [3, 6];
 /// From this version on, Express brokers run only with KRaft.
 pub const EXPRESS_NEEDS_KRAFT_SINCE: [u32; 2] = [3, 9];
-pub const EXPRESS_LEAST_MAX_COMPACTION_LAG_MS: i64 = 7 * 86_400_000;
+pub const EXPRESS_LEAST_MAX_COMPACTION_LAG_MS: i64 = 7 * Day::MILLIS as i64;
 pub const EXPRESS_REPLICATION_FACTOR: u32 = 3;
 /// The topic configs that have only one value on Express brokers.
 pub const EXPRESS_FIXED_CONFIGS: [(&str, &str); 2] =
@@ -74,7 +74,7 @@ pub const MAX_PROVISIONED_MB_S: u32 = 1_000;
 pub const LEAST_DISK_FOR_THROUGHPUT: Bytes = Bytes::gib(10);
 pub const LEAST_DISK_GROWTH: Bytes = Bytes::gib(10);
 pub const TIERS_SINCE: [u32; 2] = [3, 6];
-pub const TIERED_LEAST_RETENTION_MS: i64 = 3 * 86_400_000;
+pub const TIERED_LEAST_RETENTION_MS: i64 = 3 * Day::MILLIS as i64;
 pub const OLDER_VERSION_WITH_TIERS: &str = "2.8.2.tiered";
 pub const EXPRESS_PARTITION_THROUGHPUT: Rate = Rate::mb(15);
 /// For each broker. AWS gives it for a change of type; a new version is taken to need the same.

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use sha2::{Digest, Sha256};
 
 use super::writer::{Writer, printable};
-use crate::model::{Arn, Data, is_sealed};
+use crate::model::{Arn, Data, TAGS, is_sealed};
 use crate::output::export::shell::{Command, Word};
 use crate::vocabulary::phrases::joined;
 
@@ -65,7 +65,7 @@ impl Request {
     pub fn with(mut self, field: &str, value: impl Into<Data>) -> Self {
         let value = value.into();
         // The keys of tags are the user's.
-        if field != "Tags" {
+        if field != TAGS {
             collect_fields(&value, &mut self.fields);
         }
         match value {

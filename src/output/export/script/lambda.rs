@@ -12,7 +12,7 @@ use crate::engine::plan::StepKind;
 use crate::engine::steps::conditions::{self, EsmSetting, inherits_filters};
 use crate::engine::steps::{Step, Target};
 use crate::model::{
-    Arn, ENCRYPTED_FILTERS, Esm, EsmSpec, Function, Locator, OtherSettings, Service, Source, SourceAccess, Text,
+    Arn, ENCRYPTED_FILTERS, Esm, EsmSpec, Function, Locator, OtherSettings, Service, Source, SourceAccess, TAGS, Text,
 };
 use crate::output::export::shell::{Command, Word};
 use crate::vocabulary::phrases::joined;
@@ -20,7 +20,7 @@ use crate::vocabulary::phrases::joined;
 /// The imported settings that `create-event-source-mapping` takes as they are.
 const KEPT: [&str; 3] = ["KMSKeyArn", "LoggingConfig", "MetricsConfig"];
 /// Those that only the live mapping has in full.
-const INHERITED: [&str; 2] = ["Tags", ENCRYPTED_FILTERS];
+const INHERITED: [&str; 2] = [TAGS, ENCRYPTED_FILTERS];
 
 /// The imported settings that a new mapping can't be given.
 pub fn unkeepable(settings: &OtherSettings) -> Vec<&String> {

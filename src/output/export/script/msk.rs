@@ -9,7 +9,7 @@ use super::writer::{Lines, Writer};
 use crate::engine::steps::conditions::MskSetting;
 use crate::engine::steps::{MskUpdate, Target};
 use crate::knowledge::capacity::services::msk::provisioned_figure;
-use crate::model::{Cluster, Data, Msk, OtherSettings, Rebalance, Service};
+use crate::model::{Cluster, Data, Msk, OtherSettings, Rebalance, Service, TAGS};
 use crate::output::export::shell::{Command, Word};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
@@ -28,8 +28,6 @@ const KEPT: [&str; 6] = [
     "LoggingInfo",
     "OpenMonitoring",
 ];
-/// They are recorded as digests, so the script reads them from the live cluster.
-const TAGS: &str = "Tags";
 /// Those that it takes inside `BrokerNodeGroupInfo`.
 const KEPT_WITH_NODES: [&str; 2] = ["BrokerAZDistribution", "ConnectivityInfo"];
 

@@ -6,8 +6,9 @@ use super::{google, lambda, msk};
 use crate::engine::plan::Planned;
 use crate::engine::steps::{Lack, ManualWork, Operation, Step};
 use crate::model::Service;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Code, Diagnostic, Severity};
-use crate::vocabulary::message::{attribute, message};
+use crate::vocabulary::message::message;
 use crate::vocabulary::phrases::{joined, quoted};
 
 pub fn obstacles(planned: &Planned, steps: &[Step]) -> Vec<Diagnostic> {
@@ -72,9 +73,9 @@ fn settings_that_would_be_lost(step: &Step) -> Option<Diagnostic> {
 
 fn unidentified(step: &Step) -> Option<Diagnostic> {
     let (address, what_is_lacked, what_to_add) = match step.lack()? {
-        Lack::Project { cluster } => (cluster, "project, so gcloud's default", message!("{}", attribute("project"))),
+        Lack::Project { cluster } => (cluster, "project, so gcloud's default", message!("{}", Attr::Project)),
         Lack::Region { cluster } => {
-            (cluster, "region, so the default of aws", message!("{} or {}", attribute("region"), attribute("arn")))
+            (cluster, "region, so the default of aws", message!("{} or {}", Attr::Region, Attr::Arn))
         }
         Lack::Arn => {
             let problem = "it is recorded with no ARN, and nothing else tells it from its successor";
@@ -82,7 +83,7 @@ fn unidentified(step: &Step) -> Option<Diagnostic> {
             return Some(Diagnostic::error(Code::UnsupportedChange, problem).about(step.address).help(help));
         }
         Lack::MappingsRegion => {
-            let what_to_add = message!("{}, or the function's ARN as {},", attribute("uuid"), attribute("function"));
+            let what_to_add = message!("{}, or the function's ARN as {},", Attr::Uuid, Attr::Function);
             (step.address, "region, so the default of aws", what_to_add)
         }
     };

@@ -92,7 +92,7 @@ fn grounds(plan: &Plan) -> Vec<Node<'static>> {
 
 /// ``It lacks the traffic of topic.t. Run `brokerplan refresh --metrics 14d`, or declare `traffic`.``
 fn describe(missing: &Missing) -> String {
-    let declared = missing.figure.attribute().and_then(|name| Dialect::shared_by(&missing.addresses).name(name));
+    let declared = missing.figure.attribute().and_then(|it| Dialect::shared_by(&missing.addresses).name(it.name()));
     let remedy = match (&missing.command, declared) {
         (Some(command), Some(name)) => format!(" Run `{command}`, or declare `{name}`."),
         (Some(command), None) => format!(" Run `{command}`."),
