@@ -16,7 +16,7 @@ pub struct Reader {
     pub reach: usize,
     /// Other tools' formats gain fields, so there a damaged name is only one more that nobody reads.
     pub knows_every_name: bool,
-    /// Lines with these words link one thing to another. Garbled, they are as valid, and only the link is lost.
+    /// Lines with these words refer to things or decide about them. Garbled, they mean something else that is as valid.
     pub references: &'static [&'static str],
     /// Other commands that read the file. They must only survive it.
     pub other_lines: &'static [&'static str],
@@ -141,7 +141,7 @@ fn of_traffic() -> Vec<Reader> {
 
 fn of_other_planners() -> Vec<Reader> {
     let its_errors = "--allow visibility-timeout --allow invalid-value:aws_lambda_event_source_mapping.ordered";
-    let referring = |file| applied(REFERENCES, file, &format!("--terraform plan.json {its_errors}"));
+    let referring = |file| applied(REFERENCES, file, &format!("--terraform plan.json {its_errors}")).reaching(3);
     let cdk = |file| applied(APP, file, "--cloudformation deployed");
     vec![
         applied(Folder::InProject("examples/beside-terraform"), "tfplan.json", "--terraform FILE"),
@@ -157,7 +157,7 @@ fn of_other_planners() -> Vec<Reader> {
             .reaching(3)
             .also(&["plan --cloudformation template.yaml --deployed processed.json"]),
         applied(SMALL, "parameters.json", "--cloudformation template.yaml --var-file FILE"),
-        cdk("deployed/assembly-Live/manifest.json").referring_by(&["environment"]),
+        cdk("deployed/assembly-Live/manifest.json").referring_by(&["environment", "displayName"]),
         cdk("deployed/assembly-Live/LiveShippingA2C27482.template.json"),
         cdk("deployed/assembly-Live/LiveShippingA2C27482.metadata.json"),
     ]
@@ -181,7 +181,8 @@ fn of_our_own() -> Vec<Reader> {
             "policies/conventions.hcl",
             "plan --policy policies --allow policy.small",
             Evidence::Findings,
-        ),
+        )
+        .referring_by(&["condition"]),
         Reader::new(EVERYTHING, STATE, "show", Evidence::Shown).reaching(2).also(&["plan", "report"]),
         Reader::new(EVERYTHING, "saved.plan", "apply FILE", Evidence::State)
             .also(&["show saved.plan", "export script --out run --plan saved.plan"]),
