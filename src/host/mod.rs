@@ -24,4 +24,4 @@ pub use lock::Lock;
 pub use process::{environment, now};
 pub use state_file::{Locked, StateFile};
 pub use usage_file::UsageFile;
-pub use writes::{append, write, write_new, write_new_in, write_with};
+pub use writes::{append, write, write_new, write_with};

@@ -65,40 +65,22 @@ pub fn append(path: &Path, text: &str) -> Result<(), Diagnostic> {
     file.and_then(|mut file| file.write_all(text.as_bytes())).map_err(|error| failure("write", path, &error))
 }
 
-/// Writes a file that must not exist yet, and keeps it only if `then` succeeds.
-pub fn write_new(path: &Path, text: &str, then: impl FnOnce() -> Result<(), Diagnostic>) -> Result<(), Diagnostic> {
-    if path.symlink_metadata().is_ok() {
-        return Err(
-            failure("create", path, &io::Error::other("File exists")).help("name a file that doesn't exist yet")
-        );
-    }
-    let outcome = write(path, text).and_then(|()| then());
-    if outcome.is_err() {
-        // The first failure is the one to report.
-        let _ = fs::remove_file(path);
-    }
-    outcome
-}
-
-/// Like [`write_new`], for several files in one folder, which is made if there is none.
-pub fn write_new_in(
+/// Writes files that must not exist yet, and keeps them only if `then` succeeds. `folder` is made if there is none.
+pub fn write_new(
     folder: &Path,
-    files: &[(String, String)],
+    files: &[(PathBuf, String)],
     then: impl FnOnce() -> Result<(), Diagnostic>,
 ) -> Result<(), Diagnostic> {
+    if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+        let error = failure("create", path, &io::Error::other("File exists"));
+        return Err(error.help("name a file that doesn't exist yet"));
+    }
     let new_folders: Vec<&Path> = folder.ancestors().take_while(|folder| !folder.exists()).collect();
     fs::create_dir_all(folder).map_err(|error| failure("create", folder, &error))?;
-    let mut written = Vec::new();
-    let write_one = |(name, text): &(String, String)| {
-        let path = folder.join(name);
-        write_new(&path, text, || Ok(()))?;
-        written.push(path);
-        Ok(())
-    };
-    let outcome = files.iter().try_for_each(write_one).and_then(|()| then());
+    let outcome = files.iter().try_for_each(|(path, text)| write(path, text)).and_then(|()| then());
     if outcome.is_err() {
         // The first failure is the one to report.
-        let _ = written.iter().try_for_each(fs::remove_file);
+        let _ = files.iter().try_for_each(|(path, _)| fs::remove_file(path));
         let _ = new_folders.iter().try_for_each(fs::remove_dir);
     }
     outcome

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::attribute::{Attributes, Nesting};
 use super::data::{Data, is_default};
 use crate::vocabulary::attr::Attr;
+use crate::vocabulary::dialect::short_name;
 use crate::vocabulary::order::Order;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -41,6 +42,12 @@ pub struct ProviderAttribute {
     /// The type of the resource that has the argument, if that is another one, such as `aws_sqs_queue`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub written_on: Option<String>,
+}
+
+impl ProviderAttribute {
+    pub fn at(path: &str, before: Data, after: Data) -> Self {
+        Self { name: short_name(path).to_owned(), path: path.to_owned(), before, after, written_on: None }
+    }
 }
 
 impl AttributeChange {

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf, is_separator};
 use super::workspace::Workspace;
 use crate::host::{self, Found};
 use crate::input::config;
-use crate::output::export::File;
 use crate::output::export::hcl::Generated;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 
-pub enum Destination<'a> {
-    File { path: &'a Path, text: String },
-    Folder { path: &'a Path, files: Vec<File> },
+pub struct Destination<'a> {
+    /// It is made if there is none.
+    folder: &'a Path,
+    files: Vec<(PathBuf, String)>,
 }
 
 impl<'a> Destination<'a> {
@@ -19,21 +19,17 @@ impl<'a> Destination<'a> {
     pub fn new(path: &'a Path, generated: &Generated) -> Result<Self, Diagnostic> {
         let is_folder = matches!(host::at(path), Found::Folder { .. });
         if !is_folder && !path.to_string_lossy().ends_with(is_separator) {
-            return Ok(Self::File { path, text: generated.as_one_file() });
+            return Ok(Self { folder: Path::new("."), files: vec![(path.to_owned(), generated.as_one_file())] });
         }
         let existing = if is_folder { host::visible_paths(path)? } else { Vec::new() };
         let names = existing.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
-        Ok(Self::Folder { path, files: generated.as_file_per_cluster(names) })
+        let within = path.strip_prefix(".").unwrap_or(path);
+        let files = generated.as_file_per_cluster(names).into_iter().map(|(name, text)| (within.join(name), text));
+        Ok(Self { folder: path, files: files.collect() })
     }
 
     pub fn paths(&self) -> Vec<PathBuf> {
-        match self {
-            Self::File { path, .. } => vec![path.to_path_buf()],
-            Self::Folder { path, files } => {
-                let folder = path.strip_prefix(".").unwrap_or(path);
-                files.iter().map(|(name, _)| folder.join(name)).collect()
-            }
-        }
+        self.files.iter().map(|(path, _)| path.clone()).collect()
     }
 
     /// Keeps the files only if `then` succeeds.
@@ -43,10 +39,7 @@ impl<'a> Destination<'a> {
         then: impl FnOnce() -> Result<(), Diagnostic>,
     ) -> Result<(), Diagnostic> {
         workspace.reserve_inputs();
-        match self {
-            Self::File { path, text } => host::write_new(path, text, then),
-            Self::Folder { path, files } => host::write_new_in(path, files, then),
-        }
+        host::write_new(self.folder, &self.files, then)
     }
 
     /// The next plan would destroy what it can't find the blocks of.

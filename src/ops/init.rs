@@ -47,7 +47,7 @@ pub fn init(workspace: &Workspace) -> Result<Started, Diagnostic> {
 fn write_starter() -> Result<Gitignore, Diagnostic> {
     let existing = if Disk.is_file(GITIGNORE) { Some(read_file(&Disk, GITIGNORE, Code::Io)?) } else { None };
     let addition = gitignore_addition(existing.as_deref().unwrap_or_default());
-    host::write_new(Path::new(STARTER_FILE), STARTER, || match &addition {
+    host::write_new(Path::new("."), &[(STARTER_FILE.into(), STARTER.to_owned())], || match &addition {
         Some(lines) => host::append(Path::new(GITIGNORE), lines),
         None => Ok(()),
     })?;

@@ -9,7 +9,7 @@ use crate::input::history::BySide;
 use crate::model::{AttributeChange, Data, Declared, ProviderAttribute};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::dialect::cloudformation::Type;
-use crate::vocabulary::dialect::{Term, overlaps, short_name};
+use crate::vocabulary::dialect::{Term, overlaps};
 
 /// What each side declares of one resource.
 #[derive(Clone, Copy)]
@@ -104,11 +104,8 @@ impl<'a> Declarations<'a> {
             // Only Express has a property for how it is rebalanced.
             let is_written = term.ours != "rebalance" || row.before == "auto" || row.after == "auto";
             row.cloudformation = is_written.then(|| ProviderAttribute {
-                name: short_name(path).to_owned(),
-                path: path.to_owned(),
-                before: convert(&row.before),
-                after: convert(&row.after),
                 written_on: term.written_on.map(str::to_owned),
+                ..ProviderAttribute::at(path, convert(&row.before), convert(&row.after))
             });
         }
     }
@@ -144,13 +141,7 @@ fn unmodelled(path: &str, before: &Data, after: &Data) -> AttributeChange {
     AttributeChange {
         before_withheld: has_symbol(before),
         after_withheld: has_symbol(after),
-        cloudformation: Some(ProviderAttribute {
-            name: short_name(path).to_owned(),
-            path: path.to_owned(),
-            before: before.clone(),
-            after: after.clone(),
-            written_on: None,
-        }),
+        cloudformation: Some(ProviderAttribute::at(path, before.clone(), after.clone())),
         ..AttributeChange::new(path.to_owned(), before.clone(), after.clone())
     }
 }

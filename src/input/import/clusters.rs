@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::brokers::clear_estimated_layouts;
 use super::listings::{ListedCluster, ListedNode, Racks};
-use super::merge::{Merge, invalid};
+use super::merge::{Merge, invalid, note};
 use super::request::Subject;
 use super::sensitive;
 use crate::knowledge::capacity::fleet;
@@ -16,7 +16,7 @@ use crate::model::{
 };
 use crate::vocabulary::address::Address;
 use crate::vocabulary::attr::Attr;
-use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::diagnostic::Diagnostic;
 use crate::vocabulary::limits;
 use crate::vocabulary::message::{assignment, message};
 use crate::vocabulary::order::Order;
@@ -132,10 +132,7 @@ impl Merge<'_> {
         let locator = cluster.spec.locator();
         let is_outdated = |block: &Cluster| !block.spec.kind().is_ours() && block.spec.locator().is(&locator);
         if self.request.declared.clusters.values().any(is_outdated) && cluster.spec.kind().is_ours() {
-            let note = Diagnostic::note(
-                Code::ImportNote,
-                "its block says `external`, so from the next apply on it is only observed",
-            );
+            let note = note("its block says `external`, so from the next apply on it is only observed");
             self.notes.push(
                 note.about(address).help("to manage it, remove that block, and import again with --generate-config"),
             );
@@ -145,11 +142,7 @@ impl Merge<'_> {
                 "its {} are an estimate from its vCPU: there are more if it was ever larger",
                 counted(cluster.fleet.count(), "broker")
             );
-            self.notes.push(
-                Diagnostic::note(Code::ImportNote, message)
-                    .about(address)
-                    .help("describe it with --full, and import that"),
-            );
+            self.notes.push(note(message).about(address).help("describe it with --full, and import that"));
         }
     }
 }
@@ -236,8 +229,7 @@ pub fn notes_on_uneven_blocks(recorded: &Estate, estate: &Estate, declared: &Est
     {
         let is_first = now.contains(&address) && !earlier.contains(&address);
         if is_first && declared.clusters.get(&block).is_some_and(|it| would_rebalance(estate, &address, &it.spec)) {
-            let note =
-                Diagnostic::note(Code::ImportNote, "its partitions are not balanced, so the next plan moves some");
+            let note = note("its partitions are not balanced, so the next plan moves some");
             let help = message!("to adopt it as it is, write {} in its block", assignment(Attr::Rebalance, "none"));
             notes.push(note.about(&address).help(help));
         }
@@ -251,7 +243,6 @@ pub fn disable_rebalance_if_unbalanced(estate: &mut Estate, address: &Address) -
         return None;
     }
     estate.clusters.get_mut(address)?.spec.rebalance = Rebalance::None;
-    let note =
-        Diagnostic::note(Code::ImportNote, "its partitions are not balanced, so its block says `rebalance = \"none\"`");
+    let note = note("its partitions are not balanced, so its block says `rebalance = \"none\"`");
     Some(note.about(address).help("write \"manual\" there to plan the moves"))
 }

@@ -9,10 +9,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::listings::{BrokerDefault, Configs, ListedTopic, Tool};
-use super::merge::{Merge, TopicKey};
+use super::merge::{Merge, TopicKey, note};
 use crate::model::{Basis, ClusterSpec, Index, Service, Topic, default_config, is_same_config_value};
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::diagnostic::Diagnostic;
 use crate::vocabulary::phrases::examples;
 
 const IMPORT_BOTH: &str =
@@ -127,12 +127,12 @@ impl<'a> ClusterEvidence<'a> {
         let mut notes = Vec::new();
         if !guesses.is_empty() {
             let message = format!("all topics have these, so they are taken for defaults: {}", examples(guesses, 5));
-            notes.push(Diagnostic::note(Code::ImportNote, message).help(IMPORT_BOTH));
+            notes.push(note(message).help(IMPORT_BOTH));
         }
         if !disputed.is_empty() {
             let message = format!("the files give several defaults for these: {}", examples(disputed, 5));
             let help = "a file may be cut short, or older than another; if the brokers do differ, make them agree";
-            notes.push(Diagnostic::note(Code::ImportNote, message).help(help));
+            notes.push(note(message).help(help));
         }
         let overrides = self.overrides(&defaults);
         let are_told_apart =
@@ -248,7 +248,7 @@ impl<'a> ClusterEvidence<'a> {
         }
         let keys = examples(common.keys(), 5);
         let message = format!("these are recorded as each topic's own, but may be the brokers' defaults: {keys}");
-        Some(Diagnostic::note(Code::ImportNote, message).help(IMPORT_BOTH))
+        Some(note(message).help(IMPORT_BOTH))
     }
 }
 

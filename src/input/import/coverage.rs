@@ -6,11 +6,11 @@
 use std::collections::BTreeSet;
 
 use super::listings::{Extent, LayoutListing, OFFSETS};
-use super::merge::Merge;
+use super::merge::{Merge, note};
 use super::request::{Subject, TopicSource};
 use crate::model::Topic;
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::diagnostic::Diagnostic;
 use crate::vocabulary::phrases::examples;
 
 impl Merge<'_> {
@@ -34,7 +34,7 @@ impl Merge<'_> {
             let message = format!("{} may not list all of its topics: {sign}", fullest.file);
             let help =
                 "before you remove brokers, import a listing with no filter; if this is one, say so with --complete";
-            self.notes.push(Diagnostic::note(Code::ImportNote, message).about(&address).help(help));
+            self.notes.push(note(message).about(&address).help(help));
         }
         Ok(())
     }

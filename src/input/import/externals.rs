@@ -5,17 +5,16 @@
 
 use std::collections::BTreeMap;
 
-use super::merge::Merge;
+use super::merge::{Merge, note};
 use crate::model::{Directory, Estate, Locator, Service, Spec};
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::{Code, Diagnostic};
 
 impl Merge<'_> {
     pub fn fold_externals(&mut self) {
         for (external, real) in duplicates(&self.estate) {
             let has_topics = self.estate.topics.values().any(|topic| topic.spec.cluster == external);
             let message = format!("its servers are the bootstrap address of {real}");
-            let note = Diagnostic::note(Code::ImportNote, message).about(&external);
+            let note = note(message).about(&external);
             if has_topics {
                 self.notes.push(note.help("both stay recorded, since it has topics of its own"));
             } else if self.block_of(&external).is_some() {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::account_region::AccountRegion;
 use super::listings::ListedMapping;
-use super::merge::Merge;
+use super::merge::{Merge, note};
 use super::removal::is_stand_in;
 use super::request::Subject;
 use super::{open_sources, sensitive};
@@ -156,8 +156,7 @@ fn findings(mapping: &ListedMapping) -> Vec<Diagnostic> {
     }
     if mapping.may_lack_filters {
         let uuid = mapping.spec.uuid.as_deref().unwrap_or_default();
-        let note =
-            Diagnostic::note(Code::ImportNote, "its filters are encrypted, and the listing leaves out any it has");
+        let note = note("its filters are encrypted, and the listing leaves out any it has");
         findings.push(note.help(format!("import `aws lambda get-event-source-mapping --uuid {uuid}`")));
     }
     findings

@@ -12,6 +12,7 @@ use crate::model::{
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::vocabulary::limits;
+use crate::vocabulary::message::Message;
 use crate::vocabulary::phrases::examples;
 
 pub struct Merge<'a> {
@@ -106,6 +107,10 @@ fn only_candidate(all: &[(&Address, &Cluster)]) -> Result<Address, Diagnostic> {
 
 fn choices(all: &[(&Address, &Cluster)]) -> String {
     format!("the clusters are {}", examples(all.iter().map(|(address, _)| address), 10))
+}
+
+pub fn note(message: impl Into<Message>) -> Diagnostic {
+    Diagnostic::note(Code::ImportNote, message)
 }
 
 pub fn invalid(message: String) -> Diagnostic {
@@ -248,7 +253,7 @@ impl<'a> Merge<'a> {
     pub fn note_all(&mut self, message: &str, names: BTreeSet<String>, help: &str) {
         if !names.is_empty() {
             let message = format!("{message}: {}", examples(names, 3));
-            self.notes.push(Diagnostic::note(Code::ImportNote, message).help(help));
+            self.notes.push(note(message).help(help));
         }
     }
 

@@ -32,7 +32,7 @@ use std::collections::BTreeSet;
 
 pub use self::account_region::AccountRegion;
 use self::listings::Listings;
-use self::merge::{Merge, Sightings};
+use self::merge::{Merge, Sightings, note};
 pub use self::report::{Changed, Keeping, Report};
 pub use self::request::{Batch, File, Request, Selection, Subject, TopicSource};
 use crate::knowledge::placement;
@@ -134,7 +134,7 @@ fn note_unlisted(addresses: &BTreeSet<Address>, help: &str) -> Option<Diagnostic
         if addresses.len() == 1 { "is" } else { "are" },
         examples(addresses, 3)
     );
-    Some(Diagnostic::note(Code::ImportNote, message).help(help))
+    Some(note(message).help(help))
 }
 
 fn read(files: &[File]) -> Result<Listings, Vec<Diagnostic>> {

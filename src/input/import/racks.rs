@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::listings::Racks;
-use super::merge::Merge;
+use super::merge::{Merge, note};
 use crate::knowledge::capacity::fleet;
 use crate::model::{Broker, BrokerId, Cluster, Fleet, Service};
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::{Code, Diagnostic};
-use crate::vocabulary::message::Message;
+use crate::vocabulary::diagnostic::Diagnostic;
 use crate::vocabulary::phrases::{counted, examples};
 
 type Zones = BTreeMap<BrokerId, String>;
@@ -47,10 +46,6 @@ impl Merge<'_> {
         self.notes.extend(notes.into_iter().map(|note| note.about(&address)));
         Ok(Some(address))
     }
-}
-
-fn note(message: impl Into<Message>) -> Diagnostic {
-    Diagnostic::note(Code::ImportNote, message)
 }
 
 /// A broker without a rack keeps the zone that it is recorded or declared with.

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::merge::note;
 use crate::model::{Cluster, ClusterSpec, Estate, External, Manager, Reader, Resource, Service, Spec};
 use crate::vocabulary::address::Address;
-use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::diagnostic::Diagnostic;
 
 /// A mapping outlives its cluster, and has to read from something in the state. Nothing identifies what stands in for
 /// the cluster, so no block is matched with it, and the next plan creates the cluster anew.
@@ -49,5 +50,5 @@ fn stand_in_for(estate: &mut Estate, address: &Address, cluster: Cluster) -> Opt
     estate.clusters.insert(stand_in.clone(), Cluster { manager: Manager::Nobody, ..Cluster::new(spec) });
     let message = format!("it is gone but its ESMs are not, so they are recorded as reading from {stand_in}");
     let help = "the next plan replaces those that have a block";
-    Some(Diagnostic::note(Code::ImportNote, message).about(address).help(help))
+    Some(note(message).about(address).help(help))
 }

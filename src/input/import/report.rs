@@ -13,7 +13,7 @@ use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::Diagnostic;
 
 /// What an import or a refresh found.
-#[derive(Serialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema)]
 #[schemars(title = "Import")]
 pub struct Report {
     pub format_version: u32,
@@ -71,20 +71,7 @@ impl Report {
     }
 
     pub(super) fn new(recorded: &Estate, now: &Estate, mut differences: BTreeMap<Address, Vec<Difference>>) -> Self {
-        let mut report = Self {
-            format_version: Self::FORMAT_VERSION,
-            drift: false,
-            changed: Vec::new(),
-            keep: Vec::new(),
-            gone: Vec::new(),
-            added: Vec::new(),
-            observed: Vec::new(),
-            updated: Vec::new(),
-            without_block: Vec::new(),
-            usage: None,
-            diagnostics: Vec::new(),
-            has_listings: true,
-        };
+        let mut report = Self { format_version: Self::FORMAT_VERSION, has_listings: true, ..Self::default() };
         report.compare(&recorded.clusters, &now.clusters);
         report.compare(&recorded.topics, &now.topics);
         report.compare(&recorded.esms, &now.esms);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::brokers::{add_missing_brokers, clear_estimated_layouts};
 use super::listings::{Configs, INTERNAL_PREFIX, ListedTopic, Tool};
-use super::merge::{Merge, TopicKey, search_internal_topics};
+use super::merge::{Merge, TopicKey, note, search_internal_topics};
 use super::{health, sensitive};
 use crate::model::{
     Basis, BrokerId, Drift, Partition, Replicas, Resource, Spec, TextMap, Topic, TopicSpec, is_same_config_value,
@@ -63,7 +63,7 @@ impl Merge<'_> {
         for cluster in clusters {
             let message =
                 "a topic on it has a sensitive name, so topics that are not recorded by name were passed over";
-            self.notes.push(Diagnostic::note(Code::ImportNote, message).about(&cluster));
+            self.notes.push(note(message).about(&cluster));
         }
     }
 

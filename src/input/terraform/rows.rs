@@ -4,7 +4,7 @@ use super::broker_settings;
 use super::instance::{Instance, Side};
 use super::value::Value;
 use crate::model::{Action, AttributeChange, Data, Origin, ProviderAttribute};
-use crate::vocabulary::dialect::{Term, overlaps, short_name};
+use crate::vocabulary::dialect::{Term, overlaps};
 
 /// A withheld number or flag holds a fallback in the model. Its row must show the placeholder instead.
 pub fn show_withheld(attributes: &mut Vec<AttributeChange>, old: Option<&Origin>, new: &Origin) {
@@ -63,11 +63,8 @@ fn translate(attribute: &AttributeChange, term: &Term, instance: &Instance) -> O
     }
     let convert = |value: &Data| term.convert(value).unwrap_or_else(|| value.clone());
     Some(ProviderAttribute {
-        name: short_name(path).to_owned(),
-        path: path.to_owned(),
-        before: convert(&attribute.before),
-        after: convert(&attribute.after),
         written_on: term.written_on.map(|resource| resource.to_string()),
+        ..ProviderAttribute::at(path, convert(&attribute.before), convert(&attribute.after))
     })
 }
 
@@ -95,12 +92,6 @@ pub fn unmodelled(path: &str, instance: &Instance) -> AttributeChange {
     let mut row = AttributeChange::new(path.to_owned(), before.shown(), after.shown());
     row.before_withheld = before.has_withheld_part();
     row.after_withheld = after.has_withheld_part();
-    row.terraform = Some(ProviderAttribute {
-        name: short_name(path).to_owned(),
-        path: path.to_owned(),
-        before: row.before.clone(),
-        after: row.after.clone(),
-        written_on: None,
-    });
+    row.terraform = Some(ProviderAttribute::at(path, row.before.clone(), row.after.clone()));
     row
 }

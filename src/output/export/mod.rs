@@ -9,4 +9,4 @@ pub mod script;
 pub mod shell;
 pub mod variables;
 
-pub use self::file::{File, SCRIPT, was_exported};
+pub use self::file::{SCRIPT, was_exported};

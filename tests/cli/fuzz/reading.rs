@@ -91,7 +91,9 @@ fn add_facts(facts: &mut BTreeSet<Fact>, record: &str, path: &str, value: &Value
     match value {
         Value::Null => {}
         _ if value["known"] == "estimated" || value["estimated"] == true => {}
-        Value::Object(fields) if !fields.contains_key("withheld") => fields.iter().for_each(|(name, inner)| add(name.clone(), inner)),
+        Value::Object(fields) if !fields.contains_key("withheld") => {
+            fields.iter().for_each(|(name, inner)| add(name.clone(), inner))
+        }
         Value::Array(items) => items.iter().zip(0..).for_each(|(inner, number)| add(number.to_string(), inner)),
         _ => drop(facts.insert(Fact { record: record.to_owned(), path: path.to_owned(), value: value.to_string() })),
     }

@@ -211,14 +211,14 @@ struct Broker {
 
 pub fn node(node: Node, listings: &mut Listings) -> Read {
     let Some(broker) = node.broker_node_info else { return Ok(()) };
-    let cluster = node.arn.as_deref().and_then(cluster_of_broker);
+    let cluster = node.arn.as_deref().and_then(|arn| cluster_of(arn, ":broker/"));
     let hosts = broker.endpoints.unwrap_or_default();
     listings.nodes.push(ListedNode { cluster, id: broker.broker_id.broker()?, subnet: broker.client_subnet, hosts });
     Ok(())
 }
 
-/// Turns `…:broker/NAME/UUID/BROKER` into `…:cluster/NAME/UUID`.
-fn cluster_of_broker(broker_arn: &str) -> Option<Locator> {
-    let (prefix, _broker) = broker_arn.rsplit_once('/')?;
-    Locator::from_arn(&prefix.replacen(":broker/", ":cluster/", 1))
+/// Turns `…:KIND/NAME/UUID/PART` into `…:cluster/NAME/UUID`, where `kind` is `:topic/` or `:broker/`.
+pub fn cluster_of(arn: &str, kind: &str) -> Option<Locator> {
+    let (before, after) = arn.rsplit_once('/')?.0.split_once(kind)?;
+    Locator::from_arn(&format!("{before}:cluster/{after}"))
 }

@@ -2,10 +2,10 @@
 
 use serde::Deserialize;
 
-use super::{Position, Read, Whole};
+use super::{Position, Read, Whole, msk};
 use crate::input::import::listings::{ListedTopic, Listings, Tool};
 use crate::input::msk_topic_configs;
-use crate::model::{BrokerId, Locator, Replicas};
+use crate::model::{BrokerId, Replicas};
 use crate::vocabulary::phrases::quoted;
 
 #[derive(Deserialize)]
@@ -23,7 +23,7 @@ pub struct Topic {
 }
 
 pub fn topic(topic: Topic, position: Position, listings: &mut Listings) -> Read {
-    let cluster = cluster_of_topic(&topic.topic_arn)
+    let cluster = msk::cluster_of(&topic.topic_arn, ":topic/")
         .ok_or_else(|| format!("has {}, which is not a topic's ARN", quoted(&topic.topic_arn)))?;
     if topic.status.as_deref() == Some("DELETING") {
         listings.note_skipped("topic", "marked for deletion", &[topic.topic_name]);
@@ -48,15 +48,6 @@ pub fn topic(topic: Topic, position: Position, listings: &mut Listings) -> Read 
     }
     listings.topics.push(listed);
     Ok(())
-}
-
-/// Turns `…:topic/NAME/UUID/TOPIC` into `…:cluster/NAME/UUID`.
-fn cluster_of_topic(topic_arn: &str) -> Option<Locator> {
-    let (prefix, _topic) = topic_arn.rsplit_once('/')?;
-    if !prefix.contains(":topic/") {
-        return None;
-    }
-    Locator::from_arn(&prefix.replacen(":topic/", ":cluster/", 1))
 }
 
 #[derive(Deserialize)]
