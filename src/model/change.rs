@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::estate::Estate;
+use super::fleet::Fleet;
 use super::kind::Kind;
 use super::lifecycle::Lifecycle;
 use super::ownership::{FrontEnd, Ownership};
@@ -208,6 +209,11 @@ pub struct History<'a> {
 impl<'a> History<'a> {
     pub fn cluster(&self, address: &Address) -> Option<&'a Cluster> {
         self.before.clusters.get(*self.continued.get(address)?)
+    }
+
+    /// A new cluster had no brokers.
+    pub fn fleet(&self, cluster: &Address) -> &'a Fleet {
+        self.cluster(cluster).map_or(Fleet::NONE, |it| &it.fleet)
     }
 
     /// For an entry of [`Index::all_topics_on`](super::Index::all_topics_on), where an internal topic has its cluster's address.

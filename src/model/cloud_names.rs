@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
+use super::data::may_agree;
 use super::field::Field;
 use super::text::Text;
 
@@ -48,6 +49,11 @@ impl Function {
         let spelled = self.0.known()?;
         let name = spelled.split_once(":function:").map_or(spelled, |(_, name)| name);
         Some(name.strip_suffix(":$LATEST").unwrap_or(name))
+    }
+
+    /// All of a function's aliases are measured and limited together.
+    pub fn name_without_alias(&self) -> Option<&str> {
+        self.known_name()?.split(':').next()
     }
 
     /// As [`Self::known_name`], for messages.
@@ -132,7 +138,7 @@ impl GoogleName {
 
     /// From a bootstrap address of the form that spells the cluster out.
     pub(super) fn from_servers(servers: &BTreeSet<String>) -> Option<Self> {
-        servers.iter().find_map(|server| match host(server).split('.').collect::<Vec<_>>()[..] {
+        servers.iter().find_map(|server| match host_of(server).split('.').collect::<Vec<_>>()[..] {
             ["bootstrap", name, location, "managedkafka", project, "cloud", "goog"] => {
                 Some(Self { project: Some(project.to_owned()), location: location.into(), name: name.into() })
             }
@@ -172,13 +178,13 @@ impl Field for GoogleName {
     }
 }
 
-pub(super) fn host(server: &str) -> &str {
+pub fn host_of(server: &str) -> &str {
     server.rsplit_once(':').map_or(server, |(host, _)| host)
 }
 
 /// Such as `boot-a1b2c3d4.c1.kafka-serverless.us-east-1.amazonaws.com:9098`.
 pub(super) fn is_serverless_server(server: &str) -> bool {
-    matches!(host(server).split('.').collect::<Vec<_>>()[..], [.., "kafka-serverless", _, "amazonaws", "com"])
+    matches!(host_of(server).split('.').collect::<Vec<_>>()[..], [.., "kafka-serverless", _, "amazonaws", "com"])
 }
 
 /// How something outside a cluster's own block points at it.
@@ -205,13 +211,13 @@ impl Locator {
 
     /// Whether both may point at one cluster. A part that either leaves out matches anything.
     pub fn is(&self, other: &Self) -> bool {
-        fn agree(one: &Option<String>, other: &Option<String>) -> bool {
-            one.is_none() || other.is_none() || one == other
-        }
         match (self, other) {
             (Self::Google(own), Self::Google(other)) => own.is(other),
             (Self::Msk { name, region, arn }, Self::Msk { name: other_name, region: other_region, arn: other_arn }) => {
-                name.is_known() && name == other_name && agree(region, other_region) && agree(arn, other_arn)
+                name.is_known()
+                    && name == other_name
+                    && may_agree(region.as_ref(), other_region.as_ref())
+                    && may_agree(arn.as_ref(), other_arn.as_ref())
             }
             (Self::Servers(own), Self::Servers(other)) => !own.is_disjoint(other),
             _ => false,
@@ -222,7 +228,7 @@ impl Locator {
     /// `b-1.orders.a1b2c3.c2.kafka.eu-west-1.amazonaws.com`. AWS drops the capitals and hyphens of a cluster's name there.
     pub fn has_msk_broker(&self, server: &str) -> bool {
         let Self::Msk { name, region, .. } = self else { return false };
-        let labels: Vec<&str> = host(server).split('.').collect();
+        let labels: Vec<&str> = host_of(server).split('.').collect();
         let [_, .., cluster, _, _, "kafka", in_region, "amazonaws", "com"] = labels[..] else { return false };
         let plain = |name: &str| name.replace('-', "").to_ascii_lowercase();
         name.known().is_some_and(|name| plain(name) == plain(cluster))
@@ -233,7 +239,7 @@ impl Locator {
     pub fn name(&self) -> Text {
         match self {
             Self::Google(GoogleName { name, .. }) | Self::Msk { name, .. } => name.clone(),
-            Self::Servers(servers) => servers.first().map_or("kafka", |server| host(server)).into(),
+            Self::Servers(servers) => servers.first().map_or("kafka", |server| host_of(server)).into(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! How much of the truth a measured figure rests on, which decides whether another may lower it.
 
+use super::data::may_agree;
 use crate::vocabulary::keyword::keywords;
 use crate::vocabulary::units::{Duration, Timestamp};
 
@@ -79,7 +80,7 @@ impl Coverage {
         let start = |it: Self| end(it) - it.length.in_seconds();
         let shared = end(self).min(end(other)) - start(self).max(start(other));
         let whole = end(self).max(end(other)) - start(self).min(start(other));
-        let has_same_series = self.series.zip(other.series).is_none_or(|(own, others)| own == others);
+        let has_same_series = may_agree(self.series, other.series);
         shared * 2.0 >= whole && has_same_series
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::cloud_names::{Locator, host};
+use super::cloud_names::{Locator, host_of};
 use super::estate::Table;
 use super::resource::Cluster;
 use super::text::Text;
@@ -62,7 +62,8 @@ impl Directory {
     /// The one MSK cluster whose brokers `locator` lists. Even if none was imported, their names give it away.
     pub fn find_by_msk_brokers(&self, locator: &Locator) -> Option<&Address> {
         let Locator::Servers(servers) = locator else { return None };
-        if let Some(address) = servers.iter().find_map(|server| self.by_broker.get(&host(server).to_ascii_lowercase()))
+        if let Some(address) =
+            servers.iter().find_map(|server| self.by_broker.get(&host_of(server).to_ascii_lowercase()))
         {
             return Some(address);
         }

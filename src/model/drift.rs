@@ -2,7 +2,7 @@
 //!
 //! What was never known, what a service does by itself, and sizes are recorded all the same, but are not drift.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::change::Change;
 use super::cluster::{Rebalance, Service};
-use super::data::Data;
+use super::data::{Data, differing_keys};
 use super::imported::{ENCRYPTED_FILTERS, OtherSettings};
 use super::layout::Basis;
 use super::resource::{Cluster, Esm, Resource, Topic};
@@ -199,8 +199,8 @@ fn of_other_settings(recorded: &OtherSettings, found: &OtherSettings) -> Vec<Dif
 
 /// One for each key of two maps whose values differ.
 fn by_key(prefix: &str, before: &Data, after: &Data) -> Vec<Difference> {
-    let maps = [before, after].into_iter().filter_map(Data::as_object);
-    let keys: BTreeSet<&String> = maps.flat_map(|map| map.keys()).collect();
-    let differing = keys.into_iter().filter(|key| before[key] != after[key]);
-    differing.map(|key| Difference::new(format!("{prefix}{key}"), &before[key], &after[key])).collect()
+    differing_keys(before, after)
+        .into_iter()
+        .map(|key| Difference::new(format!("{prefix}{key}"), &before[key], &after[key]))
+        .collect()
 }

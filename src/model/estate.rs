@@ -11,7 +11,7 @@ use super::lifecycle::Lifecycle;
 use super::manager::Manager;
 use super::origin::Origin;
 use super::past::Past;
-use super::resource::{Cluster, Esm, Topic};
+use super::resource::{Cluster, Esm, Resource, Topic};
 use super::spec::Spec;
 use super::text::Text;
 use super::traffic::Traffic;
@@ -33,13 +33,27 @@ pub struct Estate {
     pub past: Past,
 }
 
+/// What a resource of any kind has.
+pub struct Entry<'a> {
+    pub address: &'a Address,
+    pub lifecycle: &'a Lifecycle,
+    pub manager: &'a Manager,
+    pub origin: &'a Origin,
+}
+
+impl<'a> Entry<'a> {
+    fn of<R: Resource>((address, it): (&'a Address, &'a R)) -> Self {
+        Self { address, lifecycle: it.lifecycle(), manager: it.manager(), origin: it.origin() }
+    }
+}
+
 impl Estate {
     pub fn lifecycle(&self, address: &Address) -> Option<&Lifecycle> {
-        self.lifecycle_and_origin(address).map(|(lifecycle, _)| lifecycle)
+        Some(self.entry(address)?.lifecycle)
     }
 
     pub fn origin(&self, address: &Address) -> Option<&Origin> {
-        self.lifecycle_and_origin(address).map(|(_, origin)| origin)
+        Some(self.entry(address)?.origin)
     }
 
     pub fn origin_mut(&mut self, address: &Address) -> Option<&mut Origin> {
@@ -49,16 +63,21 @@ impl Estate {
     }
 
     pub fn manager(&self, address: &Address) -> Option<&Manager> {
-        let of_topic = self.topics.get(address).map(|topic| &topic.manager);
-        let of_esm = || self.esms.get(address).map(|esm| &esm.manager);
-        of_topic.or_else(of_esm).or_else(|| self.clusters.get(address).map(|cluster| &cluster.manager))
+        Some(self.entry(address)?.manager)
     }
 
-    /// Every resource's: clusters, then topics, then mappings.
+    /// Clusters, then topics, then mappings.
+    pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
+        let of_topics = self.topics.iter().map(Entry::of);
+        self.clusters.iter().map(Entry::of).chain(of_topics).chain(self.esms.iter().map(Entry::of))
+    }
+
+    pub fn addresses(&self) -> impl Iterator<Item = &Address> {
+        self.entries().map(|it| it.address)
+    }
+
     pub fn managers(&self) -> impl Iterator<Item = (&Address, &Manager)> {
-        let of_clusters = self.clusters.iter().map(|(address, cluster)| (address, &cluster.manager));
-        let of_topics = self.topics.iter().map(|(address, topic)| (address, &topic.manager));
-        of_clusters.chain(of_topics).chain(self.esms.iter().map(|(address, esm)| (address, &esm.manager)))
+        self.entries().map(|it| (it.address, it.manager))
     }
 
     pub fn managers_mut(&mut self) -> impl Iterator<Item = (&Address, &mut Manager)> {
@@ -150,9 +169,7 @@ impl Estate {
 
     /// Its own copy of `address`, which knows how the resource is declared.
     pub fn address(&self, address: &Address) -> Option<&Address> {
-        let of_topic = self.topics.get_key_value(address).map(|(own, _)| own);
-        let of_esm = || self.esms.get_key_value(address).map(|(own, _)| own);
-        of_topic.or_else(of_esm).or_else(|| self.clusters.get_key_value(address).map(|(own, _)| own))
+        Some(self.entry(address)?.address)
     }
 
     /// Whether the state is `recorded` once this is written to it.
@@ -160,14 +177,10 @@ impl Estate {
         *self.seen_by(&Manager::default_root()) == *recorded
     }
 
-    fn lifecycle_and_origin(&self, address: &Address) -> Option<(&Lifecycle, &Origin)> {
-        if let Some(topic) = self.topics.get(address) {
-            return Some((&topic.lifecycle, &topic.origin));
-        }
-        if let Some(esm) = self.esms.get(address) {
-            return Some((&esm.lifecycle, &esm.origin));
-        }
-        self.clusters.get(address).map(|cluster| (&cluster.lifecycle, &cluster.origin))
+    pub fn entry(&self, address: &Address) -> Option<Entry<'_>> {
+        let of_topic = self.topics.get_key_value(address).map(Entry::of);
+        let of_esm = || self.esms.get_key_value(address).map(Entry::of);
+        of_topic.or_else(of_esm).or_else(|| self.clusters.get_key_value(address).map(Entry::of))
     }
 }
 
@@ -259,10 +272,27 @@ impl<'a> Index<'a> {
         !self.partly_named.contains(cluster)
     }
 
+    /// Those of Kafka's own topics too.
+    pub fn replicas_on(&self, cluster: &Address) -> u64 {
+        let shapes = self.all_topics_on(cluster).iter().filter_map(|(_, topic)| topic.spec.shape());
+        shapes.map(|shape| shape.replicas()).fold(0, u64::saturating_add)
+    }
+
     /// The topic that a mapping reads, if it is declared.
     pub fn topic_of(&self, esm: &'a EsmSpec) -> Option<(&'a Address, &'a Topic)> {
         let source = esm.kafka()?;
         self.by_name.get(&(&source.cluster, source.topic.known()?)).copied()
+    }
+
+    /// What a mapping's traffic grows with: its topic, or else itself.
+    pub fn source_of(&self, address: &'a Address, esm: &'a EsmSpec) -> &'a Address {
+        self.topic_of(esm).map_or(address, |(topic, _)| topic)
+    }
+
+    /// Each topic and mapping, with what its traffic grows with, and the traffic that it declares.
+    pub fn sources(&self) -> impl Iterator<Item = (&'a Address, &'a Address, &'a Option<Traffic>)> {
+        let of_topics = self.estate.topics.iter().map(|(at, topic)| (at, at, &topic.spec.traffic));
+        of_topics.chain(self.estate.esms.iter().map(|(at, esm)| (at, self.source_of(at, &esm.spec), &esm.spec.traffic)))
     }
 
     pub fn cluster_of(&self, esm: &EsmSpec) -> Option<&'a Cluster> {

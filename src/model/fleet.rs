@@ -80,6 +80,8 @@ pub struct Fleet {
 }
 
 impl Fleet {
+    pub const NONE: &Self = &Self { count_estimated: false, disk: None, brokers: Vec::new() };
+
     pub fn declared(zones: &BTreeMap<BrokerId, String>) -> Self {
         let brokers = zones.iter().map(|(&id, zone)| Broker { id, zone: zone.clone(), estimated: false }).collect();
         Self { brokers, ..Self::default() }

@@ -45,11 +45,11 @@ mod workload;
 
 pub use attribute::{Attribute, Attributes, Leads, Nesting};
 pub use change::{Action, Change, Changes, Desired, Doubt, History};
-pub use cloud_names::{Arn, Function, GoogleName, Locator};
+pub use cloud_names::{Arn, Function, GoogleName, Locator, host_of};
 pub use cluster::{BalanceBy, ClusterKind, ClusterSpec, External, Google, Host, Msk, Rebalance, SelfManaged, Service};
 pub use config_value::is_same_config_value;
 pub use coverage::{Coverage, Measure, Period, Shortfall};
-pub use data::{Data, is_default};
+pub use data::{Data, differing_keys, is_default, may_agree};
 pub use days::{Daily, Days};
 pub use default_configs::{
     CLEANUP_POLICY, MAX_MESSAGE_BYTES, MIN_ISR, SEGMENT_BYTES, UNCLEAN_ELECTION, of_kafka as kafkas_default,
@@ -61,7 +61,7 @@ pub use esm::{
     ConsumptionMode, EsmSpec, Filter, KafkaSource, Provisioned, QueueSource, RecordFormat, SchemaRegistry, Source,
     SourceAccess, StartingPosition, Validated,
 };
-pub use estate::{Estate, Index, Table};
+pub use estate::{Entry, Estate, Index, Table};
 pub use fleet::{Broker, BrokerId, Fleet};
 pub use imported::{ENCRYPTED_FILTERS, OtherSettings, Retention};
 pub use kind::Kind;

@@ -58,7 +58,7 @@ impl Estate {
             topic.origin.owner = team_of(topic.spec.name.known());
         }
         for esm in self.esms.values_mut() {
-            esm.origin.owner = team_of(esm.spec.function.known_name().and_then(|name| name.split(':').next()));
+            esm.origin.owner = team_of(esm.spec.function.name_without_alias());
         }
     }
 }

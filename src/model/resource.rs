@@ -19,6 +19,7 @@ use super::spec::Spec;
 use super::topic::TopicSpec;
 use super::usage::TopicName;
 use crate::vocabulary::address::Address;
+use crate::vocabulary::phrases::joined;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cluster {
@@ -28,6 +29,19 @@ pub struct Cluster {
     pub imported: ImportedCluster,
     pub manager: Manager,
     pub origin: Origin,
+}
+
+impl Cluster {
+    /// Its bootstrap servers, with commas between, if they are declared or were imported.
+    pub fn known_servers(&self) -> Option<String> {
+        match &self.spec.service {
+            Service::SelfManaged(own) => Some(joined(&own.bootstrap_servers, ",")),
+            Service::External(other) if !other.bootstrap_servers.is_empty() => {
+                Some(joined(&other.bootstrap_servers, ","))
+            }
+            Service::Google(_) | Service::Msk(_) | Service::External(_) => self.imported.bootstrap_address.clone(),
+        }
+    }
 }
 
 /// What only an import can tell about a cluster.

@@ -9,6 +9,7 @@ use rust_decimal::Decimal;
 use super::cloud_names::{Arn, Function, Locator, same_project};
 use super::cluster::ClusterSpec;
 use super::coverage::{Coverage, Measure, Period};
+use super::data::may_agree;
 use super::days::Days;
 use super::esm::QueueSource;
 use super::text::Text;
@@ -145,16 +146,15 @@ impl RegionalName {
         Some(Self { name: arn.resource.to_owned(), region: Some(arn.region.to_owned()) })
     }
 
-    /// Without the alias: a function is measured as a whole.
     pub fn of_function(function: &Function) -> Option<Self> {
-        let name = function.known_name()?.split(':').next()?;
+        let name = function.name_without_alias()?;
         Some(Self { name: name.to_owned(), region: function.arn().map(|arn| arn.region.to_owned()) })
     }
 }
 
 impl CloudName for RegionalName {
     fn may_be(&self, other: &Self) -> bool {
-        self.name == other.name && (self.region.is_none() || other.region.is_none() || self.region == other.region)
+        self.name == other.name && may_agree(self.region.as_ref(), other.region.as_ref())
     }
 
     fn is_placed(&self) -> bool {

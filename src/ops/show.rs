@@ -21,16 +21,15 @@ pub fn resources(typed: &str, estate: &Estate) -> Result<StateView, Diagnostic> 
 
 /// The resources that `typed` covers. It fails if there are none.
 fn recorded_at<'a>(typed: &str, estate: &'a Estate) -> Result<BTreeSet<&'a Address>, Diagnostic> {
-    let recorded = || estate.clusters.keys().chain(estate.topics.keys()).chain(estate.esms.keys());
     // A shell takes the quotes out of `topic.all["orders"]`.
     let with_quotes = typed.replace('[', "[\"").replace(']', "\"]");
     for wanted in [typed, &with_quotes].map(Address::new) {
-        let covered: BTreeSet<&Address> = recorded().filter(|address| wanted.covers(address)).collect();
+        let covered: BTreeSet<&Address> = estate.addresses().filter(|address| wanted.covers(address)).collect();
         if !covered.is_empty() && !typed.is_empty() {
             return Ok(covered);
         }
     }
     let message = format!("{} is neither a file nor the address of anything recorded", clipped(typed, 200));
     let error = Diagnostic::error(Code::InvalidInput, message).help("`brokerplan show` lists what is recorded");
-    Err(error.help_if(did_you_mean(typed, recorded().map(Address::as_str))))
+    Err(error.help_if(did_you_mean(typed, estate.addresses().map(Address::as_str))))
 }

@@ -10,6 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::template_type::TemplateType;
+use super::text::first_free;
 
 const MODULE: &str = "module";
 const EXTERNAL: &str = "external";
@@ -148,13 +149,7 @@ impl Address {
         if !label.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_') {
             label.insert(0, '_');
         }
-        let mut address = Self::block(None, kind, &label);
-        let mut number = 1;
-        while is_taken(&address) {
-            number += 1;
-            address = Self::block(None, kind, &format!("{label}_{number}"));
-        }
-        address
+        Self::block(None, kind, &first_free(&label, '_', |label| !is_taken(&Self::block(None, kind, label))))
     }
 
     /// For an external cluster that is known by `name`.

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::literals::Literals;
 use super::report::{Advice, Edit, Reach};
 use crate::language::Amendment;
-use crate::model::{Estate, Origin, Provisioned};
+use crate::model::{Entry, Estate, Origin, Provisioned};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Span, Suggestion};
@@ -37,15 +37,14 @@ struct Block<'a> {
 }
 
 pub fn add_to(advice: &mut [Advice], estate: &Estate) {
-    let origins = origins(estate);
     let mut blocks: HashMap<BlockId, Block> = HashMap::new();
-    for (address, origin) in &origins {
+    for Entry { address, origin, .. } in estate.entries() {
         if let Some(id) = block_id(origin) {
             blocks.entry(id).or_default().add_instance(address);
         }
     }
     for piece in advice.iter() {
-        for (&address, origin) in piece.addresses.iter().filter_map(|address| origins.get_key_value(address)) {
+        for Entry { address, origin, .. } in piece.addresses.iter().filter_map(|address| estate.entry(address)) {
             if let Some(block) = block_id(origin).and_then(|id| blocks.get_mut(&id)) {
                 block.add_advice(address, &piece.suggestion);
             }
@@ -54,7 +53,7 @@ pub fn add_to(advice: &mut [Advice], estate: &Estate) {
     let mut literals = Literals::default();
     for piece in advice {
         for address in &piece.addresses {
-            let Some(origin) = origins.get(address) else { continue };
+            let Some(origin) = estate.origin(address) else { continue };
             let arguments = arguments(address, &piece.suggestion);
             let is_another_tools = estate.manager(address).is_some_and(|manager| manager.root().is_some());
             let edit = match block_id(origin).and_then(|id| blocks.get(&id)) {
@@ -88,13 +87,6 @@ fn edit_unseen(address: &Address, origin: &Origin, arguments: &[Argument]) -> Ed
         edit.after.extend(together_with.map(|assignment| format!("{assignment}\n")));
     }
     edit
-}
-
-fn origins(estate: &Estate) -> BTreeMap<&Address, &Origin> {
-    let clusters = estate.clusters.iter().map(|(address, cluster)| (address, &cluster.origin));
-    let topics = estate.topics.iter().map(|(address, topic)| (address, &topic.origin));
-    let esms = estate.esms.iter().map(|(address, esm)| (address, &esm.origin));
-    clusters.chain(topics).chain(esms).collect()
 }
 
 fn block_id(origin: &Origin) -> Option<BlockId<'_>> {

@@ -127,7 +127,7 @@ impl Sizing<'_> {
         }
         let larger = self.size_without_overload(vcpu)?;
         let budget = self.cost_at(size) * Decimal::from(100 + EQUAL_ZONES_PREMIUM_PERCENT) / Decimal::ONE_HUNDRED;
-        let is_worth_it = larger.brokers.is_multiple_of(google::ZONES) && self.cost_at(larger) <= budget;
+        let is_worth_it = larger.has_equal_zones() && self.cost_at(larger) <= budget;
         is_worth_it.then_some(larger)
     }
 

@@ -7,7 +7,6 @@ use std::collections::{BTreeMap, HashMap};
 
 use rust_decimal::Decimal;
 
-use super::poller_costs::monthly_cost;
 use super::report::{Advice, AdviceKind};
 use crate::knowledge::capacity::groups::{Member, groups, sets_sharing_a_vpc};
 use crate::knowledge::capacity::pollers::Demand;
@@ -17,6 +16,7 @@ use crate::model::{Index, Text};
 use crate::vocabulary::diagnostic::{Caveats, Suggestion};
 use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{counted, quoted};
+use crate::vocabulary::text::first_free;
 
 /// How many mappings name each group, in the whole estate.
 type GroupSizes = HashMap<String, usize>;
@@ -65,8 +65,8 @@ pub fn advise(index: &Index, prices: Prices, caveats: &mut Caveats) -> Vec<Advic
         let Some(first) = group.joining.first() else { continue };
         let separate = group.separate_demands();
         let together: Demand = separate.iter().copied().sum();
-        let separate_cost: Decimal = separate.iter().map(|&demand| monthly_cost(demand, &first.esm.spec, prices)).sum();
-        let saving = separate_cost - monthly_cost(together, &first.esm.spec, prices);
+        let separate_cost: Decimal = separate.iter().map(|&demand| prices.pool_month(demand, &first.esm.spec)).sum();
+        let saving = separate_cost - prices.pool_month(together, &first.esm.spec);
         if saving <= Decimal::ZERO {
             continue;
         }
@@ -141,12 +141,7 @@ fn reserve_new_name(member: &Member, index: &Index, taken: &mut GroupSizes) -> S
     let cluster_name = index.cluster_of(&member.esm.spec).and_then(|cluster| cluster.spec.name.known());
     let prefix = member.vpc.or(cluster_name).unwrap_or("shared");
     let prefix: String = prefix.chars().take(64).map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect();
-    let mut name = format!("{prefix}-pollers");
-    let mut number = 1;
-    while taken.contains_key(&name) {
-        number += 1;
-        name = format!("{prefix}-pollers-{number}");
-    }
+    let name = first_free(&format!("{prefix}-pollers"), '-', |name| !taken.contains_key(name));
     taken.insert(name.clone(), 0);
     name
 }

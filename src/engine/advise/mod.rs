@@ -36,7 +36,7 @@ use crate::knowledge::capacity::services::price_assumption;
 use crate::knowledge::capacity::supposition::Supposition;
 use crate::knowledge::placement;
 use crate::knowledge::pricing::Prices;
-use crate::model::{Changes, Estate, Fleet, History, Index, PriceOverrides, Usage, Workload};
+use crate::model::{Changes, Estate, History, Index, PriceOverrides, Usage, Workload};
 use crate::vocabulary::diagnostic::{Caveats, Diagnostic};
 use crate::vocabulary::dialect::Dialect;
 use crate::vocabulary::order::Order;
@@ -52,11 +52,8 @@ pub fn advise(
 ) -> Result<Report, Diagnostic> {
     let prices = Prices(prices);
     let history = changes.history();
-    let no_brokers = Fleet::default();
-    placement::check_limits(&changes.after, |address, cluster| {
-        let earlier_fleet = history.cluster(address).map_or(&no_brokers, |earlier| &earlier.fleet);
-        fleet::count(&cluster.spec, earlier_fleet)
-    })?;
+
+    placement::check_limits(&changes.after, |address, cluster| fleet::count(&cluster.spec, history.fleet(address)))?;
 
     let mut estate = changes.after.clone();
     let mut caveats = changes.caveats.clone();
@@ -138,10 +135,8 @@ fn choices_in<'a>(
 
 /// With the brokers that a plan would give each cluster, which its price depends on.
 fn with_brokers(mut estate: Estate, history: &History) -> Estate {
-    let no_brokers = Fleet::default();
     for (address, cluster) in &mut estate.clusters {
-        let earlier_fleet = history.cluster(address).map_or(&no_brokers, |earlier| &earlier.fleet);
-        cluster.fleet = fleet::after_change(&cluster.spec, earlier_fleet);
+        cluster.fleet = fleet::after_change(&cluster.spec, history.fleet(address));
     }
     estate
 }

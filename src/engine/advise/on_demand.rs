@@ -2,12 +2,11 @@
 
 use rust_decimal::Decimal;
 
-use super::poller_costs::monthly_cost;
 use super::report::{Choice, ChoiceKind};
 use crate::knowledge::capacity::groups::{Member, groups};
 use crate::knowledge::capacity::pollers::{Demand, EsmCapacity};
 use crate::knowledge::pricing::Prices;
-use crate::model::{ConsumptionMode, EsmSpec, Index, Text};
+use crate::model::{ConsumptionMode, EsmSpec, Index};
 
 /// A mapping is idle if one poller would carry this many times its peak, so that it seldom has to wait for a second.
 const SPARE: u64 = 5;
@@ -18,7 +17,7 @@ pub fn choices(index: &Index, prices: Prices) -> Vec<Choice> {
     for pool in groups(index).iter().flat_map(|group| group.pools().into_values()) {
         let (idle, busy): (Vec<&Member>, Vec<&Member>) = pool.iter().partition(|member| is_idle(member.reader));
         let Some(first) = idle.first() else { continue };
-        let cost = |demand: Demand| monthly_cost(demand, &first.esm.spec, prices);
+        let cost = |demand: Demand| prices.pool_month(demand, &first.esm.spec);
         let left = if busy.is_empty() { Decimal::ZERO } else { cost(busy.iter().map(|it| it.steady()).sum()) };
         let saving = cost(pool.iter().map(Member::steady).sum()) - left;
         let peak = idle.iter().filter_map(|member| Some(member.reader.traffic?.produce)).max().unwrap_or_default();
@@ -44,7 +43,7 @@ fn works_on_demand(spec: &EsmSpec) -> bool {
     match spec.kafka() {
         Some(_) => spec.consumption_mode == ConsumptionMode::Stream && spec.provisioned_only_settings().is_empty(),
         None => {
-            let may_be_fifo = Text::known(&spec.source.name()).is_none_or(|name| name.ends_with(".fifo"));
+            let may_be_fifo = spec.source.is_fifo_queue() || !spec.source.name().is_known();
             !may_be_fifo || (spec.batching_window.is_none() && spec.batch_size <= spec.source.default_batch_size())
         }
     }

@@ -37,7 +37,7 @@ pub fn advise(index: &Index, prices: Prices, caveats: &mut Caveats) -> Vec<Advic
         }
 
         let cluster = &topic.spec.cluster;
-        let replicas = replicas_by_cluster.entry(cluster).or_insert_with(|| replicas_on(index, cluster));
+        let replicas = replicas_by_cluster.entry(cluster).or_insert_with(|| index.replicas_on(cluster));
         let added = Shape { partitions: partitions - shape.partitions, ..shape }.replicas();
         // Google's limit on replicas is a sensible one for any cluster.
         if partitions > *lambda::KAFKA.maximum.end() || *replicas + added > google::MAX_REPLICAS {
@@ -90,9 +90,4 @@ fn partitions_needed(index: &Index, address: &Address, reader: EsmCapacity) -> O
     let to_keep_up = reader.attainable()?;
     let rate = Peak::of(index, address, reader).map_or(to_keep_up, |peak| peak.least_capacity().min(to_keep_up));
     Some(partitions_for(reader, rate))
-}
-
-fn replicas_on(index: &Index, cluster: &Address) -> u64 {
-    let shapes = index.all_topics_on(cluster).iter().filter_map(|(_, topic)| topic.spec.shape());
-    shapes.map(Shape::replicas).fold(0, u64::saturating_add)
 }

@@ -10,7 +10,7 @@ use rust_decimal::Decimal;
 use crate::knowledge::capacity::groups::{Member, groups};
 use crate::knowledge::capacity::pollers::{Demand, EsmCapacity};
 use crate::knowledge::pricing::Prices;
-use crate::model::{EsmSpec, Index, Price};
+use crate::model::Index;
 use crate::vocabulary::address::Address;
 
 pub struct PollerCosts<'a> {
@@ -49,11 +49,6 @@ impl<'a> PollerCosts<'a> {
         let after = [before.without(share.demand), demand].into_iter().sum();
         share.demand = demand;
         self.pools[share.pool] = after;
-        monthly_cost(before, changed.spec, self.prices) - monthly_cost(after, changed.spec, self.prices)
+        self.prices.pool_month(before, changed.spec) - self.prices.pool_month(after, changed.spec)
     }
-}
-
-/// `spec` is that of any mapping in the pool.
-pub fn monthly_cost(pool: Demand, spec: &EsmSpec, prices: Prices) -> Decimal {
-    Decimal::from(pool.epus(spec)) * prices.epu_hour(spec) * prices.get(Price::HoursPerMonth)
 }

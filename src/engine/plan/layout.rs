@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::engine::sizing::Rehearsal;
 use crate::knowledge::capacity::fleet;
 use crate::knowledge::placement::{self, Cause};
-use crate::model::{Changes, ClusterSpec, Fleet, Index, Rebalance, Workload};
+use crate::model::{Changes, ClusterSpec, Index, Rebalance, Workload};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::Diagnostic;
 
@@ -16,9 +16,8 @@ pub fn place_brokers_and_replicas(
 ) -> Result<BTreeMap<Address, Cause>, Diagnostic> {
     let history = changes.history();
     let index = Index::new(&changes.after).under(workload);
-    let no_brokers = Fleet::default();
-    let earlier_fleet = |address: &Address| history.cluster(address).map_or(&no_brokers, |cluster| &cluster.fleet);
-    placement::check_limits(&changes.after, |address, cluster| fleet::count(&cluster.spec, earlier_fleet(address)))?;
+
+    placement::check_limits(&changes.after, |address, cluster| fleet::count(&cluster.spec, history.fleet(address)))?;
 
     let observed = changes.observed();
     let mut fleets = Vec::new();

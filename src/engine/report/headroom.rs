@@ -12,7 +12,7 @@ use crate::knowledge::capacity::pollers::{Bottleneck, EsmCapacity};
 use crate::knowledge::capacity::services::msk;
 use crate::knowledge::capacity::throughput::OVERLOADED_PERCENT;
 use crate::knowledge::capacity::traffic::{multiplied, share_of};
-use crate::model::{Cluster, Service, Traffic};
+use crate::model::{Cluster, Traffic};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Caveats, declared_or_measured};
@@ -148,7 +148,7 @@ fn hot_partition_on_express<'a>(
     cluster: &Cluster,
     topics: impl Iterator<Item = (&'a Address, PlacedTopic<'a>)>,
 ) -> Option<Reached> {
-    if !matches!(&cluster.spec.service, Service::Msk(service) if service.is_express()) {
+    if !cluster.spec.service.is_express() {
         return None;
     }
     let rates = topics

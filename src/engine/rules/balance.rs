@@ -131,6 +131,6 @@ fn check_zone_skew(review: &mut Review, cluster: ClusterRef, earlier: &Cluster, 
 
 fn suggest_equal_zones(cluster: &Cluster, earlier: &Cluster) -> Option<Suggestion> {
     let resize = Resize::new(cluster, Some(earlier))?;
-    let size = resize.sizes_from(resize.asked.vcpu).find(|size| size.brokers.is_multiple_of(google::ZONES))?;
+    let size = resize.sizes_from(resize.asked.vcpu).find(|size| size.has_equal_zones())?;
     Some(resize.suggestion(size))
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use super::resource::{EsmRef, Location};
 use super::review::Review;
 use crate::knowledge::capacity::services::lambda::SQS_CONCURRENCY;
-use crate::model::{Arn, EsmSpec, Source};
+use crate::model::{Arn, EsmSpec, Source, may_agree};
 use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::message::message;
@@ -19,9 +19,7 @@ pub fn check(review: &mut Review) {
     }
     let mut by_name: BTreeMap<&str, Vec<Function>> = BTreeMap::new();
     for esm in review.esms() {
-        let Some(name) = esm.resource.spec.function.known_name() else { continue };
-        // All of a function's aliases share what it has reserved.
-        let name = name.split_once(':').map_or(name, |(name, _alias)| name);
+        let Some(name) = esm.resource.spec.function.name_without_alias() else { continue };
         let place = Place::of(&esm.resource.spec);
         let namesakes = by_name.entry(name).or_default();
         match namesakes.iter_mut().find(|function| function.place.may_be(place)) {
@@ -55,8 +53,7 @@ impl<'a> Place<'a> {
     }
 
     fn may_be(self, other: Self) -> bool {
-        let agree = |one: Option<&str>, other: Option<&str>| one.zip(other).is_none_or(|(one, other)| one == other);
-        agree(self.account, other.account) && agree(self.region, other.region)
+        may_agree(self.account, other.account) && may_agree(self.region, other.region)
     }
 }
 

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::finding::Finding;
 use super::resource::{ClusterRef, EsmRef, Location};
 use super::review::Review;
-use crate::model::{Arn, Service, Source, Text};
+use crate::model::{Arn, Service, Source, Text, may_agree};
 use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::message::{Message, message};
@@ -72,8 +72,7 @@ impl<'a> Place<'a> {
     }
 
     fn may_be(&self, other: &Self) -> bool {
-        self.owner.zip(other.owner).is_none_or(|(own, others)| own == others)
-            && self.location.as_ref().zip(other.location.as_ref()).is_none_or(|(own, others)| own == others)
+        may_agree(self.owner, other.owner) && may_agree(self.location.as_ref(), other.location.as_ref())
     }
 }
 

@@ -6,7 +6,7 @@ use rust_decimal::Decimal;
 
 use super::resource::{ClusterRef, EsmRef, Location};
 use super::review::Review;
-use crate::model::{BalanceBy, ConsumptionMode, Rebalance, Traffic};
+use crate::model::{BalanceBy, ConsumptionMode, Entry, Rebalance, Traffic};
 use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::message::{assignment, message};
@@ -30,10 +30,9 @@ pub fn check(review: &mut Review) {
 }
 
 fn report_faults_of_reading(review: &mut Review) {
-    let of_topics = review.topics().map(Location::from);
-    for resource in review.clusters().map(Location::from).chain(of_topics).chain(review.esms().map(Location::from)) {
-        for (setting, fault) in &resource.origin.faults {
-            review.report_at(resource, setting, fault.clone()).key(fault.spelled_message());
+    for Entry { address, origin, .. } in review.estate.entries() {
+        for (setting, fault) in &origin.faults {
+            review.report_at(Location { address, origin }, setting, fault.clone()).key(fault.spelled_message());
         }
     }
 }

@@ -1,12 +1,11 @@
 //! A change in the words that consent is given to: from what to what, for a reviewer to read.
 
-use sha2::{Digest, Sha256};
-
 use super::resource::ClusterRef;
 use super::review::Review;
-use crate::model::{Action, AttributeChange, Change, Changes, Data, Kind};
+use crate::model::{Action, AttributeChange, Change, Changes, Data, Kind, differing_keys};
 use crate::vocabulary::attr::Attr;
 use crate::vocabulary::phrases::{clipped, joined};
+use crate::vocabulary::text::fingerprint;
 
 const MOST_LISTED: usize = 4;
 const LONGEST: usize = 300;
@@ -61,14 +60,10 @@ pub fn edits(change: &Change, is_picked: impl Fn(&AttributeChange) -> bool) -> V
     let mut edits = Vec::new();
     for attribute in change.attributes.iter().filter(|attribute| is_picked(attribute)) {
         let AttributeChange { name, before, after, .. } = attribute;
-        let mut keys: Vec<&String> =
-            [before, after].into_iter().filter_map(Data::as_object).flat_map(|it| it.keys()).collect();
-        keys.sort();
-        keys.dedup();
-        if keys.is_empty() {
+        if [before, after].into_iter().all(|it| it.as_object().is_none_or(|map| map.is_empty())) {
             edits.push(edit(name, before, after));
         }
-        for key in keys.into_iter().filter(|&key| before[key] != after[key]) {
+        for key in differing_keys(before, after) {
             edits.push(edit(&format!("{name}.{key}"), &before[key], &after[key]));
         }
     }
@@ -98,5 +93,5 @@ pub fn in_brief(items: impl IntoIterator<Item = impl ToString>) -> String {
     }
     let more =
         if items.len() > MOST_LISTED { format!(" and {} more", items.len() - MOST_LISTED) } else { String::new() };
-    format!("{shown}{more} [{}]", hex::encode(&Sha256::digest(whole)[..4]))
+    format!("{shown}{more} [{}]", fingerprint(&whole))
 }

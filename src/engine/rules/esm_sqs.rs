@@ -22,7 +22,7 @@ pub fn check(review: &mut Review) {
         check_queue_arn(review, esm, &source.queue);
         check_no_kafka_settings(review, esm);
         check_maximum_concurrency(review, esm);
-        check_batching(review, esm, &source.queue);
+        check_batching(review, esm);
         check_no_destination(review, esm);
         check_visibility_timeout(review, esm);
         review.check_range(esm, Attr::MessageRetention, esm.spec.message_retention, &SQS_RETENTION);
@@ -82,14 +82,11 @@ fn check_maximum_concurrency(review: &mut Review, esm: EsmRef) {
     }
 }
 
-fn check_batching(review: &mut Review, esm: EsmRef, queue: &Text) {
+fn check_batching(review: &mut Review, esm: EsmRef) {
     let limit = SQS_MAX_BATCH_WITHOUT_WINDOW;
     let is_large = esm.spec.batch_size > limit;
     let has_window = esm.spec.batching_window.is_some();
-    let is_fifo = match &esm.origin.provider.new_queue {
-        Some(queue) => queue.is_fifo,
-        None => queue.identity().is_some_and(|arn| arn.ends_with(".fifo")),
-    };
+    let is_fifo = esm.origin.provider.new_queue.as_ref().map_or(esm.spec.source.is_fifo_queue(), |queue| queue.is_fifo);
     let is_on_demand_fifo = is_fifo && esm.spec.provisioned.is_none();
     let size = Attr::BatchSize;
     let window = Attr::BatchingWindow;

@@ -200,8 +200,7 @@ fn check_disk_is_whole_gib(review: &mut Review, cluster: ClusterRef, service: &G
 }
 
 fn check_replica_count(review: &mut Review, cluster: ClusterRef) {
-    let shapes = review.index.all_topics_on(cluster.address).iter().filter_map(|(_, topic)| topic.spec.shape());
-    let replicas = shapes.map(|shape| shape.replicas()).fold(0, u64::saturating_add);
+    let replicas = review.index.replicas_on(cluster.address);
     if replicas <= google::MAX_REPLICAS {
         return;
     }

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use super::resource::TopicRef;
 use super::review::Review;
 use crate::knowledge::capacity::services::{lambda, msk};
-use crate::model::{BalanceBy, Service, TopicSpec, Traffic};
+use crate::model::{BalanceBy, TopicSpec, Traffic};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::Code;
@@ -90,7 +90,7 @@ fn check_against_mean(review: &mut Review, topic: TopicRef, busiest: &BusiestPar
 
 fn check_against_express(review: &mut Review, topic: TopicRef, busiest: &BusiestPartition) {
     let Some(cluster) = review.cluster_of(topic) else { return };
-    let is_express = matches!(&cluster.spec.service, Service::Msk(service) if service.is_express());
+    let is_express = cluster.spec.service.is_express();
     if !is_express || busiest.rate <= msk::EXPRESS_PARTITION_THROUGHPUT {
         return;
     }

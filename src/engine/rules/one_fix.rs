@@ -12,8 +12,7 @@ use super::finding::{Finding, works};
 use super::resource::ClusterRef;
 use super::review::Review;
 use super::{disks, larger};
-use crate::knowledge::capacity::resize::{Resize, Size};
-use crate::knowledge::capacity::services::google;
+use crate::knowledge::capacity::resize::Resize;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Suggestion};
 use crate::vocabulary::message::{Message, message};
@@ -190,7 +189,7 @@ impl<'a> Resource<'_, 'a> {
             (Some(Regret::Overload), Some(cluster)) => size.is_some_and(|size| {
                 larger::unstrained_size(self.review, cluster, size.vcpu).is_none_or(|it| it.vcpu != size.vcpu)
             }),
-            (Some(Regret::UnequalZones), _) => size.is_some_and(|size| !has_equal_zones(size)),
+            (Some(Regret::UnequalZones), _) => size.is_some_and(|size| !size.has_equal_zones()),
             (Some(Regret::FullDisk), Some(cluster)) => {
                 fix.disk_gib.is_some_and(|gib| !disks::stays_under_threshold(self.review, cluster, gib))
             }
@@ -232,16 +231,12 @@ impl<'a> Resource<'_, 'a> {
             } else {
                 resize.sizes_from(vcpu).next()?
             };
-            if has_equal_zones(size) || !regrets.contains(&Regret::UnequalZones) {
+            if size.has_equal_zones() || !regrets.contains(&Regret::UnequalZones) {
                 let disk = Suggestion { disk_gib: least.disk_gib, ..Suggestion::default() };
                 return Some(merged(resize.suggestion(size), disk));
             }
-            vcpu = resize.sizes_from(size.vcpu).find(|&size| has_equal_zones(size))?.vcpu;
+            vcpu = resize.sizes_from(size.vcpu).find(|&size| size.has_equal_zones())?.vcpu;
         }
         None
     }
-}
-
-fn has_equal_zones(size: Size) -> bool {
-    size.brokers.is_multiple_of(google::ZONES)
 }

@@ -61,8 +61,7 @@ impl<'a> Rehearsal<'a> {
     }
 
     pub fn place(&self, spec: &ClusterSpec, fleet: &Fleet) -> Placed {
-        let no_brokers = Fleet::default();
-        let earlier = self.earlier.map_or(&no_brokers, |earlier| &earlier.fleet);
+        let earlier = self.earlier.map_or(Fleet::NONE, |earlier| &earlier.fleet);
         place(&PlacementRequest { spec, earlier, fleet, topics: &self.topics })
     }
 

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use super::clusters::configuration_revision;
 use super::pitfalls;
 use super::rows::Declarations;
-use super::translation::{DELETION_POLICY, QUEUE_ID, QUEUE_POLICY, Reading};
+use super::schema::SOURCE_ARN;
+use super::translation::{DELETION_POLICY, QUEUE_ID, QUEUE_POLICY, REPLACE_POLICY, Reading};
 use super::value::has_symbol;
 use crate::input::history::{self, BySide, Side};
 use crate::model::{
@@ -156,7 +157,7 @@ impl Update<'_> {
         if R::Spec::KIND == Kind::Cluster {
             self.replaced_clusters.insert(address.clone());
         }
-        if self.retains(address, self.readings.after.replace_policies.get(address), "UpdateReplacePolicy") {
+        if self.retains(address, self.readings.after.replace_policies.get(address), REPLACE_POLICY) {
             self.remove(old, Action::Forget);
             self.create(new);
         } else {
@@ -180,7 +181,7 @@ impl Update<'_> {
         let mut deleted = Vec::new();
         for (address, declared) in &before.declared {
             let Some(queue) = declared.get(QUEUE_ID).and_then(Data::as_str).map(Address::new) else { continue };
-            let earlier_arn = declared.get("EventSourceArn").unwrap_or(&Data::Null);
+            let earlier_arn = declared.get(SOURCE_ARN).unwrap_or(&Data::Null);
             let is_lost = match after.queues.get(&queue) {
                 None if after.unread.stacks.iter().any(|stack| stack.covers(&queue)) || !after.has_stack_of(&queue) => {
                     false
@@ -189,8 +190,7 @@ impl Update<'_> {
                 Some(arn) => {
                     // The account and the region may be known on only one side.
                     let names = [arn, earlier_arn].map(|arn| arn.as_str().and_then(|it| it.rsplit(':').next()));
-                    names[0] != names[1]
-                        && !self.retains(address, after.replace_policies.get(&queue), "UpdateReplacePolicy")
+                    names[0] != names[1] && !self.retains(address, after.replace_policies.get(&queue), REPLACE_POLICY)
                 }
             };
             if is_lost {

@@ -55,7 +55,7 @@ fn add_open_values(caveats: &mut CaveatList, estate: &Estate, changed: &HashSet<
         _ => estate.clusters.get(address).is_some_and(|cluster| name != "name" && cluster.spec.withholds_text(name)),
     };
     let mut by_properties: BTreeMap<BTreeSet<&str>, Vec<&Address>> = BTreeMap::new();
-    for (address, _) in estate.managers() {
+    for address in estate.addresses() {
         let Some((declaration, origin)) =
             address.declaration().zip(estate.origin(address).filter(|it| it.block.is_some()))
         else {

@@ -3,11 +3,12 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::stacks::Stack;
-use super::value::{Value, fingerprint};
+use super::value::Value;
 use crate::input::history::OtherClusters;
 use crate::model::{Arn, Cluster, Directory, Locator, Table, Text};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::phrases::joined;
+use crate::vocabulary::text::fingerprint;
 
 /// For one side.
 pub struct ClusterFinder<'a> {

@@ -5,13 +5,14 @@ use std::collections::BTreeSet;
 use super::neighbours::Neighbours;
 use super::reader::Reader;
 use super::schema::{CONFIGURATION, CONFIGURATION_ARN, REVISION};
-use super::value::{Value, fingerprint};
+use super::value::Value;
 use crate::input::broker_settings::BrokerSettings;
 use crate::knowledge::capacity::services::msk::ZONES;
 use crate::model::{
     ClusterSpec, ConfigurationRevision, Data, Declared, External, Msk, Rebalance, Service, Text, Withheld,
 };
 use crate::vocabulary::dialect::cloudformation::Type;
+use crate::vocabulary::text::fingerprint;
 use crate::vocabulary::units::{Bytes, Rate};
 
 /// Among what is declared of a cluster: a fingerprint of its configuration's properties.

@@ -7,9 +7,10 @@ use super::deployment::Scope;
 use super::loops::BYTES_PER_STEP;
 use super::template::SECRET_REFERENCES;
 use super::tree::{self, Node};
-use super::value::{Names, Shape, Value, fingerprint};
+use super::value::{Names, Shape, Value};
 use crate::vocabulary::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::vocabulary::phrases::quoted;
+use crate::vocabulary::text::fingerprint;
 
 const DYNAMIC_REFERENCE: &str = "{{resolve:";
 

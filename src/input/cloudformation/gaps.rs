@@ -19,7 +19,7 @@ pub fn fill(before: Option<Reading>, mut after: Reading, of_state: Reading) -> B
         Some(mut before) => {
             for stack in before.unread.stacks.clone() {
                 let is_in_stack = |address: &Address| stack.covers(address);
-                if of_state.estate.managers().any(|(address, _)| is_in_stack(address)) {
+                if of_state.estate.addresses().any(|address| is_in_stack(address)) {
                     before.borrow(&of_state, is_in_stack);
                 } else if !after.unread.stacks.contains(&stack) {
                     before.borrow(&after, is_in_stack);
@@ -33,7 +33,7 @@ pub fn fill(before: Option<Reading>, mut after: Reading, of_state: Reading) -> B
         after.borrow(&before, |address| stack.covers(address));
     }
     for reading in [&mut before, &mut after] {
-        reading.own = reading.estate.managers().map(|(address, _)| address.clone()).collect();
+        reading.own = reading.estate.addresses().cloned().collect();
     }
     BySide { before, after }
 }

@@ -8,18 +8,19 @@ use super::neighbours::{Neighbour, Neighbours};
 use super::reader::{Reader, whole_number};
 use super::references::without_arn;
 use super::schema::{QUEUE, SOURCE_ARN};
-use super::value::{Value, fingerprint};
+use super::value::Value;
+use crate::knowledge::capacity::services::lambda::SQS_DEFAULT_RETENTION;
 use crate::model::{
     ConsumptionMode, Esm, EsmSpec, Filter, Function, Provisioned, Resource, SchemaRegistry, Source, SourceAccess,
     StartingPosition, Text,
 };
 use crate::vocabulary::keyword::Keyword;
+use crate::vocabulary::text::fingerprint;
 use crate::vocabulary::units::Duration;
 
 /// What AWS gives a function and a queue that don't say, in seconds.
 const DEFAULT_TIMEOUT: u32 = 3;
 const DEFAULT_VISIBILITY_TIMEOUT: u32 = 30;
-const DEFAULT_RETENTION: u32 = 4 * 24 * 3_600;
 
 /// With its queue, if the templates have that. `None` for a mapping of any other source.
 pub fn mapping<'a>(
@@ -63,8 +64,13 @@ pub fn mapping<'a>(
             .map(Duration::seconds),
         visibility_timeout: number_of(reader, "visibility_timeout", queue, Some(DEFAULT_VISIBILITY_TIMEOUT))
             .map(Duration::seconds),
-        message_retention: number_of(reader, "message_retention", queue, Some(DEFAULT_RETENTION))
-            .map(Duration::seconds),
+        message_retention: number_of(
+            reader,
+            "message_retention",
+            queue,
+            Some(SQS_DEFAULT_RETENTION.in_seconds() as u32),
+        )
+        .map(Duration::seconds),
         ..EsmSpec::new(function, source)
     };
     let mut esm = Esm::new(spec);

@@ -13,7 +13,7 @@ use super::schema::{self, QUEUE};
 use super::sides::Stacks;
 use super::template::{NESTING_TYPES, is_secret};
 use super::tree::{Entry, Node};
-use super::value::{Names, fingerprint};
+use super::value::Names;
 use super::{clusters, mappings, topics};
 use crate::input::history::OtherClusters;
 use crate::model::{
@@ -22,6 +22,7 @@ use crate::model::{
 use crate::vocabulary::address::{Address, Role};
 use crate::vocabulary::diagnostic::Span;
 use crate::vocabulary::dialect::cloudformation::Type;
+use crate::vocabulary::text::fingerprint;
 
 pub const DELETION_POLICY: &str = "DeletionPolicy";
 pub const REPLACE_POLICY: &str = "UpdateReplacePolicy";

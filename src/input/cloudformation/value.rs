@@ -4,8 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::rc::Rc;
 
-use sha2::{Digest, Sha256};
-
 use crate::model::{Data, Text, seal_uris};
 use crate::vocabulary::diagnostic::Span;
 use crate::vocabulary::phrases::joined;
@@ -37,11 +35,6 @@ impl From<Shape> for Value {
     fn from(shape: Shape) -> Self {
         Self { shape, ..Self::default() }
     }
-}
-
-/// Enough to tell one text from another, without showing either.
-pub fn fingerprint(text: &str) -> String {
-    hex::encode(&Sha256::digest(text)[..4])
 }
 
 /// Whether a value that [`Value::to_data`] gave has a part that isn't known.

@@ -44,7 +44,7 @@ impl Root {
                 notes.push(warning.help("`brokerplan show` lists what is recorded"));
                 continue;
             }
-            let users = recorded.managers().map(|(address, _)| address);
+            let users = recorded.addresses();
             let users = users.filter(|user| cluster_of(recorded, user).is_some_and(|cluster| gone.contains(cluster)));
             gone.extend(users.cloned().collect::<Vec<_>>());
 
@@ -69,7 +69,7 @@ impl Root {
     ) -> Option<Estate> {
         let other_root =
             |address: &Address| recorded.manager(address).filter(|manager| manager.is_sibling_of(own))?.root();
-        recorded.managers().find_map(|(address, _)| other_root(address))?;
+        recorded.addresses().find_map(|address| other_root(address))?;
 
         // What exists already is known by its name in the cloud. What is yet to be made is recorded only if this very
         // plan was, with `--root` left out then or now.

@@ -38,8 +38,7 @@ impl Others {
 }
 
 fn mark_as_elsewhere(estate: &mut Estate, name: &str, path: &str) {
-    let claimed: BTreeSet<Address> =
-        estate.managers().map(|(address, _)| address).filter(|it| records::is_claimed(estate, it)).cloned().collect();
+    let claimed: BTreeSet<Address> = estate.addresses().filter(|it| records::is_claimed(estate, it)).cloned().collect();
     let [observed, managed] =
         [false, true].map(|is_claimed| Rc::new(Elsewhere { name: name.to_owned(), path: path.to_owned(), is_claimed }));
     let clusters = estate.clusters.iter_mut().map(|(at, it)| (at, &mut it.origin, &mut it.lifecycle));
@@ -57,5 +56,5 @@ fn mark_as_elsewhere(estate: &mut Estate, name: &str, path: &str) {
         Some(root) => address.qualified_by(Some(&format!("{name}/{root}"))),
         None => address.qualified_by(Some(name)),
     };
-    estate.move_resources(&estate.managers().map(|(address, _)| (address.clone(), qualified(address))).collect());
+    estate.move_resources(&estate.addresses().map(|address| (address.clone(), qualified(address))).collect());
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::instance::{BySide, Instance, Side};
 use super::references::Found;
 use crate::input::history::OtherClusters;
-use crate::model::{ClusterSpec, Directory, Kind, Locator, Manager, Text};
+use crate::model::{ClusterSpec, Directory, Kind, Locator, Manager, Text, host_of};
 use crate::vocabulary::address::Address;
 
 /// The attributes of an MSK cluster that list its brokers start with this.
@@ -54,7 +54,7 @@ impl ClusterFinder {
         directory.add(&spec.locator(), address);
         let Some(values) = instance.values(side) else { return };
         if let Some(server) = values.known("bootstrap_address") {
-            let host = server.rsplit_once(':').map_or(server, |(host, _)| host);
+            let host = host_of(server);
             let with_ports = GOOGLE_PORTS.iter().map(|port| format!("{host}:{port}"));
             directory.add(&Locator::Servers(with_ports.chain([server.to_owned()]).collect()), address);
         }

@@ -6,7 +6,7 @@
 use super::instance::{Instance, Side, Type};
 use super::reader::Reader;
 use super::value::Value;
-use crate::model::{Action, Arn, Function, NewQueue, Text};
+use crate::model::{Action, Arn, Function, NewQueue, Text, may_agree};
 
 const UNPUBLISHED: &str = "$LATEST";
 
@@ -117,7 +117,7 @@ fn named<'a>(reader: &Reader<'_, 'a>, kind: Type, name: &str, arn: Option<Arn>) 
         None => {
             let providers = reader.block().zip(other.block());
             providers.is_none_or(|(own, other)| own.provider_config_key == other.provider_config_key)
-                && region.zip(other.values.known("region")).is_none_or(|(wanted, actual)| wanted == actual)
+                && may_agree(region, other.values.known("region"))
         }
     };
     let mut candidates = reader.references.named(reader.side, kind, name);

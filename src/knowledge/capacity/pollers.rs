@@ -3,7 +3,7 @@
 pub use super::demand::Demand;
 use super::services::lambda;
 use super::traffic::mean_produce;
-use crate::model::{ConsumptionMode, EsmSpec, Index, Source, Traffic};
+use crate::model::{ConsumptionMode, EsmSpec, Index, Traffic};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::keyword::keywords;
 use crate::vocabulary::units::{Duration, Rate};
@@ -184,9 +184,7 @@ impl<'a> EsmCapacity<'a> {
 
     /// The most that Lambda accepts, if need be with a batching window.
     pub fn largest_batch_size(&self) -> u32 {
-        let Source::Queue(source) = &self.spec.source else { return *lambda::BATCH_SIZE.end() };
-        let is_fifo = source.queue.known().is_some_and(|arn| arn.ends_with(".fifo"));
-        if is_fifo && self.is_on_demand_sqs() {
+        if self.spec.source.is_fifo_queue() && self.is_on_demand_sqs() {
             lambda::SQS_MAX_BATCH_WITHOUT_WINDOW
         } else {
             *lambda::BATCH_SIZE.end()

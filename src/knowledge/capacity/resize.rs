@@ -53,6 +53,10 @@ impl Size {
         f64::from(self.vcpu) / f64::from(self.brokers)
     }
 
+    pub fn has_equal_zones(self) -> bool {
+        self.brokers.is_multiple_of(google::ZONES)
+    }
+
     pub fn gib_per_broker(self) -> f64 {
         self.memory.get() as f64 / Bytes::gib(self.brokers).get() as f64
     }

@@ -146,12 +146,10 @@ fn no_forecast() -> Diagnostic {
 /// stands for Kafka's own topics on it. Any other mapping grows with its topic.
 pub fn grow(workload: &mut Workload, estate: &Estate, growth_of: impl Fn(&Address) -> Option<Growth>) {
     let index = Index::new(estate);
-    let of_topics = estate.topics.iter().map(|(address, topic)| (address, address, &topic.spec.traffic));
+
     let of_clusters = estate.clusters.keys().map(|address| (address, address, &None));
-    let of_esms = estate.esms.iter().map(|(address, esm)| {
-        (address, index.topic_of(&esm.spec).map_or(address, |(topic, _)| topic), &esm.spec.traffic)
-    });
-    for (address, source, declared) in of_topics.chain(of_clusters).chain(of_esms) {
+
+    for (address, source, declared) in index.sources().chain(of_clusters) {
         let Some(growth) = growth_of(source) else { continue };
         if let Some(traffic) = workload.traffic.get(address).or(declared.as_ref()) {
             workload.traffic.insert(address.clone(), multiplied(traffic, growth.times));

@@ -5,7 +5,7 @@ use rust_decimal::Decimal;
 use super::prices::Prices;
 use crate::knowledge::capacity::groups::Group;
 use crate::knowledge::capacity::pollers::{Demand, EsmCapacity};
-use crate::model::Price;
+use crate::model::{EsmSpec, Price};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PollerCost {
@@ -22,13 +22,12 @@ impl PollerCost {
         let Some(first) = readers.first() else { return Self::default() };
         let steady: Demand = readers.iter().filter_map(EsmCapacity::steady).sum();
         let ceiling: Demand = readers.iter().filter_map(EsmCapacity::ceiling).sum();
-        let epu_month = prices.epu_hour(first.spec) * prices.get(Price::HoursPerMonth);
-        let epus = steady.epus(first.spec);
+
         Self {
             pollers: steady.pollers,
-            epus,
-            monthly: epu_month * Decimal::from(epus),
-            monthly_max: epu_month * Decimal::from(ceiling.epus(first.spec)),
+            epus: steady.epus(first.spec),
+            monthly: prices.pool_month(steady, first.spec),
+            monthly_max: prices.pool_month(ceiling, first.spec),
         }
     }
 
@@ -50,5 +49,12 @@ impl std::iter::Sum for PollerCost {
             monthly: a.monthly + b.monthly,
             monthly_max: a.monthly_max + b.monthly_max,
         })
+    }
+}
+
+impl Prices<'_> {
+    /// `spec` is that of any mapping in the pool.
+    pub fn pool_month(self, pool: Demand, spec: &EsmSpec) -> Decimal {
+        self.epu_hour(spec) * self.get(Price::HoursPerMonth) * Decimal::from(pool.epus(spec))
     }
 }

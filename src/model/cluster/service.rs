@@ -160,6 +160,10 @@ impl Service {
         }
     }
 
+    pub fn is_express(&self) -> bool {
+        matches!(self, Self::Msk(msk) if msk.is_express())
+    }
+
     pub fn default_rebalance(&self) -> Rebalance {
         if self.can_rebalance() {
             Rebalance::Auto

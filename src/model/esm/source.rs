@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::model::attribute::{Leads, attributes};
 use crate::model::cloud_names::is_made_up_for;
+use crate::model::data::may_agree;
 use crate::model::field::Field;
 use crate::model::text::Text;
 use crate::vocabulary::address::Address;
@@ -49,10 +50,14 @@ impl Source {
         }
     }
 
+    /// A template's symbol for a queue's ARN ends as the ARN will.
+    pub fn is_fifo_queue(&self) -> bool {
+        matches!(self, Self::Queue(source) if source.queue.identity().is_some_and(|arn| arn.ends_with(".fifo")))
+    }
+
     /// Whether both may be called the same, where either name may be open. Their clusters aren't compared.
     pub fn may_have_name_of(&self, other: &Self) -> bool {
-        let [own, others] = [self, other].map(Self::settled_name);
-        own.is_none() || others.is_none() || own == others
+        may_agree(self.settled_name(), other.settled_name())
     }
 
     /// Whether its name is the one that a template gives the `open` source, or that CloudFormation makes up for it.

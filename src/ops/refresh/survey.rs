@@ -3,16 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use sha2::{Digest, Sha256};
-
 use super::query::{self, OnGoogle, OnMsk, Query, Question, When};
 use crate::input::import::{AccountRegion, Selection};
 use crate::model::{Arn, Cluster, Estate, Index, Locator, Manager, Service};
-use crate::output::export::reassignment::known_servers;
 use crate::output::export::variables::VariableNames;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::vocabulary::phrases::joined;
+use crate::vocabulary::text::fingerprint;
 
 /// `aws kafka list-topics` refuses a cluster that is older.
 const FIRST_WITH_TOPIC_API: [u32; 2] = [3, 6];
@@ -87,12 +85,11 @@ impl Surveys {
 
     /// Refuses an `--only` that names nothing, which would pass for a state without drift.
     pub fn check_selection(estate: &Estate, only: &Selection) -> Result<(), Diagnostic> {
-        let all = || estate.clusters.keys().chain(estate.topics.keys()).chain(estate.esms.keys());
         for chosen in &only.0 {
-            if !all().any(|address| chosen.covers(address)) {
+            if !estate.addresses().any(|address| chosen.covers(address)) {
                 let error =
                     Diagnostic::error(Code::InvalidInput, format!("--only names {chosen}, which is not recorded"));
-                let hint = did_you_mean(chosen.as_str(), all().map(Address::as_str));
+                let hint = did_you_mean(chosen.as_str(), estate.addresses().map(Address::as_str));
                 return Err(error.help(hint.unwrap_or_else(|| "`brokerplan show` lists what is".to_owned())));
             }
         }
@@ -158,7 +155,7 @@ fn of_cluster(address: &Address, cluster: &Cluster, has_topics: bool, names: &Va
     let is_external = matches!(service, Service::External(_));
     // A cluster that only someone else's mapping points at is likely to be out of reach.
     let is_of_interest = !is_external || has_topics || cluster.manager != Manager::Nobody;
-    let recorded = if is_of_interest { known_servers(cluster) } else { None };
+    let recorded = if is_of_interest { cluster.known_servers() } else { None };
     let servers = Servers {
         variable: format!("BOOTSTRAP_{}", names.of(address)),
         recorded: recorded.filter(|servers| !servers.is_empty()),
@@ -274,6 +271,5 @@ fn identity(locator: &Locator) -> String {
 fn key(label: &str, identity: &str) -> String {
     let safe = |it: char| if it.is_ascii_alphanumeric() || "._".contains(it) { it } else { '-' };
     let readable: String = label.chars().take(LONGEST_LABEL).map(safe).collect();
-    let digest = Sha256::digest(format!("{label}\n{identity}"));
-    format!("{readable}-{}", hex::encode(&digest[..4]))
+    format!("{readable}-{}", fingerprint(&format!("{label}\n{identity}")))
 }

@@ -14,6 +14,7 @@ use crate::model::{
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::Diagnostic;
 use crate::vocabulary::phrases::joined;
+use crate::vocabulary::text::first_free;
 
 /// The file for the ESMs that read no cluster.
 const QUEUES: &str = "queues";
@@ -61,13 +62,10 @@ impl Generated {
         let mut taken: BTreeSet<String> = existing.map(|name| name.to_lowercase()).collect();
         let mut files = Vec::new();
         for (group, blocks) in groups {
-            let mut name = format!("{group}.hcl");
-            let mut number = 1;
-            while !(is_configuration(&name) && taken.insert(name.to_lowercase())) {
-                number += 1;
-                name = format!("{group}-{number}.hcl");
-            }
-            files.push((name, blocks.join("\n")));
+            let is_free = |stem: &str| {
+                is_configuration(&format!("{stem}.hcl")) && taken.insert(format!("{stem}.hcl").to_lowercase())
+            };
+            files.push((first_free(group, '-', is_free) + ".hcl", blocks.join("\n")));
         }
         files
     }

@@ -32,10 +32,10 @@ impl BlockAddresses {
     pub fn choose(estate: &Estate, desired: &Desired, without_block: &[Address]) -> Self {
         let declared = &desired.estate;
         let Pairing { clusters, topics, .. } = Pairing::new(estate, declared, Fallback::PairByAddress);
-        let used = declared.clusters.keys().chain(declared.topics.keys()).chain(declared.esms.keys());
+
         let mut addresses = Self {
             blocks: clusters.into_iter().chain(topics).map(|(declared, recorded)| (recorded, declared)).into_map(),
-            taken: used.chain(&desired.removed).map(Address::without_keys).collect(),
+            taken: declared.addresses().chain(&desired.removed).map(Address::without_keys).collect(),
             ..Self::default()
         };
         // These are reserved first, so that no new address takes the place of one.

@@ -7,7 +7,7 @@ use super::file::{BATCH_OPENING, File, SCRIPT};
 use super::shell::Command;
 use crate::engine::plan::{Move, Plan};
 use crate::engine::steps::{Operation, Step, Target};
-use crate::model::{Basis, BrokerId, Cluster, Index, Service};
+use crate::model::{Basis, BrokerId, Cluster, Index};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::phrases::{counted, joined};
 use crate::vocabulary::units::Rate;
@@ -80,15 +80,6 @@ fn document(batch: &[&Move], replicas: fn(&Move) -> &[BrokerId]) -> String {
     format!("{BATCH_OPENING}{}\n]}}\n", joined(batch.iter().map(line), ",\n"))
 }
 
-/// The cluster's bootstrap servers, if they were written or imported.
-pub fn known_servers(cluster: &Cluster) -> Option<String> {
-    match &cluster.spec.service {
-        Service::SelfManaged(own) => Some(joined(&own.bootstrap_servers, ",")),
-        Service::External(other) if !other.bootstrap_servers.is_empty() => Some(joined(&other.bootstrap_servers, ",")),
-        Service::Google(_) | Service::Msk(_) | Service::External(_) => cluster.imported.bootstrap_address.clone(),
-    }
-}
-
 /// Some moves that run at once.
 pub struct Batch<'a> {
     /// Its path, without `.json`.
@@ -146,7 +137,7 @@ impl<'a> Reassignment<'a> {
             counted(estimated, "partition")
         );
         let describe = Command::new("kafka-topics.sh")
-            .flag("bootstrap-server", known_servers(self.on.cluster).as_deref().unwrap_or("HOST:PORT"))
+            .flag("bootstrap-server", self.on.cluster.known_servers().as_deref().unwrap_or("HOST:PORT"))
             .switch("describe");
         let import = Command::new("brokerplan import -").flag("cluster", self.on.address);
         let help = format!("run `{} | {}`, then plan and export again", describe.one_line(), import.one_line());

@@ -80,13 +80,9 @@ impl Command {
         if is_on { self.switch(name) } else { self }
     }
 
-    /// Adds `--name` for true, `--no-name` for false, and nothing for `None`.
-    pub fn toggle(self, name: &str, is_on: Option<bool>) -> Self {
-        match is_on {
-            Some(true) => self.switch(name),
-            Some(false) => self.switch(&format!("no-{name}")),
-            None => self,
-        }
+    /// Adds `--name` or `--no-name`.
+    pub fn toggle(self, name: &str, is_on: bool) -> Self {
+        if is_on { self.switch(name) } else { self.switch(&format!("no-{name}")) }
     }
 
     /// The names of its flags, with their dashes.

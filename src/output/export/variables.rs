@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use crate::vocabulary::address::Address;
 use crate::vocabulary::order::IntoMap;
+use crate::vocabulary::text::first_free;
 
 /// No two clusters share one. Where two addresses would give the same, the later in order is numbered.
 pub struct VariableNames(BTreeMap<Address, String>);
@@ -17,8 +18,7 @@ impl VariableNames {
         let mut given = HashSet::new();
         for name in names.values_mut() {
             if !given.insert(name.clone()) {
-                let mut numbered = (2..).map(|number| format!("{name}_{number}"));
-                *name = numbered.find(|candidate| reserved.insert(candidate.clone())).unwrap_or_default();
+                *name = first_free(name, '_', |candidate| reserved.insert(candidate.to_owned()));
             }
         }
         Self(names)

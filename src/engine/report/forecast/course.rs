@@ -7,7 +7,7 @@ use crate::engine::plan::Planned;
 use crate::engine::report::headroom::{self, Reached};
 use crate::knowledge::capacity::disk::DiskLimit;
 use crate::knowledge::capacity::figures::ClusterFigures;
-use crate::knowledge::capacity::forecast::{Case, Trends, source_of};
+use crate::knowledge::capacity::forecast::{Case, Trends};
 use crate::knowledge::capacity::placed::PlacedTopic;
 use crate::knowledge::capacity::pollers::EsmCapacity;
 use crate::model::{Cluster, Estate, Index, Workload};
@@ -86,7 +86,7 @@ impl<'a> Course<'a> {
         } else {
             let (address, esm) = index.estate.esms.get_key_value(address).filter(|(_, esm)| esm.spec.enabled)?;
             let reader = EsmCapacity::new(index, address, &esm.spec);
-            Subject::Mapping { reader, source: source_of(index, address, &esm.spec) }
+            Subject::Mapping { reader, source: index.source_of(address, &esm.spec) }
         };
         trends.fit(address, index, scene.workload);
         Some(Self { subject, trends })

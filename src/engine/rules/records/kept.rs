@@ -7,7 +7,7 @@ use crate::knowledge::capacity::disk::GROWTH_DAYS;
 use crate::knowledge::capacity::retention::{Cleanup, RetentionPolicy};
 use crate::knowledge::capacity::traffic::mean_produce;
 use crate::model::{
-    CLEANUP_POLICY, EffectiveConfig, SEGMENT_BYTES, Service, SetBy, TopicRole, UNCLEAN_ELECTION, default_config,
+    CLEANUP_POLICY, EffectiveConfig, SEGMENT_BYTES, SetBy, TopicRole, UNCLEAN_ELECTION, default_config,
 };
 use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::Code;
@@ -83,7 +83,7 @@ fn check_unclean_election(review: &mut Review, stream: Stream) {
     let is_turned_on =
         |config: EffectiveConfig| config.origin != SetBy::Service && config.value.eq_ignore_ascii_case("true");
     // Express refuses it, which is finding enough.
-    let is_refused = matches!(&stream.configs.cluster.service, Service::Msk(msk) if msk.is_express());
+    let is_refused = stream.configs.cluster.service.is_express();
     if is_refused || !stream.configs.get(UNCLEAN_ELECTION).is_some_and(is_turned_on) {
         return;
     }

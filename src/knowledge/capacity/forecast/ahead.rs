@@ -1,7 +1,7 @@
 //! An estate's workload on a day to come.
 
 use super::horizon::DaysAhead;
-use super::traffic::{Trends, source_of};
+use super::traffic::Trends;
 use super::trend::{Case, LEAST_DAYS};
 use crate::knowledge::capacity::traffic::mean_produce;
 use crate::model::{Estate, Index, Workload};
@@ -16,13 +16,11 @@ pub fn workload_at(days: DaysAhead, estate: &Estate, today: &Workload, caveats: 
     for address in estate.clusters.keys().chain(estate.esms.keys()) {
         trends.fit(address, &index, today);
     }
-    let of_topics = estate.topics.iter().map(|(address, topic)| (address, address, &topic.spec.traffic));
-    let of_esms = estate.esms.iter().map(|(at, esm)| (at, source_of(&index, at, &esm.spec), &esm.spec.traffic));
 
     let mut workload = today.clone();
     let mut forecast = Vec::new();
     let mut without_history = Vec::new();
-    for (address, source, declared) in of_topics.chain(of_esms) {
+    for (address, source, declared) in index.sources() {
         let Some(traffic) = index.traffic(address, declared) else { continue };
         let Some(grown) = trends.traffic(source, traffic, days.0.into(), Case::Expected) else {
             without_history.push(address);

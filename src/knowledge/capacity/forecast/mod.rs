@@ -15,5 +15,5 @@ mod trend;
 
 pub use ahead::{note_lack_of_history, workload_at};
 pub use horizon::{DaysAhead, HORIZON_DAYS};
-pub use traffic::{Trends, source_of};
+pub use traffic::Trends;
 pub use trend::{Case, LEAST_DAYS};

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::trend::{Case, Level, Trend};
 use crate::knowledge::capacity::traffic::{mean_produce, multiplied};
-use crate::model::{Daily, Days, EsmSpec, Index, Traffic, TrafficSource, Workload};
+use crate::model::{Daily, Days, Index, Traffic, TrafficSource, Workload};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::units::{Day, Rate};
 
@@ -23,11 +23,6 @@ struct TrafficTrend {
     peak: Trend,
     /// As in [`crate::model::TrafficHistory`].
     bytes_each: f64,
-}
-
-/// What a mapping's trend is filed under: its topic, or else itself.
-pub fn source_of<'a>(index: &Index<'a>, address: &'a Address, esm: &'a EsmSpec) -> &'a Address {
-    index.topic_of(esm).map_or(address, |(topic, _)| topic)
 }
 
 impl Trends {
@@ -89,7 +84,7 @@ impl Trends {
     /// Whether a mapping's source has a trend, or any of a cluster's topics.
     pub fn bear_on(&self, address: &Address, index: &Index) -> bool {
         match index.estate.esms.get(address) {
-            Some(esm) => self.has(source_of(index, address, &esm.spec)),
+            Some(esm) => self.has(index.source_of(address, &esm.spec)),
             None => index.topics_on(address).iter().any(|(topic, _)| self.has(topic)),
         }
     }

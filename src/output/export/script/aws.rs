@@ -3,12 +3,11 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
-use sha2::{Digest, Sha256};
-
 use super::writer::{Writer, printable};
 use crate::model::{Arn, Data, TAGS, is_sealed};
 use crate::output::export::shell::{Command, Word};
 use crate::vocabulary::phrases::joined;
+use crate::vocabulary::text::fingerprint;
 
 /// Without a region, `aws` takes its own default.
 pub fn select_region(writer: &mut Writer, region: Option<&str>) -> String {
@@ -72,7 +71,7 @@ impl Request {
             _ if is_sealed(&value.to_string()) => self.with_secret(field, &value),
             Data::Bool(is_on) => {
                 self.fields.insert(field.to_owned());
-                Self { command: self.command.toggle(&flag_name(field), Some(is_on)), ..self }
+                Self { command: self.command.toggle(&flag_name(field), is_on), ..self }
             }
             Data::String(text) => self.with_word(field, text.into()),
             other => self.with_word(field, other.into()),
@@ -81,7 +80,7 @@ impl Request {
 
     /// The variable is named after the value too, so that two resources share one only if they share the value.
     fn with_secret(mut self, field: &str, sealed: &Data) -> Self {
-        let fingerprint = hex::encode(&Sha256::digest(sealed.to_string())[..4]);
+        let fingerprint = fingerprint(&sealed.to_string());
         let variable = format!("{}_{fingerprint}", flag_name(field).replace('-', "_")).to_ascii_uppercase();
         let what = format!("the JSON {sealed} with its secrets filled in");
         self.secrets.push(Command::new("need").arg(&variable).arg(printable(&what)));

@@ -4,7 +4,6 @@ use super::aws::{self, literal};
 use super::writer::{Lines, Writer, when};
 use crate::engine::steps::{Life, Target};
 use crate::model::{Locator, Msk, Service};
-use crate::output::export::reassignment::known_servers;
 use crate::output::export::shell::{Command, Word};
 
 /// Sets `$cluster`. Empty for a cluster that isn't on Google.
@@ -63,7 +62,7 @@ pub fn connect(writer: &mut Writer, target: Target) -> String {
     }
     let variable = format!("BOOTSTRAP_{name}");
     let mut look_up = Lines::default();
-    match (known_servers(target.cluster), target.cluster.spec.locator()) {
+    match (target.cluster.known_servers(), target.cluster.spec.locator()) {
         (Some(servers), _) => look_up.add(format!("{variable}={}", Word::from(servers).as_code())),
         (None, Locator::Google(_)) => {
             look_up.add(select_google(writer, target));

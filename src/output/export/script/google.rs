@@ -107,7 +107,7 @@ pub fn create_cluster(writer: &mut Writer, target: Target, settings: &Google, is
     if is_successor {
         writer.require(Command::new("check_gcloud_knows").args(command.flag_names()));
     }
-    writer.step.add(command.toggle("auto-rebalance", Some(target.cluster.spec.rebalance == Rebalance::Auto)));
+    writer.step.add(command.toggle("auto-rebalance", target.cluster.spec.rebalance == Rebalance::Auto));
 }
 
 pub fn update_cluster(writer: &mut Writer, target: Target, attributes: &[&str]) {
@@ -131,7 +131,7 @@ pub fn update_cluster(writer: &mut Writer, target: Target, attributes: &[&str]) 
         command = command.flag("labels", dictionary(&settings.labels.shown()));
     }
     if is_resized || changes("rebalance") {
-        command = command.toggle("auto-rebalance", Some(target.cluster.spec.rebalance == Rebalance::Auto));
+        command = command.toggle("auto-rebalance", target.cluster.spec.rebalance == Rebalance::Auto);
     }
     writer.step.add(command);
 }

@@ -13,6 +13,7 @@ use crate::engine::steps::conditions::{self, EsmSetting, inherits_filters};
 use crate::engine::steps::{Step, Target};
 use crate::model::{
     Arn, ENCRYPTED_FILTERS, Esm, EsmSpec, Function, Locator, OtherSettings, Service, Source, SourceAccess, TAGS, Text,
+    host_of,
 };
 use crate::output::export::shell::{Command, Word};
 use crate::vocabulary::phrases::joined;
@@ -121,14 +122,13 @@ fn select_cluster(writer: &mut Writer, on: Target, lines: &mut Lines) -> Reads {
             Reads::Msk
         }
         Locator::Google(name) if written.is_empty() => {
-            let host_of = |server: &str| server.rsplit_once(':').map_or(server, |(host, _)| host).to_owned();
             if let Some(address) = &on.cluster.imported.bootstrap_address {
                 lines.add(format!("host={}", Word::from(host_of(address)).as_code()));
             } else {
                 lines.add(select_google(writer, on));
                 lines.add("look_up_google_host");
             }
-            Reads::Google { derived: name.bootstrap().as_deref().map(host_of) }
+            Reads::Google { derived: name.bootstrap().map(|it| host_of(&it).to_owned()) }
         }
         Locator::Google(_) | Locator::Servers(_) => Reads::Servers(written),
     }

@@ -28,7 +28,7 @@ fn document(report: &Report, verbose: bool) -> Vec<Node<'static>> {
     let groups = if verbose {
         report.advice.iter().map(|piece| vec![piece]).collect()
     } else {
-        gathered(&report.advice, |piece| (piece.kind, piece.spelled_suggestion(), reason(piece)))
+        gathered(&report.advice, |piece| (piece.kind, piece.spelled_suggestion(), piece.reason.clone()))
     };
     let mut document = vec![Node::Heading(vec![headline(report)])];
     document.extend(report.peak.as_ref().map(daily_cost).map(Node::paragraph));
@@ -61,10 +61,6 @@ pub fn outcome(report: &Report, done: &str, files: &[&str], style: TextStyle) ->
     };
     let left_alone = Section::new(Tone::Warning.of("Left alone"), Node::Table(Table::list(rows)));
     terminal::write(&[Node::Heading(vec![Tone::Strong.of(summary)]), Node::Section(left_alone)], style)
-}
-
-fn reason(advice: &Advice) -> String {
-    advice.reason.to_string()
 }
 
 fn headline(report: &Report) -> Cell {
@@ -147,7 +143,7 @@ fn card(alike: &[&Advice], verbose: bool) -> Option<Card> {
     };
     let groups = if verbose { edits.into_iter().map(|edit| vec![edit]).collect() } else { gathered(edits, pattern) };
     let edits = groups.iter().flat_map(|similar| edit_nodes(similar, advice)).collect();
-    let nodes = vec![Node::paragraph(Cell::sentence(reason(advice))), Node::Indented(2, edits)];
+    let nodes = vec![Node::paragraph(Cell::sentence(advice.reason.clone())), Node::Indented(2, edits)];
     Some(Card { title, aside: effect_of_all(alike), nodes, count: alike.len(), rank: 0 })
 }
 

@@ -1,13 +1,12 @@
 //! A row for each attribute that changes.
 
-use std::collections::BTreeSet;
-
 use super::diff::diff_lines;
 use super::row::Row;
 use crate::engine::plan::ChangeReport;
-use crate::model::{Action, AttributeChange, Data, Leads, attributes_of};
+use crate::model::{Action, AttributeChange, Data, Leads, attributes_of, differing_keys};
 use crate::output::render::figures::{named_setting, setting};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::dialect::{Dialect, Term};
 use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::clipped;
@@ -41,11 +40,10 @@ pub fn rows(change: &ChangeReport, described: &[&str], verbose: bool) -> Vec<Row
 fn config_rows(attribute: &AttributeChange, is_new: bool) -> Option<Vec<Row>> {
     const MOST: usize = 30;
     let AttributeChange { before, after, .. } = attribute;
-    if attribute.name != "configs" || attribute.forces_replacement {
+    if !attribute.is(Attr::Configs) || attribute.forces_replacement {
         return None;
     }
-    let keys: BTreeSet<&String> =
-        [before, after].into_iter().filter_map(Data::as_object).flat_map(|map| map.keys()).collect();
+
     let row = |key: &String| {
         let new = named_setting(key, &after[key], attribute.after_withheld);
         let old = named_setting(key, &before[key], attribute.before_withheld);
@@ -54,7 +52,7 @@ fn config_rows(attribute: &AttributeChange, is_new: bool) -> Option<Vec<Row>> {
             ..Row::new(&attribute.name, if is_new { new } else { format!("{old} -> {new}") })
         }
     };
-    let rows: Vec<Row> = keys.into_iter().filter(|key| before[key] != after[key]).map(row).collect();
+    let rows: Vec<Row> = differing_keys(before, after).into_iter().map(row).collect();
     (1..=MOST).contains(&rows.len()).then_some(rows)
 }
 
