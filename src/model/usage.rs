@@ -142,8 +142,7 @@ pub struct RegionalName {
 
 impl RegionalName {
     pub fn of_queue(source: &QueueSource) -> Option<Self> {
-        let arn = Arn::parse(source.queue.known()?)?;
-        Some(Self { name: arn.resource.to_owned(), region: Some(arn.region.to_owned()) })
+        Some(Self { name: source.name()?.to_owned(), region: source.region().map(str::to_owned) })
     }
 
     pub fn of_function(function: &Function) -> Option<Self> {

@@ -34,6 +34,21 @@ pub struct QueueSource {
     pub queue: Text,
 }
 
+impl QueueSource {
+/// It may be known even where a template leaves the account or the region open.
+pub fn name(&self) -> Option<&str> {
+match &self.queue {
+Text::Symbol(arn) => arn.strip_prefix("arn:")?.rsplit(':').next().filter(|name| !name.contains('}')),
+text => text.known()?.rsplit(':').next(),
+}
+}
+
+pub fn region(&self) -> Option<&str> {
+let (_, rest) = self.queue.identity()?.split_once(":sqs:")?;
+rest.split(':').next().filter(|region| !region.contains('$'))
+}
+}
+
 attributes!(QueueSource {
     queue.replaces().leads(Leads::Everywhere),
 });
@@ -74,13 +89,12 @@ impl Source {
         }
     }
 
-    /// A queue's name may be known even where its account or its region isn't.
     fn settled_name(&self) -> Option<&str> {
-        match self.written() {
-            Text::Symbol(arn) => arn.strip_prefix("arn:")?.rsplit(':').next().filter(|name| !name.contains('}')),
-            text => text.known()?.rsplit(':').next(),
-        }
-    }
+match self {
+Self::Kafka(kafka) => kafka.topic.known(),
+Self::Queue(source) => source.name(),
+}
+}
 
     pub fn default_batch_size(&self) -> u32 {
         match self {
