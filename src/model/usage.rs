@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rust_decimal::Decimal;
 
-use super::cloud_names::{Arn, Function, Locator, same_project};
+use super::cloud_names::{Function, Locator, same_project};
 use super::cluster::ClusterSpec;
 use super::coverage::{Coverage, Measure, Period};
 use super::data::may_agree;

@@ -9,8 +9,8 @@ use std::rc::Rc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::naming::first_free;
 use super::template_type::TemplateType;
-use super::text::first_free;
 
 const MODULE: &str = "module";
 const EXTERNAL: &str = "external";
@@ -24,6 +24,8 @@ pub struct Address(Rc<Parsed>);
 /// The text, `QUALIFIER/MODULES.KIND.LABEL[KEY]`, and where each piece is in it. Any but the label may be empty.
 struct Parsed {
     written: Box<str>,
+    /// The first bytes of `written`, as a number that sorts as they do. It settles most comparisons.
+    head: u128,
     role: Role,
     qualifier: Range<usize>,
     modules: Range<usize>,
@@ -71,8 +73,11 @@ impl Parsed {
         } else {
             Role::Resource
         };
+        let mut head = [0; size_of::<u128>()];
+        head.iter_mut().zip(written.bytes()).for_each(|(place, byte)| *place = byte);
         Self {
             written: written.into(),
+            head: u128::from_be_bytes(head),
             role,
             qualifier,
             modules: path_start..kind_start.saturating_sub(1).max(path_start),
@@ -125,8 +130,8 @@ impl Address {
 
     pub fn block(module: Option<&Address>, kind: &str, label: &str) -> Self {
         match module {
-            Some(module) => Self::new(&format!("{module}.{kind}.{label}")),
-            None => Self::new(&format!("{kind}.{label}")),
+            Some(module) => Self::new(&[module.as_str(), kind, label].join(".")),
+            None => Self::new(&[kind, label].join(".")),
         }
     }
 
@@ -272,7 +277,7 @@ impl Address {
     /// A key that sorts as people count: `t[2]` before `t[10]`.
     pub fn reading_order(&self) -> String {
         const WIDEST_INDEX: usize = 20;
-        let mut key = String::new();
+        let mut key = String::with_capacity(self.as_str().len());
         for piece in self.as_str().split_inclusive('[') {
             let digits = piece.bytes().take_while(u8::is_ascii_digit).count();
             if digits > 0 {
@@ -295,7 +300,7 @@ fn without_key(part: &str) -> &str {
 impl PartialEq for Address {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0) || self.0.written == other.0.written
+        self.cmp(other).is_eq()
     }
 }
 
@@ -304,7 +309,10 @@ impl Eq for Address {}
 impl Ord for Address {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        self.0.written.cmp(&other.0.written)
+        if Rc::ptr_eq(&self.0, &other.0) {
+            return Ordering::Equal;
+        }
+        self.0.head.cmp(&other.0.head).then_with(|| self.0.written.cmp(&other.0.written))
     }
 }
 
@@ -315,6 +323,7 @@ impl PartialOrd for Address {
 }
 
 impl Hash for Address {
+    #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.as_str().hash(state);
     }
@@ -366,6 +375,16 @@ mod tests {
             let it = Address::new(written);
             assert_eq!([it.qualifier().unwrap_or(""), it.modules(), it.block_type(), it.label(), it.key()], pieces);
             assert_eq!(it.qualified_by(Some("other")).qualified_by(it.qualifier()), it);
+        }
+    }
+
+    #[test]
+    fn addresses_sort_as_their_text_does() {
+        let texts = ["", "a", "a\0", "topic.orders", "topic.orders_of_a", "topic.orders_of_b", "topic.é", "topic.z"];
+        for one in texts {
+            for other in texts {
+                assert_eq!(Address::new(one).cmp(&Address::new(other)), one.cmp(other), "{one:?} {other:?}");
+            }
         }
     }
 

@@ -10,6 +10,7 @@ pub mod json;
 pub mod keyword;
 pub mod limits;
 pub mod message;
+pub mod naming;
 pub mod order;
 pub mod phrases;
 pub mod template_type;

@@ -1,8 +1,7 @@
-//! Decodes users' files, whatever their byte order mark and line endings, and compares and tells apart texts.
+//! Decodes users' files, whatever their byte order mark and line endings, and compares texts.
 
 use std::borrow::Cow;
 
-use sha2::{Digest, Sha256};
 use similar::algorithms::{Capture, Compact, Replace, myers};
 use similar::udiff::UnifiedHunkHeader;
 use similar::{DiffOp, group_diff_ops};
@@ -53,15 +52,4 @@ pub fn unified_hunks(old: &[&str], new: &[&str]) -> String {
         }
     }
     unified
-}
-
-/// Enough to tell one text from another, without showing either.
-pub fn fingerprint(text: &str) -> String {
-    hex::encode(&Sha256::digest(text)[..4])
-}
-
-/// `name`, or else the first of `name_2`, `name_3` and so on that is free, where `_` is the `separator`.
-pub fn first_free(name: &str, separator: char, mut is_free: impl FnMut(&str) -> bool) -> String {
-    let numbered = (2..).map(|number| format!("{name}{separator}{number}"));
-    std::iter::once(name.to_owned()).chain(numbered).find(|it| is_free(it)).unwrap_or_default()
 }

@@ -213,25 +213,26 @@ fn a_queue_is_lost_when_it_is_replaced() {
 
 #[test]
 fn a_named_queue_has_its_metrics_though_its_account_is_open() {
-let plan = |name: &str, flags: &str| {
-let repo = alone(&stack(&(resource("Q", "SQS::Queue", "", &format!("QueueName: {name}"))
-+ &resource("M", "Lambda::EventSourceMapping", "", "FunctionName: f, EventSourceArn: !GetAtt Q.Arn"))));
-let series = |label: String, value: u32| {
-json!({ "Label": label, "Timestamps": ["2026-03-01T00:00:00Z", "2026-03-01T01:00:00Z"], "Values": [value, value] })
-};
-let results = [
-series(format!("NumberOfMessagesSent {name}"), 50_000 * 3_600),
-series(format!("SentMessageSize {name}"), 1_000),
-series("Duration f".to_owned(), 1_000),
-];
-repo.write("metrics.json", json!({ "MetricDataResults": results }).to_string());
-repo.ok("import metrics.json");
-repo.ok(&format!("plan {TEMPLATE} {flags}"))
-};
-plan("jobs", "").says("`BatchSize` of");
-plan("jobs", "--var AWS::Region=eu-west-1").says("`BatchSize` of");
-// Lambda would refuse a larger batch on this one.
-plan("jobs.fifo", "").says("on-demand SQS allows").never_says("`BatchSize` of");
+    let plan = |name: &str, flags: &str| {
+        let queue = resource("Q", "SQS::Queue", "", &format!("QueueName: {name}"));
+        let mapping = resource("M", "Lambda::EventSourceMapping", "", "FunctionName: f, EventSourceArn: !GetAtt Q.Arn");
+        let repo = alone(&stack(&(queue + &mapping)));
+        let times = ["2026-03-01T00:00:00Z", "2026-03-01T01:00:00Z"];
+        let series =
+            |label: String, value: u32| json!({ "Label": label, "Timestamps": times, "Values": [value, value] });
+        let results = [
+            series(format!("NumberOfMessagesSent {name}"), 50_000 * 3_600),
+            series(format!("SentMessageSize {name}"), 1_000),
+            series("Duration f".to_owned(), 1_000),
+        ];
+        repo.write("metrics.json", json!({ "MetricDataResults": results }).to_string());
+        repo.ok("import metrics.json");
+        repo.ok(&format!("plan {TEMPLATE} {flags}"))
+    };
+    plan("jobs", "").says("`BatchSize` of");
+    plan("jobs", "--var AWS::Region=eu-west-1").says("`BatchSize` of");
+    // Lambda would refuse a larger batch on this one.
+    plan("jobs.fifo", "").says("on-demand SQS allows").never_says("`BatchSize` of");
 }
 
 #[test]

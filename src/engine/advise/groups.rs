@@ -14,9 +14,9 @@ use crate::knowledge::capacity::services::lambda::{EPU_CARRIES, EPU_POLLERS, GRO
 use crate::knowledge::pricing::Prices;
 use crate::model::{Index, Text};
 use crate::vocabulary::diagnostic::{Caveats, Suggestion};
+use crate::vocabulary::naming::first_free;
 use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{counted, quoted};
-use crate::vocabulary::text::first_free;
 
 /// How many mappings name each group, in the whole estate.
 type GroupSizes = HashMap<String, usize>;

@@ -4,8 +4,8 @@ use super::resource::ClusterRef;
 use super::review::Review;
 use crate::model::{Action, AttributeChange, Change, Changes, Data, Kind, differing_keys};
 use crate::vocabulary::attr::Attr;
+use crate::vocabulary::naming::fingerprint;
 use crate::vocabulary::phrases::{clipped, joined};
-use crate::vocabulary::text::fingerprint;
 
 const MOST_LISTED: usize = 4;
 const LONGEST: usize = 300;

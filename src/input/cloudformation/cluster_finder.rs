@@ -7,8 +7,8 @@ use super::value::Value;
 use crate::input::history::OtherClusters;
 use crate::model::{Arn, Cluster, Directory, Locator, Table, Text};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::naming::fingerprint;
 use crate::vocabulary::phrases::joined;
-use crate::vocabulary::text::fingerprint;
 
 /// For one side.
 pub struct ClusterFinder<'a> {

@@ -12,7 +12,7 @@ use crate::model::{
     ClusterSpec, ConfigurationRevision, Data, Declared, External, Msk, Rebalance, Service, Text, Withheld,
 };
 use crate::vocabulary::dialect::cloudformation::Type;
-use crate::vocabulary::text::fingerprint;
+use crate::vocabulary::naming::fingerprint;
 use crate::vocabulary::units::{Bytes, Rate};
 
 /// Among what is declared of a cluster: a fingerprint of its configuration's properties.

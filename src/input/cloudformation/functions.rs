@@ -9,8 +9,8 @@ use super::template::SECRET_REFERENCES;
 use super::tree::{self, Node};
 use super::value::{Names, Shape, Value};
 use crate::vocabulary::diagnostic::{Code, Diagnostic, did_you_mean};
+use crate::vocabulary::naming::fingerprint;
 use crate::vocabulary::phrases::quoted;
-use crate::vocabulary::text::fingerprint;
 
 const DYNAMIC_REFERENCE: &str = "{{resolve:";
 

@@ -19,7 +19,7 @@ pub fn fill(before: Option<Reading>, mut after: Reading, of_state: Reading) -> B
         Some(mut before) => {
             for stack in before.unread.stacks.clone() {
                 let is_in_stack = |address: &Address| stack.covers(address);
-                if of_state.estate.addresses().any(|address| is_in_stack(address)) {
+                if of_state.estate.addresses().any(is_in_stack) {
                     before.borrow(&of_state, is_in_stack);
                 } else if !after.unread.stacks.contains(&stack) {
                     before.borrow(&after, is_in_stack);

@@ -15,7 +15,7 @@ use crate::model::{
     StartingPosition, Text,
 };
 use crate::vocabulary::keyword::Keyword;
-use crate::vocabulary::text::fingerprint;
+use crate::vocabulary::naming::fingerprint;
 use crate::vocabulary::units::Duration;
 
 /// What AWS gives a function and a queue that don't say, in seconds.

@@ -22,7 +22,7 @@ use crate::model::{
 use crate::vocabulary::address::{Address, Role};
 use crate::vocabulary::diagnostic::Span;
 use crate::vocabulary::dialect::cloudformation::Type;
-use crate::vocabulary::text::fingerprint;
+use crate::vocabulary::naming::fingerprint;
 
 pub const DELETION_POLICY: &str = "DeletionPolicy";
 pub const REPLACE_POLICY: &str = "UpdateReplacePolicy";

@@ -69,7 +69,7 @@ impl Root {
     ) -> Option<Estate> {
         let other_root =
             |address: &Address| recorded.manager(address).filter(|manager| manager.is_sibling_of(own))?.root();
-        recorded.addresses().find_map(|address| other_root(address))?;
+        recorded.addresses().find_map(other_root)?;
 
         // What exists already is known by its name in the cloud. What is yet to be made is recorded only if this very
         // plan was, with `--root` left out then or now.

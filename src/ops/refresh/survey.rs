@@ -9,8 +9,8 @@ use crate::model::{Arn, Cluster, Estate, Index, Locator, Manager, Service};
 use crate::output::export::variables::VariableNames;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic, did_you_mean};
+use crate::vocabulary::naming::fingerprint;
 use crate::vocabulary::phrases::joined;
-use crate::vocabulary::text::fingerprint;
 
 /// `aws kafka list-topics` refuses a cluster that is older.
 const FIRST_WITH_TOPIC_API: [u32; 2] = [3, 6];

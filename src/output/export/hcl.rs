@@ -13,8 +13,8 @@ use crate::model::{
 };
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::Diagnostic;
+use crate::vocabulary::naming::first_free;
 use crate::vocabulary::phrases::joined;
-use crate::vocabulary::text::first_free;
 
 /// The file for the ESMs that read no cluster.
 const QUEUES: &str = "queues";

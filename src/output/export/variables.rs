@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 
 use crate::vocabulary::address::Address;
+use crate::vocabulary::naming::first_free;
 use crate::vocabulary::order::IntoMap;
-use crate::vocabulary::text::first_free;
 
 /// No two clusters share one. Where two addresses would give the same, the later in order is numbered.
 pub struct VariableNames(BTreeMap<Address, String>);

@@ -6,8 +6,8 @@ use std::fmt::Display;
 use super::writer::{Writer, printable};
 use crate::model::{Arn, Data, TAGS, is_sealed};
 use crate::output::export::shell::{Command, Word};
+use crate::vocabulary::naming::fingerprint;
 use crate::vocabulary::phrases::joined;
-use crate::vocabulary::text::fingerprint;
 
 /// Without a region, `aws` takes its own default.
 pub fn select_region(writer: &mut Writer, region: Option<&str>) -> String {
