@@ -39,6 +39,8 @@ pub const BROKERS: u32 = 1_000;
 pub const TOTAL_BROKERS: u64 = 200_000;
 /// Replicas in all clusters whose placement is planned.
 pub const REPLICAS: u64 = 3_000_000;
+/// Above this replication factor, a replica counts as several of `REPLICAS`.
+pub const USUAL_FACTOR: u32 = 4;
 /// Moves that `--verbose` lists in one plan.
 pub const LISTED_MOVES: usize = 100_000;
 pub const REPLICATION_FACTOR: u32 = 32;

@@ -145,6 +145,8 @@ fn brokers() {
 fn replicas() {
     let many_partitions = msk(3, "") + &topic("t", 2_000_000_000, "");
     assert_exceeds(&many_partitions, "replicas or more in all, and brokerplan plans at most 3,000,000");
+    let many_copies = msk(33, "") + &topic("t", 6_000, "replication_factor = 32");
+    assert_exceeds(&many_copies, "3,072,000 replicas or more in all");
     let high_factor = msk(33, "") + &topic("t", 1, "replication_factor = 33");
     assert_exceeds(&high_factor, "replicas of a partition, and brokerplan plans at most 32");
 }

@@ -18,6 +18,7 @@ pub struct Assignment {
 
 impl Assignment {
     /// A partition that is still to be placed. `old` is empty for a new one.
+    #[inline]
     pub fn unplaced(old: &[Broker], factor: usize) -> Self {
         Self { old: old.into(), old_leader: old.first().copied(), new: Brokers::new(), factor, fixed: false }
     }
@@ -26,14 +27,17 @@ impl Assignment {
         Self { new: replicas.into(), fixed: true, ..Self::unplaced(replicas, replicas.len()) }
     }
 
+    #[inline]
     pub fn is_new_partition(&self) -> bool {
         self.old.is_empty()
     }
 
+    #[inline]
     pub fn leader(&self) -> Broker {
         self.new[0]
     }
 
+    #[inline]
     pub fn followers(&self) -> &[Broker] {
         &self.new[1..]
     }

@@ -18,8 +18,8 @@ pub trait Choice<'a> {
     /// `None` if the swap is not allowed.
     fn swap_cost(&self, partition: usize, from: Broker, to: Broker) -> Option<Cost>;
 
-    /// Visits every broker that `from` can be swapped for. It may visit others too, so check `swap_cost`.
-    fn visit_targets(&self, partition: usize, from: Broker, visit: impl FnMut(Broker));
+    /// Every broker that `from` can be swapped for. It may have others too, so check `swap_cost`.
+    fn targets(&self, partition: usize, from: Broker) -> &[Broker];
 
     fn swap(&mut self, partition: usize, from: Broker, to: Broker);
 

@@ -16,6 +16,9 @@ use super::links::Links;
 use super::shortest_paths::{Distance, Distances};
 use super::zones::Broker;
 
+/// With more brokers, it is slow to even out a topic afterwards.
+pub const MANY_BROKERS: usize = 128;
+
 /// Makes the sum of the squared counts as small as it can be, at the least cost. Returns the links of that layout.
 pub fn balance_brokers<'a>(choice: &mut impl Choice<'a>, partitions: Range<usize>) -> Links<'a> {
     let brokers: Vec<Broker> = choice.zones().all_brokers().collect();
@@ -63,6 +66,11 @@ impl<'a, 'c, C: Choice<'a>> Flow<'a, 'c, C> {
                 if is_movable {
                     movable[usize::from(broker)].partitions.push(partition as u32);
                 }
+            }
+        }
+        if broker_count > MANY_BROKERS {
+            for of_broker in &mut movable {
+                of_broker.partitions = scattered(&of_broker.partitions);
             }
         }
         Self { choice, links, counts, movable }
@@ -187,4 +195,12 @@ impl<'a, 'c, C: Choice<'a>> Flow<'a, 'c, C> {
         self.counts[usize::from(from)] -= 1;
         self.counts[usize::from(to)] += 1;
     }
+}
+
+/// In an order in which every run is spread evenly over the whole: 0, 4, 2, 6, 1, 5, 3, 7. A broker that gives away a
+/// third of its partitions then gives a third of each topic, and not all of the first few.
+fn scattered(partitions: &[u32]) -> Vec<u32> {
+    let places = partitions.len().next_power_of_two();
+    let reversed = |place: usize| place.reverse_bits().rotate_left(places.ilog2());
+    (0..places).filter_map(|place| partitions.get(reversed(place)).copied()).collect()
 }

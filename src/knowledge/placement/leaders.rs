@@ -3,7 +3,7 @@
 use super::assignment::Assignment;
 use super::choice::Choice;
 use super::links::{Cost, Links};
-use super::zones::{Broker, Zones};
+use super::zones::{Broker, Zones, has};
 
 pub struct LeaderChoice<'a> {
     partitions: &'a mut [Assignment],
@@ -49,22 +49,23 @@ impl<'a> Choice<'a> for LeaderChoice<'a> {
         self.movable[partition]
     }
 
+    #[inline]
     fn chosen(&self, partition: usize) -> &[Broker] {
         &self.partitions[partition].new[..1]
     }
 
+    #[inline]
     fn swap_cost(&self, partition: usize, from: Broker, to: Broker) -> Option<Cost> {
         let partition = &self.partitions[partition];
-        if !partition.followers().contains(&to) {
+        if !has(partition.followers(), to) {
             return None;
         }
         Some(election_cost(partition, to) - election_cost(partition, from))
     }
 
-    fn visit_targets(&self, partition: usize, _from: Broker, mut visit: impl FnMut(Broker)) {
-        for &follower in self.partitions[partition].followers() {
-            visit(follower);
-        }
+    #[inline]
+    fn targets(&self, partition: usize, _from: Broker) -> &[Broker] {
+        self.partitions[partition].followers()
     }
 
     fn swap(&mut self, partition: usize, _from: Broker, to: Broker) {

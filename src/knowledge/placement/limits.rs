@@ -1,6 +1,6 @@
 //! Refuses an estate that is too large to place.
 
-use crate::model::{Cluster, Estate, Index};
+use crate::model::{Cluster, Estate, Index, Shape};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::limits;
@@ -11,6 +11,7 @@ pub fn check_limits(estate: &Estate, broker_count: impl Fn(&Address, &Cluster) -
     let index = Index::new(estate);
     let mut all_brokers = 0_u64;
     let mut all_replicas = 0_u64;
+    let mut has_weighted = false;
     for (address, cluster) in &estate.clusters {
         let brokers = broker_count(address, cluster);
         all_brokers += u64::from(brokers);
@@ -25,14 +26,25 @@ pub fn check_limits(estate: &Estate, broker_count: impl Fn(&Address, &Cluster) -
                 // Such a topic is never placed.
                 continue;
             }
-            all_replicas = all_replicas.saturating_add(shape.replicas());
+            has_weighted |= shape.factor > limits::USUAL_FACTOR;
+            all_replicas = all_replicas.saturating_add(weighted_replicas(shape));
             check(shape.factor.into(), limits::REPLICATION_FACTOR.into(), "replicas of a partition")
                 .map_err(|error| topic.origin.point(error.about(address), "replication_factor"))?;
-            check(all_replicas, limits::REPLICAS, "replicas or more in all")
-                .map_err(|error| topic.origin.point(error.about(address), "partitions"))?;
+            check(all_replicas, limits::REPLICAS, "replicas or more in all").map_err(|error| {
+                let weighting =
+                    || format!("above factor {}, a replica counts as half its factor", limits::USUAL_FACTOR);
+                let error = error.help_if(has_weighted.then(weighting));
+                topic.origin.point(error.about(address), "partitions")
+            })?;
         }
     }
     Ok(())
+}
+
+/// A replica takes longer to move the more others its partition has.
+fn weighted_replicas(shape: Shape) -> u64 {
+    let weight = if shape.factor > limits::USUAL_FACTOR { shape.factor / 2 } else { 1 };
+    shape.replicas().saturating_mul(weight.into())
 }
 
 fn check(amount: u64, limit: u64, what: &str) -> Result<(), Diagnostic> {

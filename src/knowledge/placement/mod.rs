@@ -21,6 +21,7 @@ mod by_kafka;
 mod by_others;
 mod cause;
 mod choice;
+mod dealing;
 mod disk;
 mod estimate;
 mod flow;

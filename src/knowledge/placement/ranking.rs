@@ -1,7 +1,7 @@
 //! Each zone's brokers, the emptiest first, so that placing a replica looks at a few of them and not at a thousand.
 
 use super::assignment::Assignment;
-use super::zones::{Broker, Zones};
+use super::zones::{Broker, Zones, has};
 
 /// Of equally empty brokers, this many are compared.
 const MOST_TIES: usize = 8;
@@ -28,6 +28,7 @@ pub struct Ranking<'a> {
     by_zone: Vec<Vec<Candidate>>,
     /// The brokers that hold some of the present topic.
     holders: Vec<Broker>,
+    replicas_added: usize,
 }
 
 impl<'a> Ranking<'a> {
@@ -41,7 +42,7 @@ impl<'a> Ranking<'a> {
         for zone in &mut by_zone {
             zone.sort_unstable();
         }
-        Self { zones, loads, by_zone, holders: Vec::new() }
+        Self { zones, loads, by_zone, holders: Vec::new(), replicas_added: 0 }
     }
 
     /// Forgets the last topic, and counts the replicas that this one has already.
@@ -66,15 +67,29 @@ impl<'a> Ranking<'a> {
         }
     }
 
+    /// Every zone, from another one each time, so that all get their turn where only the first few are looked at.
+    pub fn zones_in_turn(&self) -> impl Iterator<Item = usize> + use<> {
+        let count = self.zones.zone_count();
+        let first = self.replicas_added % count;
+        (first..count).chain(0..first)
+    }
+
     /// The best broker in `zone` for the partition of this number, which is on `taken` already.
     pub fn best_in(&self, zone: usize, partition: usize, taken: &[Broker]) -> Option<Candidate> {
-        let mut free = self.by_zone[zone].iter().filter(|candidate| !taken.contains(&candidate.broker)).peekable();
-        let least = free.peek()?.load;
-        let ties = free.take_while(|candidate| candidate.load == least).take(MOST_TIES);
-        ties.map(|&tie| Candidate { tie_break: tie_break(partition as u32, tie.broker), ..tie }).min()
+        let mut best: Option<Candidate> = None;
+        for &free in self.by_zone[zone].iter().filter(|candidate| !has(taken, candidate.broker)).take(MOST_TIES) {
+            let tie = Candidate { tie_break: tie_break(partition as u32, free.broker), ..free };
+            match best {
+                Some(best) if best.load != tie.load => break,
+                Some(best) if best < tie => {}
+                _ => best = Some(tie),
+            }
+        }
+        best
     }
 
     pub fn add_replica(&mut self, broker: Broker) {
+        self.replicas_added += 1;
         self.count_in_topic(broker);
         let load = &mut self.loads[usize::from(broker)];
         load.in_all += 1;

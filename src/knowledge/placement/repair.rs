@@ -10,6 +10,9 @@ use super::problem::{Problem, Scope};
 use super::ranking::Ranking;
 use super::zones::{Broker, Brokers, Zones};
 
+/// Of many zones, only this many are compared for one partition.
+const MOST_OFFERS: usize = 12;
+
 /// Returns, for each partition, whether the later steps may change it.
 pub fn repair(problem: &mut Problem, zones: &Zones, scope: Scope) -> Vec<bool> {
     let quotas = ZoneQuota::for_each_factor(&problem.partitions, zones);
@@ -98,18 +101,31 @@ fn keep_old_replicas(partition: &mut Assignment, zones: &Zones, quota: ZoneQuota
     }
 }
 
-/// Adds each missing replica of one topic to the zone with the fewest of its partition, on the best broker there.
+/// Adds each missing replica of one topic to a zone with the fewest of its partition, on the best broker there.
 fn add_missing_replicas(topic: &mut [Assignment], zones: &Zones, ranking: &mut Ranking) {
     ranking.start_topic(topic);
+    let mut offers = Vec::new();
     for (number, partition) in topic.iter_mut().enumerate() {
         while partition.new.len() < partition.factor {
-            let best_in_zones_with = |replicas: usize| {
-                let emptiest = (0..zones.zone_count()).filter(|&zone| zones.count_in(&partition.new, zone) == replicas);
-                emptiest.filter_map(|zone| ranking.best_in(zone, number, &partition.new)).min()
-            };
-            let Some(best) = (0..partition.factor).find_map(best_in_zones_with) else { break };
-            partition.new.push(best.broker);
-            ranking.add_replica(best.broker);
+            // The emptiest zones each offer a broker. Taking one offer leaves the others as good as they were.
+            offers.clear();
+            for replicas in 0..partition.factor {
+                let emptiest = ranking.zones_in_turn().filter(|&zone| zones.count_in(&partition.new, zone) == replicas);
+                offers.extend(
+                    emptiest.filter_map(|zone| ranking.best_in(zone, number, &partition.new)).take(MOST_OFFERS),
+                );
+                if !offers.is_empty() {
+                    break;
+                }
+            }
+            if offers.is_empty() {
+                break;
+            }
+            offers.sort_unstable();
+            for offer in offers.iter().take(partition.factor - partition.new.len()) {
+                partition.new.push(offer.broker);
+                ranking.add_replica(offer.broker);
+            }
         }
     }
 }

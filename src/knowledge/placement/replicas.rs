@@ -1,9 +1,11 @@
 //! The choice of which brokers hold each partition. The cost is the number of replicas to copy.
 
+use smallvec::SmallVec;
+
 use super::assignment::Assignment;
 use super::choice::Choice;
 use super::links::{Cost, Links};
-use super::zones::{Broker, Zones};
+use super::zones::{Broker, Seat, Zones, has};
 
 pub struct ReplicaChoice<'a> {
     pub partitions: &'a mut [Assignment],
@@ -14,7 +16,7 @@ pub struct ReplicaChoice<'a> {
 
 /// 1 if a replica on `broker` has to be copied there, and 0 if it is there already.
 fn copy_cost(partition: &Assignment, broker: Broker) -> Cost {
-    Cost::from(!partition.old.contains(&broker))
+    Cost::from(!has(&partition.old, broker))
 }
 
 impl<'a> Choice<'a> for ReplicaChoice<'a> {
@@ -30,10 +32,12 @@ impl<'a> Choice<'a> for ReplicaChoice<'a> {
         self.movable[partition]
     }
 
+    #[inline]
     fn chosen(&self, partition: usize) -> &[Broker] {
         &self.partitions[partition].new
     }
 
+    #[inline]
     fn swap_cost(&self, partition: usize, from: Broker, to: Broker) -> Option<Cost> {
         let partition = &self.partitions[partition];
         if !self.zones.allows_move(&partition.new, from, to) {
@@ -42,12 +46,9 @@ impl<'a> Choice<'a> for ReplicaChoice<'a> {
         Some(copy_cost(partition, to) - copy_cost(partition, from))
     }
 
-    fn visit_targets(&self, partition: usize, from: Broker, mut visit: impl FnMut(Broker)) {
-        for zone in self.zones.destinations(&self.partitions[partition].new, from) {
-            for &broker in self.zones.brokers_in(zone) {
-                visit(broker);
-            }
-        }
+    #[inline]
+    fn targets(&self, partition: usize, from: Broker) -> &[Broker] {
+        self.zones.within_reach(&self.partitions[partition].new, from)
     }
 
     fn swap(&mut self, partition: usize, from: Broker, to: Broker) {
@@ -59,24 +60,36 @@ impl<'a> Choice<'a> for ReplicaChoice<'a> {
     }
 
     fn count_swaps(&self, partition: usize, links: &mut Links, change: i32) {
-        let partition = &self.partitions[partition];
-        for &from in &partition.new {
-            let usual_cost = 1 - copy_cost(partition, from);
-            for zone in self.zones.destinations(&partition.new, from) {
-                links.add_to_zone(from, zone, usual_cost, change);
-                // A broker that has a replica can't take a second one.
-                for &to in &partition.new {
-                    if self.zones.zone_of(to) == zone {
-                        links.add_to_broker(from, to, usual_cost, -change);
-                    }
+        let Assignment { old, new, .. } = &self.partitions[partition];
+        let (old, new) = (old.as_slice(), new.as_slice());
+        let mut holders = SmallVec::<[Seat; 8]>::new();
+        for &broker in new {
+            holders.push(self.zones.seat(new, broker));
+        }
+        for &from in &holders {
+            let usual_cost = Cost::from(has(old, from.broker));
+            let is_confined = self.zones.is_confined(new, from);
+            if is_confined {
+                links.add_to_zone(from.broker, from.zone, usual_cost, change);
+            } else {
+                links.add_to_all(from.broker, usual_cost, change);
+            }
+            for (place, &to) in holders.iter().enumerate() {
+                if from.can_move_to(to) {
+                    // A broker that has a replica can't take a second one.
+                    links.add_to_broker(from.broker, to.broker, usual_cost, -change);
+                } else if !is_confined && holders[..place].iter().all(|earlier| earlier.zone != to.zone) {
+                    // Only a zone that has a replica can be closed. It is taken out once, at its first.
+                    links.add_to_zone(from.broker, to.zone, usual_cost, -change);
                 }
-                // A broker that had a replica takes it back without a copy.
-                for &to in &partition.old {
-                    if self.zones.zone_of(to) == zone && !partition.new.contains(&to) {
-                        links.add_to_broker(from, to, usual_cost, -change);
-                        links.add_to_broker(from, to, usual_cost - 1, change);
-                    }
-                }
+            }
+        }
+        // A broker that had a replica takes it back without a copy.
+        for to in old.iter().filter(|&&broker| !has(new, broker)).map(|&broker| self.zones.seat(new, broker)) {
+            for from in holders.iter().filter(|from| from.can_move_to(to)) {
+                let usual_cost = Cost::from(has(old, from.broker));
+                links.add_to_broker(from.broker, to.broker, usual_cost, -change);
+                links.add_to_broker(from.broker, to.broker, usual_cost - 1, change);
             }
         }
     }

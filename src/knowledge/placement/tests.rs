@@ -1,6 +1,6 @@
 //! Checks placement against a brute-force search and against the goals' definitions. Neither shares code with it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::prelude::*;
 use proptest::sample::subsequence;
@@ -181,6 +181,23 @@ proptest! {
     }
 
     #[test]
+    fn new_topics_with_a_replica_in_every_zone_are_even_in_each_zone(
+        zone_sizes in prop::collection::vec(1..8_usize, 1..4),
+        partition_counts in prop::collection::vec(1..30_usize, 1..12),
+    ) {
+        let zones: Vec<u8> = (0..).zip(&zone_sizes).flat_map(|(zone, &size)| vec![zone; size]).collect();
+        let topics = partition_counts.iter().map(|&count| vec![(BrokerSet::new(), zone_sizes.len()); count]).collect();
+        let solved = solved(&Case { zones: zones.clone(), topics }, Scope::Forced);
+        prop_assert!(solved.partitions.iter().all(|partition| partition.new.len() == partition.factor && is_spread(&zones, &partition.new)));
+        for range in solved.topics.iter().cloned().chain(std::iter::once(0..solved.partitions.len())) {
+            let by_broker: Vec<(u8, usize)> = zones.iter().copied().zip(counts(zones.len(), &solved.partitions[range])).collect();
+            for zone in by_broker.chunk_by(|a, b| a.0 == b.0) {
+                prop_assert!(zone.iter().max().unwrap().1 <= zone.iter().min().unwrap().1 + 1, "{zone:?}");
+            }
+        }
+    }
+
+    #[test]
     fn balancing_by_traffic_keeps_the_spread_and_never_ends_worse(case in cases(9, 3, 12), seed in 1..1_000_u64) {
         let mut partitions = solved(&case, Scope::Spread).partitions;
         let zones = Zones::new(&case.zones);
@@ -241,6 +258,36 @@ fn hundreds_of_brokers_end_within_one_replica() {
         solved.partitions.iter().map(|partition| added_brokers(&partition.new, &partition.old)).sum::<usize>(),
         3_000
     );
+}
+
+#[test]
+fn many_zones_and_many_brokers_end_even_with_the_fewest_moves() {
+    for zone_count in [1, 30, 210] {
+        let zones = |brokers: usize| (0..brokers).map(|broker| (broker % zone_count) as u8).collect::<Vec<_>>();
+        let first = solved(&Case { zones: zones(150), topics: vec![vec![(Vec::new(), 3); 350]; 3] }, Scope::Forced);
+        assert_eq!(counts(150, &first.partitions), [21; 150]);
+        let grown = solved(&Case { zones: zones(210), topics: as_old_topics(&first) }, Scope::Optimal).partitions;
+        assert_eq!(counts(210, &grown), [15; 210]);
+        assert_eq!(grown.iter().map(|partition| added_brokers(&partition.new, &partition.old)).sum::<usize>(), 60 * 15);
+        let zone_of = |broker: &u16| usize::from(*broker) % zone_count;
+        let zones_used = |partition: &Assignment| partition.new.iter().map(zone_of).collect::<BTreeSet<_>>().len();
+        assert!(grown.iter().all(|partition| zones_used(partition) == zone_count.min(3)));
+    }
+}
+
+#[test]
+fn a_broker_shares_its_new_partitions_with_every_broker_of_the_other_zones() {
+    for (topics, partitions) in [(1, 1_000), (1_000, 1), (333, 3), (100, 10), (2, 509)] {
+        let topics = vec![vec![(BrokerSet::new(), 3); partitions]; topics];
+        let solved = solved(&Case { zones: (0..30).map(|broker| broker % 3).collect(), topics }, Scope::Forced);
+        for broker in 0..30 {
+            let its_own: Vec<_> = solved.partitions.iter().filter(|it| it.new.contains(&broker)).cloned().collect();
+            let shared = counts(30, &its_own);
+            let of_others = (0..30).filter(|other| other % 3 != broker % 3).map(|other| shared[usize::from(other)]);
+            // Each would have 10 of its 100 if they were perfectly spread.
+            assert!(of_others.clone().all(|count| (1..=25).contains(&count)), "{broker}: {shared:?}");
+        }
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@
 use std::ops::Range;
 
 use super::choice::Choice;
-use super::flow::balance_brokers;
+use super::flow::{MANY_BROKERS, balance_brokers};
 use super::links::{Cost, Links};
 use super::shortest_paths::broker_prices;
 use super::zones::{Broker, Brokers, Zones};
@@ -17,8 +17,8 @@ use super::zones::{Broker, Brokers, Zones};
 const MAX_ROUNDS: usize = 2;
 /// How many times a round goes through the topics.
 const MAX_PASSES: usize = 6;
-/// A search for chains takes time as the square of the brokers, for each topic, and seldom finds any.
-const MOST_BROKERS_FOR_CHAINS: usize = 128;
+/// How many brokers the searches of one pass look at, all together.
+const LOOKS_IN_A_PASS: usize = 60_000_000;
 
 pub fn balance_brokers_and_topics<'a>(choice: &mut impl Choice<'a>, topics: &[Range<usize>]) {
     let all_partitions = 0..topics.last().map_or(0, |last| last.end);
@@ -27,8 +27,9 @@ pub fn balance_brokers_and_topics<'a>(choice: &mut impl Choice<'a>, topics: &[Ra
         // A single topic is as even as the brokers are.
         return;
     }
+    let chosen = all_partitions.clone().map(|partition| choice.chosen(partition).len()).sum();
     for _ in 0..MAX_ROUNDS {
-        let mut balancer = TopicBalancer::new(choice, &links);
+        let mut balancer = TopicBalancer::new(choice, &links, Effort::for_about(chosen));
         balancer.even_out(topics);
         if balancer.totals_are_restored() {
             return;
@@ -38,7 +39,7 @@ pub fn balance_brokers_and_topics<'a>(choice: &mut impl Choice<'a>, topics: &[Ra
 }
 
 /// How full a broker is. The fields are compared in order.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Fullness {
     of_topic: i32,
     surplus: i32,
@@ -53,6 +54,29 @@ impl Fullness {
     }
 }
 
+/// Shares out the time of a pass. With millions of replicas on hundreds of brokers, the first passes each look at a few
+/// brokers for each replica. Few searches are then left, and those look at all.
+struct Effort {
+    searches: usize,
+    looks_in_a_search: usize,
+}
+
+impl Effort {
+    fn for_about(searches: usize) -> Self {
+        Self { searches: 0, looks_in_a_search: (LOOKS_IN_A_PASS / searches.max(1)).max(1) }
+    }
+
+    /// Counts a search, and gives the targets that it may look at.
+    fn sample<'t>(&mut self, targets: &'t [Broker]) -> &'t [Broker] {
+        self.searches += 1;
+        if targets.len() <= self.looks_in_a_search {
+            return targets;
+        }
+        let samples = targets.len().div_ceil(self.looks_in_a_search);
+        targets.chunks(self.looks_in_a_search).nth(self.searches % samples).unwrap_or(targets)
+    }
+}
+
 struct TopicBalancer<'c, C> {
     choice: &'c mut C,
     prices: Vec<i32>,
@@ -60,16 +84,18 @@ struct TopicBalancer<'c, C> {
     surplus: Vec<i32>,
     /// Each broker's count of the topic that was last given to `count_topic`.
     topic_counts: Vec<i32>,
+    effort: Effort,
 }
 
 impl<'a, 'c, C: Choice<'a>> TopicBalancer<'c, C> {
-    fn new(choice: &'c mut C, links: &Links) -> Self {
+    fn new(choice: &'c mut C, links: &Links, effort: Effort) -> Self {
         let broker_count = choice.zones().broker_count();
         Self {
             choice,
             prices: broker_prices(links, broker_count),
             surplus: vec![0; broker_count],
             topic_counts: vec![0; broker_count],
+            effort,
         }
     }
 
@@ -83,6 +109,7 @@ impl<'a, 'c, C: Choice<'a>> TopicBalancer<'c, C> {
             if !swapped {
                 break;
             }
+            self.effort = Effort::for_about(self.effort.searches);
             if self.totals_are_restored() {
                 to_visit.retain(|topic| self.count_topic(topic) > 1);
             } else {
@@ -90,7 +117,8 @@ impl<'a, 'c, C: Choice<'a>> TopicBalancer<'c, C> {
                 to_visit = topics.iter().collect();
             }
         }
-        if self.zones().broker_count() <= MOST_BROKERS_FOR_CHAINS {
+        // A search for chains takes time as the square of the brokers, for each topic, and seldom finds any.
+        if self.zones().broker_count() <= MANY_BROKERS {
             for topic in topics {
                 self.finish_with_flow(topic);
             }
@@ -110,9 +138,19 @@ impl<'a, 'c, C: Choice<'a>> TopicBalancer<'c, C> {
                 self.topic_counts[usize::from(broker)] += 1;
             }
         }
-        let highest = self.topic_counts.iter().max().unwrap_or(&0);
-        let lowest = self.topic_counts.iter().min().unwrap_or(&0);
+        let (mut lowest, mut highest) = (i32::MAX, 0);
+        for &count in &self.topic_counts {
+            (lowest, highest) = (lowest.min(count), highest.max(count));
+        }
         highest - lowest
+    }
+
+    fn least_fullness(&self) -> Fullness {
+        let mut least = Fullness { of_topic: i32::MAX, surplus: 0 };
+        for (&of_topic, &surplus) in self.topic_counts.iter().zip(&self.surplus) {
+            least = least.min(Fullness { of_topic, surplus });
+        }
+        least
     }
 
     fn fullness(&self, broker: Broker) -> Fullness {
@@ -128,7 +166,7 @@ impl<'a, 'c, C: Choice<'a>> TopicBalancer<'c, C> {
         }
         let mut swapped = false;
         // No broker is emptier than this, so a broker that shouldn't give to it needs no search for a target.
-        let mut emptiest = self.zones().all_brokers().map(|broker| self.fullness(broker)).min().unwrap_or_default();
+        let mut emptiest = self.least_fullness();
         for partition in topic.clone() {
             if !self.choice.is_movable(partition) {
                 continue;
@@ -146,10 +184,10 @@ impl<'a, 'c, C: Choice<'a>> TopicBalancer<'c, C> {
         swapped
     }
 
-    fn emptiest_target(&self, partition: usize, from: Broker) -> Option<Broker> {
+    fn emptiest_target(&mut self, partition: usize, from: Broker) -> Option<Broker> {
         let giver = self.fullness(from);
         let mut best: Option<(Fullness, Broker)> = None;
-        self.choice.visit_targets(partition, from, |to| {
+        for &to in self.effort.sample(self.choice.targets(partition, from)) {
             let taker = self.fullness(to);
             if giver.should_give_to(taker)
                 && best.is_none_or(|(emptiest, _)| taker < emptiest)
@@ -157,7 +195,7 @@ impl<'a, 'c, C: Choice<'a>> TopicBalancer<'c, C> {
             {
                 best = Some((taker, to));
             }
-        });
+        }
         best.map(|(_, to)| to)
     }
 
@@ -198,8 +236,8 @@ impl<'a, C: Choice<'a>> Choice<'a> for TopicBalancer<'_, C> {
         is_neutral.then_some(0)
     }
 
-    fn visit_targets(&self, partition: usize, from: Broker, visit: impl FnMut(Broker)) {
-        self.choice.visit_targets(partition, from, visit);
+    fn targets(&self, partition: usize, from: Broker) -> &[Broker] {
+        self.choice.targets(partition, from)
     }
 
     fn swap(&mut self, partition: usize, from: Broker, to: Broker) {
@@ -212,11 +250,11 @@ impl<'a, C: Choice<'a>> Choice<'a> for TopicBalancer<'_, C> {
 
     fn count_swaps(&self, partition: usize, links: &mut Links, change: i32) {
         for &from in self.chosen(partition) {
-            self.visit_targets(partition, from, |to| {
+            for &to in self.targets(partition, from) {
                 if self.swap_cost(partition, from, to).is_some() {
                     links.add_to_broker(from, to, 0, change);
                 }
-            });
+            }
         }
     }
 }

@@ -8,11 +8,34 @@ use smallvec::SmallVec;
 pub type Broker = u16;
 pub type Brokers = SmallVec<[Broker; 8]>;
 
+#[expect(clippy::manual_contains, reason = "`contains` is made for long lists, and is slow on three brokers")]
+#[inline]
+pub fn has(replicas: &[Broker], broker: Broker) -> bool {
+    replicas.iter().any(|&replica| replica == broker)
+}
+
+/// A broker, as one partition sees it.
+#[derive(Clone, Copy)]
+pub struct Seat {
+    pub broker: Broker,
+    pub zone: usize,
+    replicas_in_zone: usize,
+}
+
+impl Seat {
+    /// Whether the partition would be no less spread.
+    #[inline]
+    pub fn can_move_to(self, other: Self) -> bool {
+        other.zone == self.zone || other.replicas_in_zone < self.replicas_in_zone
+    }
+}
+
 /// Zones are numbered from 0, in the order in which they first appear.
 #[derive(Clone, Debug)]
 pub struct Zones {
     zone_of_broker: Vec<usize>,
     brokers_in_zone: Vec<Vec<Broker>>,
+    zone_after_zone: Vec<Broker>,
 }
 
 impl Zones {
@@ -20,7 +43,7 @@ impl Zones {
     pub fn new<Name: Ord>(names: impl IntoIterator<Item = Name>) -> Self {
         let mut numbers = BTreeMap::new();
         let mut zone_of_broker = Vec::new();
-        let mut brokers_in_zone = Vec::new();
+        let mut brokers_in_zone: Vec<Vec<Broker>> = Vec::new();
         for (broker, name) in names.into_iter().enumerate() {
             let next_number = numbers.len();
             let zone = *numbers.entry(name).or_insert(next_number);
@@ -30,7 +53,7 @@ impl Zones {
             brokers_in_zone[zone].push(broker as Broker);
             zone_of_broker.push(zone);
         }
-        Self { zone_of_broker, brokers_in_zone }
+        Self { zone_of_broker, zone_after_zone: brokers_in_zone.concat(), brokers_in_zone }
     }
 
     pub fn broker_count(&self) -> usize {
@@ -45,37 +68,53 @@ impl Zones {
         self.brokers_in_zone.len()
     }
 
+    #[inline]
     pub fn zone_of(&self, broker: Broker) -> usize {
         self.zone_of_broker[usize::from(broker)]
     }
 
+    #[inline]
     pub fn brokers_in(&self, zone: usize) -> &[Broker] {
         &self.brokers_in_zone[zone]
     }
 
     /// How many of `replicas` are in `zone`.
+    #[inline]
     pub fn count_in(&self, replicas: &[Broker], zone: usize) -> usize {
         replicas.iter().filter(|&&broker| self.zone_of(broker) == zone).count()
     }
 
+    #[inline]
+    pub fn seat(&self, replicas: &[Broker], broker: Broker) -> Seat {
+        let zone = self.zone_of(broker);
+        Seat { broker, zone, replicas_in_zone: self.count_in(replicas, zone) }
+    }
+
+    /// True if the replica is alone in its zone, and every other zone has one. That is the usual case.
+    #[inline]
+    pub fn is_confined(&self, replicas: &[Broker], from: Seat) -> bool {
+        from.replicas_in_zone == 1 && replicas.len() >= self.zone_count()
+    }
+
+    /// The brokers that the replica on `from` can move to, among some that it can't.
+    #[inline]
+    pub fn within_reach(&self, replicas: &[Broker], from: Broker) -> &[Broker] {
+        let from = self.seat(replicas, from);
+        if self.is_confined(replicas, from) { self.brokers_in(from.zone) } else { &self.zone_after_zone }
+    }
+
     /// The zones that the replica on `from` can move to without making its partition less spread.
     pub fn destinations(&self, replicas: &[Broker], from: Broker) -> impl Iterator<Item = usize> {
-        let own_zone = self.zone_of(from);
-        let in_own_zone = self.count_in(replicas, own_zone);
-        // A shortcut for the usual case: with a replica in every zone, this one has to stay in its own.
-        let is_in_every_zone = in_own_zone == 1 && replicas.len() >= self.zone_count();
-        let candidates = if is_in_every_zone { own_zone..own_zone + 1 } else { 0..self.zone_count() };
-        candidates.filter(move |&zone| zone == own_zone || self.count_in(replicas, zone) < in_own_zone)
+        let from = self.seat(replicas, from);
+        let candidates = if self.is_confined(replicas, from) { from.zone..from.zone + 1 } else { 0..self.zone_count() };
+        candidates.filter(move |&zone| zone == from.zone || self.count_in(replicas, zone) < from.replicas_in_zone)
     }
 
     /// True if `to` has no replica of the partition yet, and the move leaves the partition no less spread.
+    #[inline]
     pub fn allows_move(&self, replicas: &[Broker], from: Broker, to: Broker) -> bool {
-        if replicas.contains(&to) {
-            return false;
-        }
-        let from_zone = self.zone_of(from);
-        let to_zone = self.zone_of(to);
-        to_zone == from_zone || self.count_in(replicas, to_zone) < self.count_in(replicas, from_zone)
+        let stays_in_zone = self.zone_of(from) == self.zone_of(to);
+        !has(replicas, to) && (stays_in_zone || self.seat(replicas, from).can_move_to(self.seat(replicas, to)))
     }
 
     /// True unless some zone has at least two more of the replicas than a zone that still has a free broker.

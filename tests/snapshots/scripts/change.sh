@@ -19,7 +19,7 @@ set -euo pipefail
 export AWS_PAGER='' AWS_CLI_ERROR_FORMAT=legacy
 PLAN_AGAIN='Run `brokerplan refresh`, and plan again.'
 HERE=$(dirname "${BASH_SOURCE[0]}")
-JOURNAL=${JOURNAL_DIR:-$HERE}/apply-8182eb4a9edb.journal
+JOURNAL=${JOURNAL_DIR:-$HERE}/apply-262fd6032db9.journal
 STEPS=23
 
 fail() {
@@ -1347,7 +1347,7 @@ check() {
   find_live_brokers
   check_brokers_are_up 1 2 3
   check_guessed_zones '1=0' '2=1' '3=2'
-  load_moves ledger 3
+  load_moves ledger 2
   check_no_other_reassignment
   check_moves ''
   use_throttle ledger 80000000
@@ -1456,7 +1456,7 @@ apply() {
     connect_to_LEDGER
     read_topic_facts entries
     compare 9
-    add_partitions entries 6 '1:2:3,2:3:1,3:1:2,2:3:1,3:1:2,1:2:3'
+    add_partitions entries 6 '1:2:3,2:3:1,2:3:1,3:1:2,3:1:2,1:2:3'
     end_step
   fi
   if step 10 'Change retention.ms, compression.type of orders'; then
@@ -1560,10 +1560,10 @@ apply() {
     fi
     end_step
   fi
-  if step 19 'Move 3 partitions on cluster.ledger'; then
+  if step 19 'Move 2 partitions on cluster.ledger'; then
     connect_to_LEDGER
     describe_topics
-    load_moves ledger 3
+    load_moves ledger 2
     check_no_other_reassignment
     check_moves ''
     use_throttle ledger 80000000
@@ -1602,7 +1602,7 @@ apply() {
     note 'This step is yours.'
   fi
   connect_to_LEDGER
-  load_moves ledger 3
+  load_moves ledger 2
   confirm_moves_have_arrived
   connect_to_LEGACY
   load_moves legacy 3

@@ -19,7 +19,7 @@ set -euo pipefail
 export AWS_PAGER='' AWS_CLI_ERROR_FORMAT=legacy
 PLAN_AGAIN='Run `brokerplan refresh`, and plan again.'
 HERE=$(dirname "${BASH_SOURCE[0]}")
-JOURNAL=${JOURNAL_DIR:-$HERE}/apply-c45538317c41.journal
+JOURNAL=${JOURNAL_DIR:-$HERE}/apply-3b780c830d9b.journal
 STEPS=13
 
 fail() {
@@ -601,9 +601,9 @@ read -rd '' CONDITIONS <<'END' || true
 5	entries	partition 0	(absent)	1,2,3
 5	entries	partition 1	(absent)	2,3,1
 5	entries	partition 2	(absent)	3,1,2
-5	entries	partition 3	(absent)	3,1,2
-5	entries	partition 4	(absent)	1,2,3
-5	entries	partition 5	(absent)	2,3,1
+5	entries	partition 3	(absent)	1,2,3
+5	entries	partition 4	(absent)	2,3,1
+5	entries	partition 5	(absent)	3,1,2
 6	orders.history	partitions	(absent)	3
 6	orders.history	replication_factor	(absent)	3
 6	orders.history	configs	(absent)	(unset)
@@ -907,7 +907,7 @@ apply() {
     wait_for_brokers 1 2 3
     check_guessed_zones '1=0' '2=1' '3=2'
     create_topic entries \
-      --replica-assignment='1:2:3,2:3:1,3:1:2,3:1:2,1:2:3,2:3:1' \
+      --replica-assignment='1:2:3,2:3:1,3:1:2,1:2:3,2:3:1,3:1:2' \
       --config='cleanup.policy=compact'
     end_step
   fi

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use crate::knowledge::capacity::load::Weight;
 use crate::knowledge::placement::assignment::Assignment;
-use crate::knowledge::placement::zones::{Broker, Zones};
+use crate::knowledge::placement::zones::{Broker, Zones, has};
 
 /// The two ways to take load off a broker.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -85,12 +85,12 @@ impl<'a> BrokerLoads<'a> {
     /// The moves of one kind that would take load off `from`, heaviest first.
     pub fn moves_off(&mut self, from: Broker, kind: MoveKind) -> impl ExactSizeIterator<Item = Move> + use<> {
         let movable = &mut self.movable[usize::from(from)];
-        movable.retain(|&partition| self.partitions[partition].new.contains(&from));
+        movable.retain(|&partition| has(&self.partitions[partition].new, from));
         movable.sort_unstable();
         movable.dedup();
         let mut partitions = movable.clone();
         partitions.retain(|&partition| self.relief(Move { partition, kind }, from) > 0);
-        partitions.sort_by_key(|&partition| Reverse(self.relief(Move { partition, kind }, from)));
+        partitions.sort_by_cached_key(|&partition| Reverse(self.relief(Move { partition, kind }, from)));
         partitions.into_iter().map(move |partition| Move { partition, kind })
     }
 
@@ -108,9 +108,15 @@ impl<'a> BrokerLoads<'a> {
         match kind {
             MoveKind::Leadership => partition.followers().iter().copied().min_by_key(by_load),
             MoveKind::Replica => {
-                let zones = self.zones.destinations(&partition.new, from);
-                let brokers = zones.flat_map(|zone| self.zones.brokers_in(zone)).copied();
-                brokers.filter(|broker| !partition.new.contains(broker)).min_by_key(by_load)
+                let mut lightest = None;
+                for zone in self.zones.destinations(&partition.new, from) {
+                    for broker in self.zones.brokers_in(zone) {
+                        if lightest.is_none_or(|it| by_load(broker) < it) && !has(&partition.new, *broker) {
+                            lightest = Some(by_load(broker));
+                        }
+                    }
+                }
+                lightest.map(|(_, broker)| broker)
             }
         }
     }
