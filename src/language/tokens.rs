@@ -1,6 +1,5 @@
 //! Cuts HCL into tokens. Together they hold every byte of the source but the blanks between them.
 
-const LONG_MARKS: [&str; 9] = ["...", "==", "!=", "<=", ">=", "&&", "||", "=>", "::"];
 pub const LINE_ENDS: [char; 2] = ['\r', '\n'];
 pub const BLANKS: [char; 2] = [' ', '\t'];
 
@@ -137,12 +136,13 @@ impl<'a> Lexer<'a> {
     }
 
     fn read_in_code(&mut self) -> Option<Token<'a>> {
-        self.rest = self.rest.trim_start_matches(BLANKS);
+        self.rest = &self.rest[self.rest.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()..];
         let rest = self.rest;
         let in_interpolation = matches!(self.open.last(), Some(Inside::Interpolation));
         Some(match rest.as_bytes() {
             [] => return None,
-            [b'\r' | b'\n', ..] => self.cut(Kind::LineBreak, first_line(rest).len()),
+            [b'\r', b'\n', ..] => self.cut(Kind::LineBreak, 2),
+            [b'\r' | b'\n', ..] => self.cut(Kind::LineBreak, 1),
             [b'#', ..] | [b'/', b'/', ..] => self.cut(Kind::LineComment, first_line(rest).len()),
             [b'/', b'*', ..] => {
                 let length = rest[2..].find("*/").map_or(rest.len(), |inside| inside + "/**/".len());
@@ -157,11 +157,11 @@ impl<'a> Lexer<'a> {
             [b'(' | b'[' | b'{', ..] => self.enter(Inside::Brackets, Kind::Open, 1),
             [b')' | b']' | b'}', ..] => self.leave(Kind::Close, 1),
             [b'0'..=b'9', ..] => self.cut(Kind::Number, number_length(rest)),
-            [first, ..] if *first != b'-' && name_length(rest) > 0 => self.cut(Kind::Name, name_length(rest)),
-            _ => {
-                let long_mark = LONG_MARKS.into_iter().find(|mark| rest.starts_with(mark));
-                self.cut(Kind::Mark, long_mark.map_or(1, str::len))
-            }
+            [first, ..] if *first != b'-' && is_in_name(*first) => self.cut(Kind::Name, name_length(rest)),
+            [b'.', b'.', b'.', ..] => self.cut(Kind::Mark, 3),
+            [b'=' | b'!' | b'<' | b'>', b'=', ..] | [b'=', b'>', ..] => self.cut(Kind::Mark, 2),
+            [first @ (b'&' | b'|' | b':'), second, ..] if first == second => self.cut(Kind::Mark, 2),
+            _ => self.cut(Kind::Mark, 1),
         })
     }
 
@@ -225,8 +225,12 @@ fn first_line(text: &str) -> &str {
     }
 }
 
+fn is_in_name(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-') || !byte.is_ascii()
+}
+
 fn name_length(text: &str) -> usize {
-    text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte) || !byte.is_ascii()).count()
+    text.bytes().take_while(|&byte| is_in_name(byte)).count()
 }
 
 fn number_length(text: &str) -> usize {

@@ -1,6 +1,8 @@
 //! What a front end found to differ between two estates. Every rule and every output starts from this.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
 
 use super::estate::Estate;
 use super::fleet::Fleet;

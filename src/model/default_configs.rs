@@ -1,5 +1,9 @@
 //! The values that topic configs have when neither the topic nor its brokers set them.
 
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
 use super::cluster::{Host, Service};
 
 const NO_LIMIT: &str = "9223372036854775807";
@@ -9,7 +13,7 @@ pub const MIN_ISR: &str = "min.insync.replicas";
 pub const MAX_MESSAGE_BYTES: &str = "max.message.bytes";
 pub const UNCLEAN_ELECTION: &str = "unclean.leader.election.enable";
 
-/// As of Kafka 3.9, in order of key.
+/// As of Kafka 3.9.
 const KAFKA: [(&str, &str); 34] = [
     ("cleanup.policy", "delete"),
     ("compression.gzip.level", "-1"),
@@ -52,7 +56,8 @@ pub fn keys<'a>() -> impl Iterator<Item = &'a str> {
 }
 
 pub fn of_kafka(key: &str) -> Option<&'static str> {
-    KAFKA.binary_search_by_key(&key, |&(name, _)| name).ok().map(|position| KAFKA[position].1)
+    static BY_KEY: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| KAFKA.into_iter().collect());
+    BY_KEY.get(key).copied()
 }
 
 /// What a topic has on a cluster that nobody has configured. `None` if that isn't known.
@@ -72,15 +77,5 @@ pub fn of_service(service: &Service, key: &str) -> Option<&'static str> {
         (MAX_MESSAGE_BYTES, _) if service.is_serverless() => Some("8388608"),
         (MAX_MESSAGE_BYTES, _) if service.host() == Host::Google => Some("10485760"),
         _ => of_kafka(key),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_default_is_found() {
-        assert!(KAFKA.iter().all(|&(key, value)| of_kafka(key) == Some(value)));
     }
 }

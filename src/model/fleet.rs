@@ -95,7 +95,13 @@ impl Fleet {
         self.brokers.is_empty()
     }
 
+    #[inline]
     pub fn position(&self, id: BrokerId) -> Option<usize> {
+        // Ids usually have no gaps, and this is asked for every replica.
+        let without_gaps = id.0.checked_sub(self.brokers.first()?.id.0)? as usize;
+        if self.brokers.get(without_gaps).is_some_and(|broker| broker.id == id) {
+            return Some(without_gaps);
+        }
         self.brokers.binary_search_by_key(&id, |broker| broker.id).ok()
     }
 

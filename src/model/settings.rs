@@ -24,10 +24,10 @@ pub struct AttributeChange {
     pub after_withheld: bool,
     /// The same change in the provider's words, for a resource of Terraform's that has an argument for it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub terraform: Option<ProviderAttribute>,
+    pub terraform: Option<Box<ProviderAttribute>>,
     /// The same in a template's words.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub cloudformation: Option<ProviderAttribute>,
+    pub cloudformation: Option<Box<ProviderAttribute>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -66,7 +66,7 @@ impl AttributeChange {
 
     /// In the words of the tool that declares the resource, if that has any for it.
     pub fn theirs(&self) -> Option<&ProviderAttribute> {
-        self.terraform.as_ref().or(self.cloudformation.as_ref())
+        self.terraform.as_deref().or(self.cloudformation.as_deref())
     }
 
     pub fn is(&self, attr: Attr) -> bool {
@@ -106,25 +106,23 @@ impl Settings {
     /// With each attribute of a nested block under `block.name`.
     fn flattened(self, attributes: &Attributes) -> serde_json::Map<String, Data> {
         let is_block = |name: &str| attributes.named(name).is_some_and(|it| matches!(it.nesting, Nesting::Block(_)));
-        let mut flat = serde_json::Map::new();
-        for (name, value) in self.0 {
-            match value {
-                Data::Object(fields) if is_block(&name) => {
-                    flat.extend(fields.into_iter().map(|(field, value)| (format!("{name}.{field}"), value)));
-                }
-                value => {
-                    flat.insert(name, value);
-                }
-            }
-        }
+        let Self(mut flat) = self;
+        let mut nested = Vec::new();
+        flat.retain(|name, value| {
+            let Some(fields) = value.as_object_mut().filter(|_| is_block(name)) else { return true };
+            nested.extend(std::mem::take(fields).into_iter().map(|(field, value)| (format!("{name}.{field}"), value)));
+            false
+        });
+        flat.extend(nested);
         flat
     }
 
     /// In order of name.
     pub fn changes_to(self, after: Self, attributes: &Attributes) -> Vec<AttributeChange> {
         let mut earlier = self.flattened(attributes);
-        let mut changes = Vec::new();
-        for (name, after) in after.flattened(attributes) {
+        let later = after.flattened(attributes);
+        let mut changes = Vec::with_capacity(later.len());
+        for (name, after) in later {
             let before = earlier.remove(&name).unwrap_or_default();
             if before != after {
                 changes.push(AttributeChange::new(name, before, after));

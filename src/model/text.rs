@@ -188,7 +188,10 @@ impl From<BTreeMap<String, String>> for TextMap {
 
 impl Serialize for TextMap {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.shown().serialize(serializer)
+        match self {
+            Self::Listed(entries) => entries.serialize(serializer),
+            Self::Withheld(_) => self.shown().serialize(serializer),
+        }
     }
 }
 

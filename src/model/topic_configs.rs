@@ -35,13 +35,13 @@ impl<'a> EffectiveConfigs<'a> {
     /// `None` if it is withheld, or if nobody sets it and the service's default isn't known.
     pub fn get(self, key: &str) -> Option<EffectiveConfig<'a>> {
         let (value, origin) = if self.topic.configs.may_have(key) {
-            (self.topic.configs.known(key)?, SetBy::Topic)
+            (self.topic.configs.known(key)?.trim(), SetBy::Topic)
         } else if let Some(default) = self.cluster.topic_defaults.as_ref().and_then(|defaults| defaults.get(key)) {
-            (default.as_str(), SetBy::Cluster)
+            (default.trim(), SetBy::Cluster)
         } else {
             (default_configs::of_service(&self.cluster.service, key)?, SetBy::Service)
         };
-        Some(EffectiveConfig { value: value.trim(), origin })
+        Some(EffectiveConfig { value, origin })
     }
 
     /// Every config that is known, by key.

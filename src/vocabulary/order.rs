@@ -29,6 +29,9 @@ impl<T> Order<T> for [T] {
 /// For each place in turn, the one to swap it with. `compare` takes the places that two items have at first.
 #[inline(never)]
 fn swaps_that_sort(length: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
+    if (1..length).all(|place| compare(place - 1, place).is_le()) {
+        return Vec::new();
+    }
     let mut sources: Vec<usize> = (0..length).collect();
     sources.sort_by(|&a, &b| compare(a, b));
     for place in 0..length {

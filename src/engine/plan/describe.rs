@@ -20,6 +20,7 @@ pub fn describe(
     mut moves: BTreeMap<Address, ClusterReport>,
 ) -> Plan {
     let mut plan = Plan::of_diagnostics([]);
+    plan.changes.reserve(changes.list.len());
     for change in &changes.list {
         let address = change.address.clone();
         match change.kind {
@@ -96,7 +97,7 @@ fn change_report(change: &Change, action: Action, changes: &Changes) -> ChangeRe
         origin: None,
         because_of: change.because_of.clone(),
         file: block.map(|block| block.file.name.clone()),
-        line: block.map(|block| block.position().0),
+        line: block.map(|block| block.line()),
         attributes: change.attributes.clone(),
     }
 }

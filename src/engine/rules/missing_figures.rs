@@ -10,7 +10,7 @@ use crate::knowledge::capacity::figures::ClusterFigures;
 use crate::knowledge::capacity::placed::PlacedTopic;
 use crate::knowledge::capacity::restart::Restart;
 use crate::knowledge::capacity::retention::{Cleanup, RetentionPolicy};
-use crate::model::{Cluster, EsmSpec, Service};
+use crate::model::{Cluster, EffectiveConfigs, EsmSpec, Service};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::attr::Attr;
 use crate::vocabulary::diagnostic::{Figure, declared_or_measured};
@@ -154,10 +154,10 @@ impl<'a> Lacking<'a> {
         if replica_sizes(topic, &cluster.spec).any(|size| size.outlook != Outlook::Unknown) {
             return;
         }
-        let policy = RetentionPolicy::of(topic.spec, &cluster.spec);
+        let cleanup = Cleanup::under(EffectiveConfigs { topic: topic.spec, cluster: &cluster.spec });
         if topic.layout.iter().any(|partition| partition.bytes.is_some()) {
             self.growth.push(address);
-        } else if policy.is_some_and(|policy| policy.cleanup != Cleanup::Delete) {
+        } else if cleanup.is_some_and(|cleanup| cleanup != Cleanup::Delete) {
             self.compacted_size.push(address);
         } else {
             self.any_size.push(address);

@@ -25,8 +25,10 @@
 //! Where a rule lacks the input to decide, it says so with [`Review::not_checked`].
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+
+use foldhash::HashMap;
 
 use super::finding::Finding;
 use super::resource::{ClusterRef, EsmRef, Location, TopicRef};

@@ -53,6 +53,9 @@ fn side_by_side<'a, R: Resource, const N: usize>(
             departing.entry(name).or_default().push((change, old));
         }
     }
+    if departing.is_empty() {
+        return Vec::new();
+    }
     let mut successions = Vec::new();
     for (address, new) in changes().filter_map(|change| after.get_key_value(change.to.as_ref()?)) {
         let deletes_last = new.manager().creates_before_deleting();

@@ -1,6 +1,6 @@
 //! The cluster that a step works on.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::transition::transitions;
 use crate::engine::plan::Planned;
@@ -105,7 +105,7 @@ pub struct Targets<'a> {
 
 impl<'a> Targets<'a> {
     pub fn new(planned: &'a Planned) -> Self {
-        let mut targets = Self { before: HashMap::new(), after: HashMap::new() };
+        let mut targets = Self { before: HashMap::default(), after: HashMap::default() };
         for (address, cluster) in &planned.after.clusters {
             let before = planned.before.clusters.get(address).unwrap_or(cluster);
             targets.after.insert(address, Target::new(address, cluster, Life::Continues { before }));
@@ -117,7 +117,7 @@ impl<'a> Targets<'a> {
         }
 
         let changed = transitions(&planned.plan, Kind::Cluster, &planned.before.clusters, &planned.after.clusters);
-        let mut created_by_name: HashMap<_, Vec<&Cluster>> = HashMap::new();
+        let mut created_by_name: HashMap<_, Vec<&Cluster>> = HashMap::default();
         for cluster in changed.iter().filter_map(|transition| transition.created()) {
             created_by_name.entry(&cluster.spec.name).or_default().push(cluster);
         }

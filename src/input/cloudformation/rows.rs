@@ -103,9 +103,11 @@ impl<'a> Declarations<'a> {
             let convert = |value: &Data| term.convert(value).unwrap_or_else(|| value.clone());
             // Only Express has a property for how it is rebalanced.
             let is_written = term.ours != "rebalance" || row.before == "auto" || row.after == "auto";
-            row.cloudformation = is_written.then(|| ProviderAttribute {
-                written_on: term.written_on.map(str::to_owned),
-                ..ProviderAttribute::at(path, convert(&row.before), convert(&row.after))
+            row.cloudformation = is_written.then(|| {
+                Box::new(ProviderAttribute {
+                    written_on: term.written_on.map(str::to_owned),
+                    ..ProviderAttribute::at(path, convert(&row.before), convert(&row.after))
+                })
             });
         }
     }
@@ -141,7 +143,7 @@ fn unmodelled(path: &str, before: &Data, after: &Data) -> AttributeChange {
     AttributeChange {
         before_withheld: has_symbol(before),
         after_withheld: has_symbol(after),
-        cloudformation: Some(ProviderAttribute::at(path, before.clone(), after.clone())),
+        cloudformation: Some(Box::new(ProviderAttribute::at(path, before.clone(), after.clone()))),
         ..AttributeChange::new(path.to_owned(), before.clone(), after.clone())
     }
 }

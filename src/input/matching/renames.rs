@@ -9,6 +9,9 @@ use crate::vocabulary::diagnostic::{Code, Diagnostic, Suggestion};
 use crate::vocabulary::message::message;
 
 pub fn probable_renames(changes: &Changes, moved: &BTreeMap<Address, Address>) -> Vec<Diagnostic> {
+    if !changes.list.iter().any(|change| change.action == Some(Action::Destroy)) {
+        return Vec::new();
+    }
     // Clusters are alike if they are of one kind; topics, if they share their cluster and their number of partitions.
     let mut clusters = LookAlikes::default();
     let mut topics = LookAlikes::default();

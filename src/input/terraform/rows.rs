@@ -45,7 +45,7 @@ pub fn add_providers_names(attributes: &mut [AttributeChange], instance: &Instan
     }
 }
 
-fn translate(attribute: &AttributeChange, term: &Term, instance: &Instance) -> Option<ProviderAttribute> {
+fn translate(attribute: &AttributeChange, term: &Term, instance: &Instance) -> Option<Box<ProviderAttribute>> {
     let given = [Side::After, Side::Before].into_iter().find_map(|side| instance.values(side)?.path_of(term));
     // Then the value is one that we worked out, and that the resource may have no argument for.
     if given.is_none() && term.has_own_words() && !attribute.after_withheld {
@@ -62,10 +62,10 @@ fn translate(attribute: &AttributeChange, term: &Term, instance: &Instance) -> O
         return None;
     }
     let convert = |value: &Data| term.convert(value).unwrap_or_else(|| value.clone());
-    Some(ProviderAttribute {
+    Some(Box::new(ProviderAttribute {
         written_on: term.written_on.map(|resource| resource.to_string()),
         ..ProviderAttribute::at(path, convert(&attribute.before), convert(&attribute.after))
-    })
+    }))
 }
 
 /// Marks the rows that force a replacement, and adds a row for each reason that has none, whether we model it or not.
@@ -92,6 +92,6 @@ pub fn unmodelled(path: &str, instance: &Instance) -> AttributeChange {
     let mut row = AttributeChange::new(path.to_owned(), before.shown(), after.shown());
     row.before_withheld = before.has_withheld_part();
     row.after_withheld = after.has_withheld_part();
-    row.terraform = Some(ProviderAttribute::at(path, row.before.clone(), row.after.clone()));
+    row.terraform = Some(Box::new(ProviderAttribute::at(path, row.before.clone(), row.after.clone())));
     row
 }

@@ -126,7 +126,8 @@ pub fn seconds_until_over(bytes: u64, replicas: &[ReplicaSize]) -> Option<f64> {
 
 /// The size of each partition, in order.
 pub fn replica_sizes<'a>(topic: PlacedTopic<'a>, cluster: &ClusterSpec) -> impl Iterator<Item = ReplicaSize> + use<'a> {
-    let keeping = Keeping::of(topic, cluster);
+    let has_figures = topic.traffic.is_some() || topic.layout.iter().any(|partition| partition.bytes.is_some());
+    let keeping = if has_figures { Keeping::of(topic, cluster) } else { None };
     let partitions = topic.layout.len() as u32;
     let traffic = topic.traffic.map(|it| (mean_produce(it).get() as f64, it.shares(partitions)));
     // A surge is taken to come in the busiest hours of the day.

@@ -1,13 +1,14 @@
 //! What happens while some brokers are down.
 //!
-//! Each of their partitions is led by its first replica that is up. Only the partitions on those brokers are looked at,
-//! so trying every broker in turn visits each replica once.
+//! Each of their partitions is led by its first replica that is up.
 
 use std::collections::BTreeMap;
 
 use super::services::confluent::Constraints;
 use super::throughput::{BrokerCapacity, Flow, PartitionTraffic};
 use crate::model::{Broker, ClusterSpec, EffectiveConfigs, Fleet, Partition, TopicSpec};
+use crate::vocabulary::order::IntoMap;
+use crate::vocabulary::units::Rate;
 
 /// The effect of losing a zone or a broker.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -86,70 +87,104 @@ pub fn hardest_zone_for_topic<'a>(layout: &[Partition], fleet: &'a Fleet, quorum
     outages.into_iter().rev().max_by_key(|(_, outage)| (outage.unwritable, outage.offline))
 }
 
-/// A cluster's partitions, found by broker. Brokers are named by their position in the fleet.
-pub struct Holdings {
-    partitions: Vec<Held>,
-    /// The replicas of every partition, one after another.
-    replicas: Vec<u32>,
-    /// For each broker, indices into `partitions`.
-    on_broker: Vec<Vec<u32>>,
+/// The loss of each zone and of each broker, worked out in one pass over a cluster's partitions. Brokers are named by
+/// their position in the fleet.
+pub struct Failures<'a> {
+    zones: Vec<&'a str>,
+    /// One for each of `zones`, then one for each broker.
+    failures: Vec<Failure>,
+    /// For each broker, the positions of the failures that it is down in.
+    failures_of: Vec<Vec<usize>>,
 }
 
-struct Held {
-    replicas: std::ops::Range<u32>,
-    quorum: Quorum,
-    traffic: PartitionTraffic,
+struct Failure {
+    is_down: Vec<bool>,
+    outage: Outage,
+    /// For each broker. It stays empty until a partition has traffic.
+    shifts: Vec<Shift>,
 }
 
-impl Holdings {
-    pub fn new(brokers: usize) -> Self {
-        Self { partitions: Vec::new(), replicas: Vec::new(), on_broker: vec![Vec::new(); brokers] }
+/// How a failure changes the flow of a broker that stays up.
+#[derive(Clone, Copy, Default)]
+struct Shift {
+    /// For the partitions that it now leads.
+    taken_over: Flow,
+    /// To followers that are down.
+    no_longer_sent: Rate,
+}
+
+impl<'a> Failures<'a> {
+    pub fn of(fleet: &'a Fleet) -> Self {
+        let brokers = fleet.brokers.len();
+        let (zones, zone_members): (Vec<_>, Vec<_>) = fleet.zone_members().into_iter().unzip();
+        let mut all = Self { zones, failures: Vec::new(), failures_of: vec![Vec::new(); brokers] };
+        for down in zone_members.into_iter().chain((0..brokers).map(|broker| vec![broker])) {
+            let mut is_down = vec![false; brokers];
+            for broker in down {
+                is_down[broker] = true;
+                all.failures_of[broker].push(all.failures.len());
+            }
+            all.failures.push(Failure { is_down, outage: Outage::default(), shifts: Vec::new() });
+        }
+        all
     }
 
     /// `replicas` has the leader first.
-    pub fn add(&mut self, replicas: &[usize], quorum: Quorum, traffic: PartitionTraffic) {
-        let start = self.replicas.len() as u32;
+    pub fn add_partition(&mut self, replicas: &[usize], quorum: Quorum, traffic: PartitionTraffic) {
+        let voters = quorum.voters(replicas.len());
+        let spare = quorum.spare(replicas.len());
         for &broker in replicas {
-            self.replicas.push(broker as u32);
-            self.on_broker[broker].push(self.partitions.len() as u32);
-        }
-        self.partitions.push(Held { replicas: start..self.replicas.len() as u32, quorum, traffic });
-    }
-
-    /// `flows` are those of the brokers while all are up.
-    pub fn lose(&self, down: &[usize], flows: &[Flow], capacity: Option<BrokerCapacity>) -> Outage {
-        let mut is_down = vec![false; flows.len()];
-        for &broker in down {
-            is_down[broker] = true;
-        }
-        let mut flows = flows.to_vec();
-        let mut outage = Outage::default();
-        for &broker in down {
-            for &index in &self.on_broker[broker] {
-                let partition = &self.partitions[index as usize];
-                let replicas = &self.replicas[partition.replicas.start as usize..partition.replicas.end as usize];
-                let damage = Damage::to(replicas, partition.quorum.voters(replicas.len()), &is_down);
-                // A partition that is on several of these brokers counts only at the first.
+            for &position in &self.failures_of[broker] {
+                let failure = &mut self.failures[position];
+                let damage = Damage::to(replicas, voters, &failure.is_down);
+                // A partition that is on several of the brokers that are down counts only at the first.
                 if damage.first_down != Some(broker) {
                     continue;
                 }
-                if damage.lost_voters > partition.quorum.spare(replicas.len()) {
-                    outage.unwritable += 1;
-                }
+                failure.outage.unwritable += u64::from(damage.lost_voters > spare);
                 match damage.leader {
-                    None => outage.offline += 1,
-                    Some(leader) if leader == replicas[0] as usize => {
-                        flows[leader].lose_followers(partition.traffic, damage.lost);
-                    }
-                    Some(leader) => flows[leader].lead(partition.traffic, replicas.len() - damage.lost - 1),
+                    None => failure.outage.offline += 1,
+                    Some(_) if traffic == PartitionTraffic::default() => {}
+                    Some(leader) => failure.shift(replicas, leader, damage.lost, traffic),
                 }
             }
         }
-        if let Some(capacity) = capacity {
-            let survivors = flows.iter().zip(&is_down).filter(|(_, is_down)| !**is_down);
-            outage.utilization = survivors.map(|(&flow, _)| capacity.utilization(flow)).reduce(f64::max);
+    }
+
+    /// The outage of each zone, and the worst of any one broker. `flows` are those of the brokers while all are up.
+    pub fn outages(
+        &self,
+        flows: &[Flow],
+        capacity: Option<BrokerCapacity>,
+    ) -> (BTreeMap<String, Outage>, Option<Outage>) {
+        let mut outages = self.failures.iter().map(|failure| Outage {
+            utilization: capacity.and_then(|capacity| failure.highest_utilization(flows, capacity)),
+            ..failure.outage
+        });
+        let of_zones = self.zones.iter().map(|&zone| zone.to_owned()).zip(outages.by_ref()).into_map();
+        (of_zones, outages.reduce(Outage::worst))
+    }
+}
+
+impl Failure {
+    /// For a partition that has `lost` replicas down, and is now led by `leader`.
+    fn shift(&mut self, replicas: &[usize], leader: usize, lost: usize, traffic: PartitionTraffic) {
+        self.shifts.resize(self.is_down.len(), Shift::default());
+        let shift = &mut self.shifts[leader];
+        if leader == replicas[0] {
+            shift.no_longer_sent = shift.no_longer_sent + traffic.produce.times(lost as u64);
+        } else {
+            shift.taken_over.lead(traffic, replicas.len() - lost - 1);
         }
-        outage
+    }
+
+    fn highest_utilization(&self, flows: &[Flow], capacity: BrokerCapacity) -> Option<f64> {
+        let utilization = |broker: usize| {
+            let shift = self.shifts.get(broker).copied().unwrap_or_default();
+            let flow: Flow = [flows[broker], shift.taken_over].into_iter().sum();
+            capacity.utilization(flow.replicating_less(shift.no_longer_sent))
+        };
+        (0..flows.len()).filter(|&broker| !self.is_down[broker]).map(utilization).reduce(f64::max)
     }
 }
 
@@ -164,11 +199,11 @@ struct Damage {
 }
 
 impl Damage {
-    fn to(replicas: &[u32], voters: usize, is_down: &[bool]) -> Self {
+    fn to(replicas: &[usize], voters: usize, is_down: &[bool]) -> Self {
         let mut damage = Self::default();
-        for (place, &replica) in replicas.iter().enumerate() {
+        for (place, &broker) in replicas.iter().enumerate() {
             let is_voter = place < voters;
-            let broker = replica as usize;
+
             if is_down[broker] {
                 damage.lost += 1;
                 damage.lost_voters += usize::from(is_voter);

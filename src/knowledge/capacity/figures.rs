@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::disk::{DiskLimit, DiskUse, Outlook, replica_sizes, threshold_percent};
-use super::failure::{Holdings, Outage, Quorum};
+use super::failure::{Failures, Outage, Quorum};
 use super::placed::PlacedTopic;
 use super::throughput::{BrokerCapacity, Flow, PartitionTraffic};
 use crate::model::{Basis, ClusterSpec, Estate, Fleet, Index, Workload};
@@ -67,9 +67,9 @@ impl ClusterFigures {
     pub fn of<'a>(spec: &ClusterSpec, fleet: &Fleet, topics: impl IntoIterator<Item = PlacedTopic<'a>>) -> Self {
         let brokers = vec![BrokerFigures::default(); fleet.brokers.len()];
         let mut figures = Self { brokers, disk_limit: DiskLimit::of(spec, fleet), ..Self::default() };
-        let mut holdings = Holdings::new(fleet.brokers.len());
+        let mut failures = Failures::of(fleet);
         for topic in topics {
-            figures.add_topic(topic, spec, fleet, &mut holdings);
+            figures.add_topic(topic, spec, fleet, &mut failures);
         }
         if figures.has_traffic {
             figures.capacity = BrokerCapacity::of(spec, fleet);
@@ -78,11 +78,12 @@ impl ClusterFigures {
             figures.knows_disks_now = false;
             figures.knows_disks_later = false;
         }
-        figures.add_losses(fleet, &holdings);
+        let flows: Vec<Flow> = figures.brokers.iter().map(|broker| broker.flow).collect();
+        (figures.zone_loss, figures.broker_loss) = failures.outages(&flows, figures.capacity);
         figures
     }
 
-    fn add_topic(&mut self, topic: PlacedTopic, spec: &ClusterSpec, fleet: &Fleet, holdings: &mut Holdings) {
+    fn add_topic(&mut self, topic: PlacedTopic, spec: &ClusterSpec, fleet: &Fleet, failures: &mut Failures) {
         self.has_traffic |= topic.traffic.is_some();
         let quorum = Quorum::of(topic.spec, spec);
         let traffic = PartitionTraffic::of_each(topic.traffic, topic.layout.len());
@@ -103,17 +104,8 @@ impl ClusterFigures {
             }
             self.brokers[leader].leaders += 1;
             self.brokers[leader].flow.lead(traffic, positions.len() - 1);
-            holdings.add(&positions, quorum, traffic);
+            failures.add_partition(&positions, quorum, traffic);
         }
-    }
-
-    fn add_losses(&mut self, fleet: &Fleet, holdings: &Holdings) {
-        let flows: Vec<Flow> = self.brokers.iter().map(|broker| broker.flow).collect();
-        for (zone, brokers) in fleet.zone_members() {
-            self.zone_loss.insert(zone.to_owned(), holdings.lose(&brokers, &flows, self.capacity));
-        }
-        let each_broker = (0..flows.len()).map(|broker| holdings.lose(&[broker], &flows, self.capacity));
-        self.broker_loss = each_broker.reduce(Outage::worst);
     }
 
     /// The flows of all brokers together.

@@ -75,7 +75,7 @@ impl RetentionPolicy {
         let limit = |key| configs.integer(key).map(|value| u64::try_from(value).ok());
         let total = Limit { millis: millis_of(configs.retention()?), bytes: limit("retention.bytes")? };
         let segment = Limit { millis: limit("segment.ms").flatten(), bytes: limit(SEGMENT_BYTES).flatten() };
-        let mut policy = Self { cleanup: cleanup(configs)?, total, local: None, segment };
+        let mut policy = Self { cleanup: Cleanup::under(configs)?, total, local: None, segment };
         if uses_remote_storage(configs) {
             let local = Limit { millis: limit("local.retention.ms")?, bytes: limit("local.retention.bytes")? };
             policy.local = Some(local.tighter(total));
@@ -99,14 +99,17 @@ impl RetentionPolicy {
     }
 }
 
-fn cleanup(configs: EffectiveConfigs) -> Option<Cleanup> {
-    let policies = configs.get(CLEANUP_POLICY)?.value;
-    let has = |policy: &str| policies.split(',').any(|listed| listed.trim() == policy);
-    match (has("compact"), has("delete")) {
-        (true, true) => Some(Cleanup::CompactAndDelete),
-        (true, false) => Some(Cleanup::Compact),
-        (false, true) => Some(Cleanup::Delete),
-        (false, false) => None,
+impl Cleanup {
+    /// `None` if it is withheld or malformed.
+    pub fn under(configs: EffectiveConfigs) -> Option<Self> {
+        let policies = configs.get(CLEANUP_POLICY)?.value;
+        let has = |policy: &str| policies.split(',').any(|listed| listed.trim() == policy);
+        match (has("compact"), has("delete")) {
+            (true, true) => Some(Self::CompactAndDelete),
+            (true, false) => Some(Self::Compact),
+            (false, true) => Some(Self::Delete),
+            (false, false) => None,
+        }
     }
 }
 

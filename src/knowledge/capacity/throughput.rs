@@ -59,9 +59,8 @@ impl Flow {
         self.replicated = self.replicated + traffic.produce.times(followers as u64);
     }
 
-    pub fn lose_followers(&mut self, traffic: PartitionTraffic, followers: usize) {
-        let no_longer_sent = traffic.produce.times(followers as u64);
-        self.replicated = Rate::per_second(self.replicated.get().saturating_sub(no_longer_sent.get()));
+    pub fn replicating_less(self, by: Rate) -> Self {
+        Self { replicated: Rate::per_second(self.replicated.get().saturating_sub(by.get())), ..self }
     }
 
     pub fn sent(self) -> Rate {

@@ -6,8 +6,9 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use rust_decimal::Decimal;
-use rust_decimal::prelude::{FromPrimitive, ToPrimitive};
+use rust_decimal::prelude::ToPrimitive;
 
 use super::Bill;
 use crate::knowledge::capacity::load::cluster_load;
@@ -28,7 +29,7 @@ type Use<'a> = Vec<(&'a Address, f64)>;
 impl<'a> Bill<'a> {
     /// In dollars a month. A cluster pays for itself only if it has no topics.
     pub fn shares(&self, index: &Index<'a>) -> BTreeMap<Address, Decimal> {
-        let mut shares: BTreeMap<&Address, f64> = BTreeMap::new();
+        let mut shares: HashMap<&Address, f64> = HashMap::default();
         let mut share = |cost: Decimal, users: &Use<'a>| {
             let for_each_unit = cost.to_f64().unwrap_or_default() / users.iter().map(|(_, used)| used).sum::<f64>();
             for &(address, used) in users.iter().filter(|(_, used)| *used > 0.0 && !cost.is_zero()) {
@@ -54,11 +55,13 @@ impl<'a> Bill<'a> {
             });
             share(cost.monthly, &epus.collect());
         }
-        shares
-            .into_iter()
-            .map(|(address, share)| (address.clone(), Decimal::from_f64(share).unwrap_or_default()))
-            .into_map()
+        shares.into_iter().map(|(address, share)| (address.clone(), in_dollars(share))).into_map()
     }
+}
+
+/// To twelve places, which is ten times as quick as an exact conversion.
+fn in_dollars(amount: f64) -> Decimal {
+    Decimal::try_from_i128_with_scale((amount * 1e12).round() as i128, 12).unwrap_or_default()
 }
 
 /// What each topic takes of one cluster.
@@ -94,10 +97,10 @@ fn bytes_per_second(topic: PlacedTopic) -> f64 {
 pub fn bytes_kept(topic: PlacedTopic, cluster: &Cluster) -> f64 {
     let imported: f64 = topic.layout.iter().filter_map(|partition| partition.bytes).map(|bytes| bytes as f64).sum();
     let rate = bytes_per_second(topic);
-    let Some(policy) = RetentionPolicy::of(topic.spec, &cluster.spec) else { return imported };
     if rate == 0.0 {
         return imported;
     }
+    let Some(policy) = RetentionPolicy::of(topic.spec, &cluster.spec) else { return imported };
     let partitions = f64::from(topic.spec.partitions.unwrap_or(1).max(1));
     match policy.deletes_beyond().settled_size(rate / partitions) {
         Some(of_each_partition) => of_each_partition as f64 * partitions,

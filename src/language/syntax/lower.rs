@@ -1,8 +1,8 @@
 //! Turns the parser's tree into ours. Spans index the original text, not the masked copy that the parser read.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
+use foldhash::HashMap;
 use hcl::edit::expr::{self, Expression, FuncCall, ObjectKey, Traversal, TraversalOperator};
 use hcl::edit::structure::{self, Structure};
 use hcl::edit::template::{Directive, Element};
@@ -19,16 +19,19 @@ type Lowered<T> = Result<T, Diagnostic>;
 #[derive(Clone, Copy)]
 pub struct Lowering<'a> {
     pub file: &'a Rc<SourceFile>,
+    /// Where the text that the parser read starts in the file.
+    pub start: usize,
 }
 
 impl Lowering<'_> {
     fn span(self, node: &impl hcl::edit::Span) -> Span {
-        self.file.span(node.span().unwrap_or_default())
+        let range = node.span().unwrap_or_default();
+        self.file.span(self.start + range.start..self.start + range.end)
     }
 
     /// Takes the tree by value, to free it block by block.
     pub fn body(self, parsed: structure::Body) -> Lowered<Body> {
-        let mut body = Body::default();
+        let mut body = Body { attributes: Vec::with_capacity(parsed.attributes().count()), blocks: Vec::new() };
         for structure in parsed {
             match structure {
                 Structure::Attribute(attribute) => {
@@ -230,13 +233,14 @@ fn bare_key(span: Span) -> Expr {
 
 /// Reads the number from the source text, because the parser's own value has only 64 bits.
 fn number(span: &Span) -> Lowered<Number> {
-    let text: String = span.text().split_whitespace().collect();
-    Number::parse(&text).ok_or_else(|| Diagnostic::error(Code::LimitExceeded, "this number is out of range").at(span))
+    // A sign may stand apart from its digits.
+    let parsed = Number::parse(span.text()).or_else(|| Number::parse(&span.text().replace(char::is_whitespace, "")));
+    parsed.ok_or_else(|| Diagnostic::error(Code::LimitExceeded, "this number is out of range").at(span))
 }
 
 /// Only literal keys can be checked before evaluation.
 fn check_keys_are_unique(items: &[(Expr, Expr)]) -> Lowered<()> {
-    let mut seen = HashMap::new();
+    let mut seen = HashMap::default();
     for (key, _) in items {
         if let Some(text) = key.literal_text()
             && let Some(first) = seen.insert(text, &key.span)

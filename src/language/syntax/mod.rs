@@ -15,32 +15,41 @@ pub use references::Reference;
 pub use tree::{Attribute, Block, Body, Call, Conditional, Expr, ExprKind, ForExpr, LoopHeader, Step, TemplatePart};
 
 use self::lower::Lowering;
-use self::mask::{Content, mask};
+use self::mask::{Content, Masked, mask};
 use self::template::TemplateKind;
 use crate::vocabulary::diagnostic::{Code, Diagnostic, SourceFile};
 
 pub fn parse_body(file: &Rc<SourceFile>) -> Result<Body, Diagnostic> {
-    let masked = mask(file, Content::Body)?;
-    let parsed = parser::parse_body(&masked).map_err(|error| syntax_error(file, &error))?;
-    Lowering { file }.body(parsed)
+    let Masked { text, cuts } = mask(file, Content::Body)?;
+    let mut body = Body::default();
+    let mut start = 0;
+    for end in cuts.into_iter().chain([text.len()]) {
+        let parsed = parser::parse_body(&text[start..end]).map_err(|error| syntax_error(file, start, &error))?;
+        let piece = Lowering { file, start }.body(parsed)?;
+        body.attributes.extend(piece.attributes);
+        body.blocks.extend(piece.blocks);
+        start = end;
+    }
+    Ok(body)
 }
 
 pub fn parse_expression(file: &Rc<SourceFile>) -> Result<Expr, Diagnostic> {
-    let masked = mask(file, Content::Expression)?;
-    let parsed = parser::parse_expr(masked.trim_end()).map_err(|error| syntax_error(file, &error))?;
-    Lowering { file }.expr(&parsed)
+    let masked = mask(file, Content::Expression)?.text;
+    let parsed = parser::parse_expr(masked.trim_end()).map_err(|error| syntax_error(file, 0, &error))?;
+    Lowering { file, start: 0 }.expr(&parsed)
 }
 
 pub fn parse_template(file: &Rc<SourceFile>) -> Result<Expr, Diagnostic> {
-    let masked = mask(file, Content::Template)?;
-    let parsed = parser::parse_template(&masked).map_err(|error| syntax_error(file, &error))?;
-    let kind = Lowering { file }.template(parsed.iter(), TemplateKind::Lines)?;
+    let masked = mask(file, Content::Template)?.text;
+    let parsed = parser::parse_template(&masked).map_err(|error| syntax_error(file, 0, &error))?;
+    let kind = Lowering { file, start: 0 }.template(parsed.iter(), TemplateKind::Lines)?;
     Ok(Expr { span: file.span(0..0), kind })
 }
 
-fn syntax_error(file: &Rc<SourceFile>, error: &parser::Error) -> Diagnostic {
+/// The parser read the file from `start` on.
+fn syntax_error(file: &Rc<SourceFile>, start: usize, error: &parser::Error) -> Diagnostic {
     let message = error.message();
-    let offset = error.location().offset();
+    let offset = start + error.location().offset();
     // The parser's errors have no kinds, only text.
     let diagnostic = if message.contains("redefined") {
         Diagnostic::error(Code::Duplicate, "this name is set twice in one block or object")

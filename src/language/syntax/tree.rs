@@ -15,7 +15,7 @@ pub struct Body {
 
 impl Body {
     pub fn get(&self, name: &str) -> Option<&Expr> {
-        self.attributes.iter().find(|attribute| attribute.name.text() == name).map(|attribute| &attribute.value)
+        self.attributes.iter().find(|attribute| attribute.name.spells(name)).map(|attribute| &attribute.value)
     }
 
     pub fn blocks_of(&self, kind: &str) -> impl Iterator<Item = &Block> {

@@ -35,18 +35,18 @@ pub struct QueueSource {
 }
 
 impl QueueSource {
-/// It may be known even where a template leaves the account or the region open.
-pub fn name(&self) -> Option<&str> {
-match &self.queue {
-Text::Symbol(arn) => arn.strip_prefix("arn:")?.rsplit(':').next().filter(|name| !name.contains('}')),
-text => text.known()?.rsplit(':').next(),
-}
-}
+    /// It may be known even where a template leaves the account or the region open.
+    pub fn name(&self) -> Option<&str> {
+        match &self.queue {
+            Text::Symbol(arn) => arn.strip_prefix("arn:")?.rsplit(':').next().filter(|name| !name.contains('}')),
+            text => text.known()?.rsplit(':').next(),
+        }
+    }
 
-pub fn region(&self) -> Option<&str> {
-let (_, rest) = self.queue.identity()?.split_once(":sqs:")?;
-rest.split(':').next().filter(|region| !region.contains('$'))
-}
+    pub fn region(&self) -> Option<&str> {
+        let (_, rest) = self.queue.identity()?.split_once(":sqs:")?;
+        rest.split(':').next().filter(|region| !region.contains('$'))
+    }
 }
 
 attributes!(QueueSource {
@@ -90,11 +90,11 @@ impl Source {
     }
 
     fn settled_name(&self) -> Option<&str> {
-match self {
-Self::Kafka(kafka) => kafka.topic.known(),
-Self::Queue(source) => source.name(),
-}
-}
+        match self {
+            Self::Kafka(kafka) => kafka.topic.known(),
+            Self::Queue(source) => source.name(),
+        }
+    }
 
     pub fn default_batch_size(&self) -> u32 {
         match self {

@@ -76,14 +76,15 @@ pub fn setting(data: &Data, is_withheld: bool) -> String {
             let items = joined(items.iter().map(|item| setting(item, is_withheld)), ", ");
             clipped(&format!("[{items}]"), LONGEST_VALUE)
         }
+        Data::Number(number) => clipped(number.as_str(), LONGEST_VALUE),
         other => literal(other),
     }
 }
 
 /// Like [`setting`], but milliseconds and bytes are as people say them.
 pub fn named_setting(name: &str, data: &Data, is_withheld: bool) -> String {
-    let amount = data.as_str().map_or_else(|| data.to_string(), str::to_owned);
-    spoken(name, &amount).unwrap_or_else(|| setting(data, is_withheld))
+    let amount = data.as_str().or(data.as_number().map(serde_json::Number::as_str));
+    amount.and_then(|amount| spoken(name, amount)).unwrap_or_else(|| setting(data, is_withheld))
 }
 
 pub fn literal(data: &Data) -> String {

@@ -20,13 +20,9 @@ impl SourceFile {
     }
 
     pub fn span(self: &Rc<Self>, range: Range<usize>) -> Span {
-        let start = self.char_boundary_at_or_before(range.start);
-        let end = self.char_boundary_at_or_before(range.end).max(start);
+        let start = self.text.floor_char_boundary(range.start);
+        let end = self.text.floor_char_boundary(range.end).max(start);
         Span { file: self.clone(), start: start as u32, end: end as u32 }
-    }
-
-    fn char_boundary_at_or_before(&self, offset: usize) -> usize {
-        (0..=offset.min(self.text.len())).rfind(|&at| self.text.is_char_boundary(at)).unwrap_or(0)
     }
 
     /// The number of the line that holds `offset`, from 1, and its bytes without the line break.
@@ -68,8 +64,20 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
+    #[inline]
     pub fn text(&self) -> &str {
         &self.file.text[self.range()]
+    }
+
+    /// Whether its text is `word`.
+    #[inline]
+    pub fn spells(&self, word: &str) -> bool {
+        self.range().len() == word.len() && self.text() == word
+    }
+
+    /// From 1.
+    pub fn line(&self) -> u32 {
+        self.file.line_at(self.start as usize).0 as u32
     }
 
     /// Line and column, each from 1.
@@ -84,7 +92,7 @@ impl Span {
 
 impl fmt::Display for Span {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file.name, self.file.line_at(self.start as usize).0)
+        write!(f, "{}:{}", self.file.name, self.line())
     }
 }
 

@@ -8,7 +8,9 @@ const LARGEST: &str = "9223372036854775807";
 /// `7d` for a `retention.ms` of 604800000. It is exact, so two values never look alike. `None` if the setting's name
 /// gives no unit, or the value is no amount of it.
 pub fn spoken(setting: &str, value: &str) -> Option<String> {
-    let unit = setting.rsplit(['.', '_']).next().filter(|unit| ["ms", "bytes"].contains(unit))?;
+    let unit = ["ms", "bytes"]
+        .into_iter()
+        .find(|unit| setting.strip_suffix(unit).is_some_and(|start| start.is_empty() || start.ends_with(['.', '_'])))?;
     let is_retention = setting.contains("retention.") && !setting.contains("local.");
     if value == LARGEST || (value == "-1" && is_retention) {
         return Some("unlimited".to_owned());

@@ -72,9 +72,15 @@ impl BlockSchema {
         self.attributes.get(name).is_some_and(|attribute| (attribute.json_schema)()["type"] == "object")
     }
 
-    /// Reports each name in `body` that doesn't belong there. This needs no evaluation, so it is done once for a block,
+    /// One for each name in `body` that doesn't belong there. This needs no evaluation, so it is done once for a block,
     /// whether that has many instances or none.
-    pub fn check(&self, body: &Body, errors: &mut Vec<Diagnostic>) {
+    pub fn mistakes(&self, body: &Body) -> Vec<Diagnostic> {
+        let mut errors = Vec::new();
+        self.check(body, &mut errors);
+        errors
+    }
+
+    fn check(&self, body: &Body, errors: &mut Vec<Diagnostic>) {
         for attribute in &body.attributes {
             let name = &attribute.name;
             if self.attributes.contains_key(name.text()) {

@@ -239,9 +239,7 @@ impl<K: Setting + Ord, V: Setting> Setting for BTreeMap<K, V> {
 /// The address of a resource of this kind, if `value` is one.
 pub fn address_of(value: &Value, kind: Kind) -> Option<Address> {
     let address = Address::new(&value.get("address")?.to_text().ok()?);
-    // An address ends with `KIND.NAME`.
-    let is_of_kind = address.without_keys().as_str().rsplit('.').nth(1) == Some(kind.as_str());
-    if is_of_kind { Some(address) } else { None }
+    (address.block_type() == kind.as_str()).then_some(address)
 }
 
 pub struct ClusterReference(pub Address);

@@ -56,20 +56,20 @@ impl Loader<'_> {
             }
             "removed" => {
                 let schema = BlockSchema::default().with_attributes(&["from"]).with_block("lifecycle", &["destroy"]);
-                self.check_names(&block, &schema, None);
+                self.check_names(&block, &schema);
                 check_labels(&block, &[])?;
                 module.removed.push(block);
                 Ok(())
             }
             "pricing" => {
-                self.check_names(&block, &Fields::describe(blocks::pricing), None);
+                self.check_names(&block, &Fields::describe(blocks::pricing));
                 check_labels(&block, &[])?;
                 module.pricing.push(block);
                 Ok(())
             }
             "policy" => self.declare_policy(module, block),
             "owners" => {
-                self.check_names(&block, &Fields::describe(|fields| blocks::owners(fields, "")), None);
+                self.check_names(&block, &Fields::describe(|fields| blocks::owners(fields, "")));
                 // Nothing refers to it, so a team may have any name.
                 count_labels(&block, &["TEAM"])?;
                 module.owners.push(block);
@@ -87,7 +87,7 @@ impl Loader<'_> {
         block: Block,
     ) -> EvalResult<()> {
         check_labels(&block, &["NAME"])?;
-        self.check_names(&block, schema, None);
+        self.check_names(&block, schema);
         if let Some(sensitive) = block.body.get("sensitive")
             && sensitive.span.text() != "false"
         {
@@ -110,16 +110,21 @@ impl Loader<'_> {
 
     fn declare_resource(&self, module: &mut Module, kind: BlockKind, block: Block) -> EvalResult<()> {
         let name = block_name(&block);
-        // A block in a called module has an address for each call, so its errors name none.
-        let address = if module.folder == "." { Some(Address::block(None, &block.kind, &name)) } else { None };
-        self.check_names(&block, &self.block_schema(kind), address.as_ref());
+        let schema = self.block_schema(kind);
+        let mut errors = schema.mistakes(&block.body);
+        errors.extend(blocks::ignore_changes::mistakes(&block.body, &schema));
+        for error in errors {
+            // A block in a called module has an address for each call, so its errors name none.
+            let address = (module.folder == ".").then(|| Address::block(None, &block.kind, &name));
+            self.report(Diagnostic { address, ..error });
+        }
         module.insert(Namespace::Resource(kind.kind()), name, Declaration::Resource(kind, block))
     }
 
     fn declare_policy(&self, module: &mut Module, mut block: Block) -> EvalResult<()> {
         const EXPRESSIONS: [&str; 2] = ["condition", "error_message"];
         check_labels(&block, &["NAME"])?;
-        self.check_names(&block, &Fields::describe(blocks::policy_settings).with_attributes(&EXPRESSIONS), None);
+        self.check_names(&block, &Fields::describe(blocks::policy_settings).with_attributes(&EXPRESSIONS));
         let [condition, error_message] = EXPRESSIONS.map(|name| {
             let attributes = &mut block.body.attributes;
             match attributes.iter().position(|attribute| attribute.name.text() == name) {
@@ -151,15 +156,8 @@ impl Loader<'_> {
         Ok(())
     }
 
-    fn check_names(&self, block: &Block, schema: &BlockSchema, address: Option<&Address>) {
-        let mut errors = Vec::new();
-        schema.check(&block.body, &mut errors);
-        if Kind::parse(&block.kind).is_some() {
-            errors.extend(blocks::ignore_changes::mistakes(&block.body, schema));
-        }
-        for error in errors {
-            self.report(Diagnostic { address: address.cloned(), ..error });
-        }
+    fn check_names(&self, block: &Block, schema: &BlockSchema) {
+        self.diagnostics.borrow_mut().extend(schema.mistakes(&block.body));
     }
 }
 

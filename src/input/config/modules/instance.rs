@@ -1,8 +1,10 @@
 //! One use of a module, and what has been evaluated in it.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::rc::Rc;
+
+use foldhash::HashMap;
 
 use super::expansion::{Expansion, Iteration};
 use super::module::{Module, Namespace};
@@ -66,7 +68,7 @@ impl ModuleInstance {
     }
 
     pub fn address_of(&self, namespace: Namespace, name: &str) -> Address {
-        Address::block(self.address.as_ref(), &namespace.to_string(), name)
+        Address::block(self.address.as_ref(), namespace.as_str(), name)
     }
 
     /// Itself, then each caller up to the root.

@@ -1,6 +1,7 @@
 //! What the files of one folder declare, before anything is evaluated.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::fmt;
 use std::rc::Rc;
 
@@ -21,15 +22,21 @@ pub enum Namespace {
     Output,
 }
 
-impl fmt::Display for Namespace {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
+impl Namespace {
+    pub fn as_str(self) -> &'static str {
+        match self {
             Self::Variable => "var",
             Self::Local => "local",
             Self::Resource(kind) => kind.as_str(),
             Self::Module => "module",
             Self::Output => "output",
-        })
+        }
+    }
+}
+
+impl fmt::Display for Namespace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
     }
 }
 
@@ -72,14 +79,18 @@ impl Module {
     }
 
     pub fn insert(&mut self, namespace: Namespace, name: Rc<str>, declaration: Declaration) -> EvalResult<()> {
-        let declarations = self.declared.entry(namespace).or_default();
-        if let Some(first) = declarations.get(&name) {
-            let message = format!("{namespace}.{} is declared twice, first at {}", clipped(&name, 80), first.span());
-            let error = Diagnostic::error(Code::Duplicate, message).at(declaration.span());
-            return Err(error.also(first.span(), "first declared here").into());
+        match self.declared.entry(namespace).or_default().entry(name) {
+            Entry::Vacant(place) => {
+                place.insert(declaration);
+                Ok(())
+            }
+            Entry::Occupied(taken) => {
+                let first = taken.get().span();
+                let message = format!("{namespace}.{} is declared twice, first at {first}", clipped(taken.key(), 80));
+                let error = Diagnostic::error(Code::Duplicate, message).at(declaration.span());
+                Err(error.also(first, "first declared here").into())
+            }
         }
-        declarations.insert(name, declaration);
-        Ok(())
     }
 
     pub fn declares(&self, namespace: Namespace, name: &str) -> bool {

@@ -8,8 +8,6 @@ mod transfer;
 
 pub use self::transfer::{Peak, Transfer};
 
-use std::collections::BTreeMap;
-
 use self::order::safest_order;
 use crate::vocabulary::units::Rate;
 
@@ -47,9 +45,13 @@ impl Reassignment<'_> {
         let (order, peak) = safest_order(self.transfers, self.held, self.batch_size, self.threshold);
         let mut seconds = 0.0;
         let mut competing_writes = Rate::default();
+        let mut streams = Streams::new(self.held.len());
         for batch in order.chunks(self.batch_size) {
             let mut slowest = 0.0_f64;
-            for stream in self.streams(batch).into_values() {
+            for &index in batch {
+                streams.add(&self.transfers[index]);
+            }
+            for stream in streams.drain() {
                 let spare = self.throttle.get().saturating_sub(stream.writes.get());
                 slowest = slowest.max(stream.bytes / spare.max(1) as f64);
                 competing_writes = competing_writes.max(stream.writes);
@@ -63,28 +65,38 @@ impl Reassignment<'_> {
         }
         schedule
     }
+}
 
-    /// Kafka throttles what a broker sends apart from what it receives.
-    fn streams(&self, batch: &[usize]) -> BTreeMap<(usize, Direction), Stream> {
-        let mut streams: BTreeMap<_, Stream> = BTreeMap::new();
-        for transfer in batch.iter().map(|&index| &self.transfers[index]) {
-            for &receiver in &transfer.gains {
-                streams.entry((transfer.leader, Direction::Out)).or_default().add(transfer);
-                streams.entry((receiver, Direction::In)).or_default().add(transfer);
+/// Those of one batch. Kafka throttles what a broker sends apart from what it receives, so each broker has two.
+struct Streams {
+    all: Vec<Option<Stream>>,
+    in_use: Vec<usize>,
+}
+
+impl Streams {
+    fn new(brokers: usize) -> Self {
+        Self { all: vec![None; brokers * 2], in_use: Vec::new() }
+    }
+
+    fn add(&mut self, transfer: &Transfer) {
+        for &receiver in &transfer.gains {
+            for position in [transfer.leader * 2, receiver * 2 + 1] {
+                let stream = self.all[position].get_or_insert_with(|| {
+                    self.in_use.push(position);
+                    Stream::default()
+                });
+                stream.add(transfer);
             }
         }
-        streams
+    }
+
+    fn drain(&mut self) -> impl Iterator<Item = Stream> {
+        self.in_use.drain(..).filter_map(|position| self.all[position].take())
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Direction {
-    In,
-    Out,
-}
-
 /// What one broker sends, or receives, in one batch.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Stream {
     bytes: f64,
     writes: Rate,

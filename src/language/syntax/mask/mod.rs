@@ -22,4 +22,4 @@ mod scanner;
 #[cfg(test)]
 mod tests;
 
-pub use scanner::{Content, mask};
+pub use scanner::{Content, Masked, mask};

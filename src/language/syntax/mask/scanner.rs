@@ -14,6 +14,15 @@ const MOST_BYTES_REREAD: u64 = 4 << 20;
 /// Reading a byte up to this many times is quick enough not to count.
 const FREE_READS: u64 = 4;
 
+/// The parser's tree is fifty times as large as its text, so it is given a long file in pieces of about this size.
+const PIECE_BYTES: usize = 8 << 10;
+
+pub struct Masked {
+    pub text: String,
+    /// Offsets between two blocks, at which the text can be cut into bodies. All its attributes are after the last.
+    pub cuts: Vec<usize>,
+}
+
 /// What a whole file holds.
 pub enum Content {
     Body,
@@ -21,7 +30,7 @@ pub enum Content {
     Template,
 }
 
-pub fn mask(file: &Rc<SourceFile>, content: Content) -> Result<String, Diagnostic> {
+pub fn mask(file: &Rc<SourceFile>, content: Content) -> Result<Masked, Diagnostic> {
     let (context, mut lexer) = match content {
         Content::Body => (Context::Body { in_value: false }, Lexer::of_code(&file.text)),
         Content::Expression => (Context::Brackets, Lexer::of_code(&file.text)),
@@ -35,6 +44,8 @@ pub fn mask(file: &Rc<SourceFile>, content: Content) -> Result<String, Diagnosti
         outer_frames: Vec::new(),
         bytes_reread: 0,
         size: 0,
+        cuts: Vec::new(),
+        has_attributes: false,
     };
     while let Some(token) = lexer.next() {
         scanner.advance(token, file.text.len() - lexer.rest().len())?;
@@ -42,7 +53,7 @@ pub fn mask(file: &Rc<SourceFile>, content: Content) -> Result<String, Diagnosti
     if !scanner.outer_frames.is_empty() {
         return Err(scanner.unclosed());
     }
-    Ok(String::from_utf8_lossy(&scanner.masked).into_owned())
+    Ok(Masked { text: String::from_utf8_lossy(&scanner.masked).into_owned(), cuts: scanner.cuts })
 }
 
 enum Context<'a> {
@@ -81,6 +92,9 @@ struct Scanner<'a> {
     bytes_reread: u64,
     /// The names, digits and marks so far.
     size: usize,
+    cuts: Vec<usize>,
+    /// Some are outside any block. The parser has to see those together, to find one that is set twice.
+    has_attributes: bool,
 }
 
 impl<'a> Scanner<'a> {
@@ -157,6 +171,13 @@ impl<'a> Scanner<'a> {
     fn break_line(&mut self) {
         match self.frame.context {
             Context::Brackets => self.masked[self.place.clone()].fill(b' '),
+            Context::Body { in_value } if self.outer_frames.is_empty() => {
+                self.has_attributes |= in_value;
+                if !self.has_attributes && self.place.end > self.cuts.last().unwrap_or(&0) + PIECE_BYTES {
+                    self.cuts.push(self.place.end);
+                }
+                self.record("\n");
+            }
             _ => self.record("\n"),
         }
     }

@@ -7,7 +7,7 @@ use hcl::edit::parser;
 use super::object_items::LARGE_OBJECT_ITEMS;
 use super::{Content, mask};
 use crate::language::syntax::lower::Lowering;
-use crate::language::{Entry, Expr, Files, NoNames, Runtime, Scope, parse_expression};
+use crate::language::{Entry, Expr, Files, NoNames, Runtime, Scope, parse_body, parse_expression};
 use crate::vocabulary::diagnostic::{Code, SourceFile};
 
 const FAULT_IS_GONE: &str = "the parser no longer has this fault, so its rewrite can go";
@@ -34,7 +34,7 @@ fn evaluate_to_json(expr: &Expr) -> Option<String> {
 }
 
 fn masked_text(source: &str) -> String {
-    let masked = mask(&SourceFile::new("test", source), Content::Expression).unwrap();
+    let masked = mask(&SourceFile::new("test", source), Content::Expression).unwrap().text;
     assert_eq!(masked.len(), source.len(), "{source}");
     masked
 }
@@ -45,7 +45,7 @@ fn value_with_mask(source: &str) -> Option<String> {
 
 fn value_without_mask(source: &str) -> Option<String> {
     let file = SourceFile::new("test", source);
-    evaluate_to_json(&Lowering { file: &file }.expr(&parser::parse_expr(source).ok()?).ok()?)
+    evaluate_to_json(&Lowering { file: &file, start: 0 }.expr(&parser::parse_expr(source).ok()?).ok()?)
 }
 
 /// `equivalent` means what `source` does, but is spelt so that the parser reads it correctly without help.
@@ -150,4 +150,22 @@ fn the_mask_changes_no_value_that_the_parser_reads_correctly() {
         }
     }
     assert!(compared > 300);
+}
+
+#[test]
+fn a_long_file_is_parsed_in_pieces_with_every_place_right() {
+    let blocks: String =
+        (0..2_000).map(|number| format!("topic \"t{number}\" {{ # é\n  size = {number}\n}}\n")).collect();
+    let file = SourceFile::new("test", &blocks);
+    assert!(mask(&file, Content::Body).unwrap().cuts.len() > 5);
+    let body = parse_body(&file).unwrap();
+    assert_eq!(body.blocks.len(), 2_000);
+    for (number, block) in body.blocks.iter().enumerate() {
+        assert_eq!(block.header.text(), format!("topic \"t{number}\""));
+        assert_eq!(block.body.get("size").unwrap().span.text(), number.to_string());
+    }
+
+    let fault = |text: String| parse_body(&SourceFile::new("test", text)).map(drop).unwrap_err();
+    assert_eq!(fault(format!("{blocks}topic = = 1\n")).place().as_deref(), Some("test:6001"));
+    assert_eq!(fault(format!("twice = 1\n{blocks}twice = 2\n")).code, Code::Duplicate);
 }

@@ -32,8 +32,14 @@ pub fn rows(change: &ChangeReport, described: &[&str], verbose: bool) -> Vec<Row
     }
     let known = attributes_of(change.kind);
     shown.order_by_key(|attribute| known.rank(&attribute.name, Leads::InPlans));
-    let rows = |attribute| config_rows(attribute, is_new).unwrap_or_else(|| vec![row(attribute, is_new, verbose)]);
-    shown.into_iter().flat_map(rows).collect()
+    let mut rows = Vec::with_capacity(shown.len());
+    for attribute in shown {
+        match config_rows(attribute, is_new) {
+            Some(of_configs) => rows.extend(of_configs),
+            None => rows.push(row(attribute, is_new, verbose)),
+        }
+    }
+    rows
 }
 
 /// A row for each of a topic's configs that changes. `None` for any other attribute, and for a great many configs.
@@ -46,10 +52,10 @@ fn config_rows(attribute: &AttributeChange, is_new: bool) -> Option<Vec<Row>> {
 
     let row = |key: &String| {
         let new = named_setting(key, &after[key], attribute.after_withheld);
-        let old = named_setting(key, &before[key], attribute.before_withheld);
+        let old = || named_setting(key, &before[key], attribute.before_withheld);
         Row {
             shown_as: Some(clipped(key, 120)),
-            ..Row::new(&attribute.name, if is_new { new } else { format!("{old} -> {new}") })
+            ..Row::new(&attribute.name, if is_new { new } else { format!("{} -> {new}", old()) })
         }
     };
     let rows: Vec<Row> = differing_keys(before, after).into_iter().map(row).collect();
@@ -84,7 +90,7 @@ fn goes_without_saying(change: &ChangeReport, attribute: &AttributeChange) -> bo
     match name.as_str() {
         _ if attribute.theirs().is_some_and(|theirs| theirs.written_on.is_some()) => true,
         "kind" | "location" => true,
-        "name" => change.address.as_str().rsplit('.').next() == after.as_str(),
+        "name" => change.address.key().is_empty() && after == change.address.label(),
         "enabled" => after == true,
         "balance_by" => after == "count",
         "rebalance_tolerance" => after.as_f64() == Some(10.0),

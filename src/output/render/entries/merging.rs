@@ -1,6 +1,6 @@
 //! Turns many entries that are alike into one.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::entry::{Entry, EntryKind};
 use super::rates;
@@ -112,7 +112,7 @@ fn merged(entries: Vec<Entry>) -> Option<Entry> {
 }
 
 fn distinct_values<'a>(rows: &[&'a Row]) -> Vec<&'a str> {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     rows.iter().map(|row| row.value.as_str()).filter(|&value| seen.insert(value)).collect()
 }
 

@@ -16,6 +16,8 @@ mod topic;
 
 use std::collections::BTreeSet;
 
+use foldhash::HashMap;
+
 use self::entry::Entry;
 use super::behind::FallingBehind;
 use super::document::Card;
@@ -44,23 +46,25 @@ pub fn cards(plan: &Plan, verbose: bool) -> Vec<Card> {
 }
 
 fn resource_entries(plan: &Plan, verbose: bool) -> Vec<Entry> {
-    let changes = plan.actions();
+    let changes: HashMap<_, _> = plan.changes.iter().map(|change| (&change.address, change)).collect();
     let refused = plan.refused_resources();
     let in_a_table: BTreeSet<&Address> = FallingBehind::of(plan).addresses().collect();
-    let mut addresses: Vec<&Address> = changes.keys().copied().chain(plan.clusters.keys()).collect();
+    let mut addresses: Vec<&Address> =
+        plan.changes.iter().map(|change| &change.address).chain(plan.clusters.keys()).collect();
     addresses.extend(plan.esms.keys().filter(|address| !in_a_table.contains(address)));
     addresses.order_by_key(|address| address.reading_order());
     addresses.dedup();
 
-    let mut entries = Vec::new();
+    let mut entries = Vec::with_capacity(addresses.len());
     let mut room_for_moves = limits::LISTED_MOVES;
     for address in addresses {
-        let Some(mut entry) = resource_entry(plan, address, changes.get(address).copied(), verbose) else { continue };
+        let change = changes.get(address).copied();
+        let Some(mut entry) = resource_entry(plan, address, change, verbose) else { continue };
         if verbose && let Some(report) = plan.clusters.get(address) {
             entry.tables.push(cluster::move_table(&report.moves, room_for_moves));
             room_for_moves = room_for_moves.saturating_sub(report.moves.len());
         }
-        attributes::use_providers_words(&mut entry.rows, address, changes.get(address).copied());
+        attributes::use_providers_words(&mut entry.rows, address, change);
         if refused.contains(address) {
             entry.remark = if entry.remark.is_empty() { "refused".to_owned() } else { entry.remark + ": refused" };
         }
@@ -70,16 +74,15 @@ fn resource_entries(plan: &Plan, verbose: bool) -> Vec<Entry> {
 }
 
 fn resource_entry(plan: &Plan, address: &Address, change: Option<&ChangeReport>, verbose: bool) -> Option<Entry> {
+    if let Some(change) = change.filter(|change| change.kind == Kind::Topic) {
+        return Some(topic::entry(plan, change, verbose));
+    }
     if let Some(report) = plan.clusters.get(address) {
         return cluster::entry(address, change, report, verbose);
     }
     if let Some(sides) = plan.esms.get(address) {
         return esm::entry(address, change, sides, verbose);
     }
-    let change = change?;
-    Some(match change.kind {
-        Kind::Topic => topic::entry(plan, change, verbose),
-        // A refused value bears on it, so the plan has no figures for it.
-        Kind::Cluster | Kind::Esm => Entry::of_resource(change.kind, address, Some(change), &[], verbose),
-    })
+    // A refused value bears on it, so the plan has no figures for it.
+    change.map(|change| Entry::of_resource(change.kind, address, Some(change), &[], verbose))
 }
