@@ -1,5 +1,6 @@
-"""Whole commands, timed from outside: `python benches/commands.py [growth] [every] [size] [replay] [metrics] [tofu]`
+"""Whole commands, timed from outside: `python benches/commands.py [NAME...]`
 
+The names are growth, every, size, wide, teams, replay, metrics and tofu.
 With no argument it runs them all. `tofu` needs OpenTofu on the PATH. Unix only.
 
 `python benches/commands.py against BINARY` times large plans side by side with another build of brokerplan.
@@ -118,46 +119,80 @@ def every() -> None:
         row(f"`{line}`", shown(small), shown(large), f"{large.seconds / small.seconds:.1f}")
 
 
-def size() -> None:
+def recorded(binary: str, files: Files, *imports: str) -> Files:
+    """The state after an apply, and an import of some files. An older binary can't read a newer one's."""
     with tempfile.TemporaryDirectory() as folder:
-        write(folder, million_replicas(9))
-        subprocess.run([BROKERPLAN, "apply", "--auto-approve"], cwd=folder, capture_output=True, check=True)
-        state = {"brokerplan.state.json": Path(folder, "brokerplan.state.json").read_text(encoding="utf-8")}
+        write(folder, files)
+        subprocess.run([binary, "apply", "--auto-approve"], cwd=folder, capture_output=True, check=True)
+        if imports:
+            subprocess.run([binary, "import", *imports], cwd=folder, capture_output=True, check=True)
+        return {"brokerplan.state.json": Path(folder, "brokerplan.state.json").read_text(encoding="utf-8")}
+
+
+def size() -> None:
+    state = recorded(BROKERPLAN, million_replicas(9))
     table("a million replicas, 9 to 30 brokers", "time", "memory")
     for arguments in (["plan"], ["plan", "--format", "json"], ["apply", "--auto-approve"]):
         [usage] = measure(([BROKERPLAN, *arguments], million_replicas(30) | state), runs=5)
         row(f"`{' '.join(arguments)}`", shown(usage), f"{usage.megabytes:.0f} MB")
 
 
-def state_with_sizes(binary: str) -> Files:
-    """Each binary records its own state, since an older one can't read a newer format."""
-    listings = million_replicas_listed(9)
-    with tempfile.TemporaryDirectory() as folder:
-        write(folder, million_replicas(9, with_traffic=True) | listings)
-        for arguments in (["apply", "--auto-approve"], ["import", *listings]):
-            subprocess.run([binary, *arguments], cwd=folder, capture_output=True, check=True)
-        return {"brokerplan.state.json": Path(folder, "brokerplan.state.json").read_text(encoding="utf-8")}
+def wide() -> None:
+    table("three million replicas, 600 to 999 brokers", "time", "memory")
+    for topics, partitions, zones in (
+        (1_990, 500, 1),
+        (1_990, 500, 3),
+        (1_990, 500, 30),
+        (1_990, 500, 999),
+        (99_000, 10, 3),
+    ):
+        state = recorded(BROKERPLAN, largest(topics, partitions, 600, zones))
+        [usage] = measure((PLAN, largest(topics, partitions, 999, zones) | state), runs=3)
+        name = f"{topics:,} topics of {partitions} partitions, zones: {zones}"
+        row(name, shown(usage), f"{usage.megabytes:.0f} MB")
+
+
+def teams() -> None:
+    with tempfile.TemporaryDirectory() as few, tempfile.TemporaryDirectory() as many:
+        for count, folder in ((5, few), (50, many)):
+            subprocess.run([sys.executable, ROOT / "benches/teams.py", str(count), folder], check=True)
+            for team in Path(folder).iterdir():
+                subprocess.run([BROKERPLAN, "apply", "--auto-approve"], cwd=team, capture_output=True, check=True)
+        table("command", "5 states", "50 states", "times as long", "memory at 50")
+        for form in ("text", "html"):
+            jobs: list[tuple[list[str], Files]] = [
+                ([BROKERPLAN, "report", "--with", folder, "--format", form], {}) for folder in (few, many)
+            ]
+            small, large = measure(*jobs, runs=7)
+            ratio, memory = f"{large.seconds / small.seconds:.1f}", f"{large.megabytes:.0f} MB"
+            row(f"`report --format {form}`", shown(small), shown(large), ratio, memory)
 
 
 def against(other: str) -> None:
-    states = {binary: state_with_sizes(binary) for binary in (BROKERPLAN, other)}
-    table("a million replicas with traffic and sizes", "this build", "the other", "times as long")
-    for name, brokers, arguments in (
-        ("`plan`, no change", 9, ["plan"]),
-        ("`plan`, 9 to 30 brokers", 30, ["plan"]),
-        ("`plan --format json`, 9 to 30 brokers", 30, ["plan", "--format", "json"]),
-    ):
-        files = million_replicas(brokers, with_traffic=True)
-        jobs = [([binary, *arguments], files | states[binary]) for binary in (BROKERPLAN, other)]
-        compare(name, *measure(*jobs, runs=7))
-    table("three million new replicas on 1,000 brokers", "this build", "the other", "times as long")
-    for topics, partitions in ((10_000, 100), (100_000, 10)):
-        jobs = [([binary, "plan"], largest(topics, partitions)) for binary in (BROKERPLAN, other)]
-        compare(f"{topics:,} topics of {partitions} partitions", *measure(*jobs, runs=3))
+    def compare(name: str, files_for: Callable[[str], Files], *arguments: str, runs: int) -> None:
+        jobs = [([binary, "plan", *arguments], files_for(binary)) for binary in (BROKERPLAN, other)]
+        ours, theirs = measure(*jobs, runs=runs)
+        ratios = f"{ours.seconds / theirs.seconds:.2f}", f"{ours.megabytes / theirs.megabytes:.2f}"
+        row(name, shown(ours), shown(theirs), *ratios)
 
+    def grown(binary: str) -> Files:
+        return million_replicas(30) | recorded(binary, million_replicas(9))
 
-def compare(name: str, ours: Usage, theirs: Usage) -> None:
-    row(name, shown(ours), shown(theirs), f"{ours.seconds / theirs.seconds:.2f}")
+    def grown_with_sizes(binary: str) -> Files:
+        listings = million_replicas_listed(9)
+        state = recorded(binary, million_replicas(9, with_traffic=True) | listings, *listings)
+        return million_replicas(30, with_traffic=True) | state
+
+    estate = Estate(10_000)
+    table("`plan`", "this build", "the other", "times as long", "times the memory")
+    compare("10,000 topics, a block each", lambda _: estate.hcl(), runs=21)
+    compare("10,000 topics, `for_each`", lambda _: estate.hcl_for_each(), runs=21)
+    compare("10,000 topics, `--terraform`", lambda _: estate.terraform_plan(), "--terraform", "tfplan.json", runs=21)
+    compare("a million replicas, 9 to 30 brokers", grown, runs=7)
+    compare("the same with traffic and sizes", grown_with_sizes, runs=7)
+    compare("the same as JSON", grown_with_sizes, "--format", "json", runs=7)
+    compare("three million new replicas in 10,000 topics", lambda _: largest(10_000, 100), runs=3)
+    compare("three million new replicas in 100,000 topics", lambda _: largest(100_000, 10), runs=3)
 
 
 def replay() -> None:
@@ -198,7 +233,8 @@ def build() -> None:
 
 
 def main() -> None:
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (growth, every, size, replay, metrics, tofu)}
+    every_benchmark = (growth, every, size, wide, teams, replay, metrics, tofu)
+    benchmarks = {benchmark.__name__: benchmark for benchmark in every_benchmark}
     match sys.argv[1:]:
         case ["against", other] if Path(other).is_file():
             build()

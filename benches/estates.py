@@ -173,10 +173,10 @@ def million_replicas_listed(brokers: int) -> Files:
     return {"describe.txt": "\n".join(lines), "log-dirs.json": json.dumps({"version": 1, "brokers": log_dirs})}
 
 
-def largest(topics: int, partitions: int) -> Files:
-    """New topics at factor 3, on as many brokers as a cluster may have."""
-    brokers = 'brokers = { for id in range(1000) : id => ["a", "b", "c"][id % 3] }'
-    cluster = block('cluster "self_managed" "events"', 'bootstrap_servers = ["kafka:9092"]', brokers)
+def largest(topics: int, partitions: int, brokers: int = 1_000, zones: int = 3) -> Files:
+    """Topics at factor 3, by default on as many brokers as a cluster may have."""
+    listed = f'brokers = {{ for id in range({brokers}) : id => "z${{id % {zones}}}" }}'
+    cluster = block('cluster "self_managed" "events"', 'bootstrap_servers = ["kafka:9092"]', listed)
     topic = [f"count = {topics}", 'name = "t${count.index}"', "cluster = cluster.events", f"partitions = {partitions}"]
     return {"main.hcl": cluster + block('topic "all"', *topic)}
 
