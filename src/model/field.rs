@@ -80,7 +80,10 @@ impl Field for TextMap {
 
     fn copy_part(&mut self, other: &Self, part: &str) {
         if let (Self::Listed(own), Self::Listed(other)) = (self, other) {
-            own.copy_part(other, part);
+            match other.get(part) {
+                Some(value) => own.insert(part.to_owned(), value.clone()),
+                None => own.remove(part),
+            };
         }
     }
 }

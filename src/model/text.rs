@@ -7,9 +7,13 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::fmt;
 
+use serde::{Serialize, Serializer};
+
 use crate::vocabulary::message::plain_phrases;
 use crate::vocabulary::order::IntoMap;
-use serde::{Serialize, Serializer};
+
+/// In order of key. Each topic has one, mostly of a few entries, for which a `BTreeMap` takes ten times the room.
+type Entries = litemap::LiteMap<String, Text>;
 
 /// Why a value is not given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -138,14 +142,14 @@ impl Serialize for Text {
 /// Labels or topic configs. Terraform may withhold single values, or the whole map with its keys.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TextMap {
-    Listed(BTreeMap<String, Text>),
+    Listed(Entries),
     Withheld(Withheld),
 }
 
 impl TextMap {
     /// Empty if the whole map is withheld.
-    pub fn entries(&self) -> &BTreeMap<String, Text> {
-        static NONE: BTreeMap<String, Text> = BTreeMap::new();
+    pub fn entries(&self) -> &Entries {
+        static NONE: Entries = Entries::new();
         match self {
             Self::Listed(entries) => entries,
             Self::Withheld(_) => &NONE,
@@ -176,7 +180,7 @@ impl TextMap {
 
 impl Default for TextMap {
     fn default() -> Self {
-        Self::Listed(BTreeMap::new())
+        Self::Listed(Entries::new())
     }
 }
 
@@ -189,7 +193,7 @@ impl From<BTreeMap<String, String>> for TextMap {
 impl Serialize for TextMap {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
-            Self::Listed(entries) => entries.serialize(serializer),
+            Self::Listed(entries) => serializer.collect_map(entries),
             Self::Withheld(_) => self.shown().serialize(serializer),
         }
     }

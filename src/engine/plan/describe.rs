@@ -9,7 +9,7 @@ use super::sides::Sides;
 use super::snapshot::{EsmSnapshot, TopicSnapshot};
 use crate::knowledge::capacity::figures::Survey;
 use crate::knowledge::capacity::restart::Restart;
-use crate::model::{Action, Change, Changes, Kind};
+use crate::model::{Change, Changes, Estate, Kind};
 use crate::vocabulary::address::Address;
 
 /// `moves` has the reports of the clusters on which replicas move.
@@ -20,7 +20,7 @@ pub fn describe(
     mut moves: BTreeMap<Address, ClusterReport>,
 ) -> Plan {
     let mut plan = Plan::of_diagnostics([]);
-    plan.changes.reserve(changes.list.len());
+
     for change in &changes.list {
         let address = change.address.clone();
         match change.kind {
@@ -43,11 +43,8 @@ pub fn describe(
                 plan.esms.insert(address, sides);
             }
         }
-        if let Some(action) = change.action {
-            plan.changes.push(change_report(change, action, changes));
-        }
     }
-    plan.summary = Summary::of(&plan.changes);
+
     for (name, value) in &changes.before.outputs {
         plan.outputs.entry(name.clone()).or_default().before = Some(value.clone());
     }
@@ -87,17 +84,24 @@ fn restart_minutes(change: &Change, changes: &Changes) -> Option<RestartMinutes>
     Some(RestartMinutes { least: *minutes.start(), most: *minutes.end() })
 }
 
-fn change_report(change: &Change, action: Action, changes: &Changes) -> ChangeReport {
-    let block = change.to.as_ref().and_then(|to| changes.after.origin(to)?.block.as_ref());
-    ChangeReport {
-        address: change.address.clone(),
+/// It takes the list, since the attributes in it are a tenth of a large plan's memory.
+pub fn list_changes(plan: &mut Plan, list: Vec<Change>, after: &Estate) {
+    plan.changes = list.into_iter().filter_map(|change| change_report(change, after)).collect();
+    plan.summary = Summary::of(&plan.changes);
+}
+
+fn change_report(change: Change, after: &Estate) -> Option<ChangeReport> {
+    let action = change.action?;
+    let block = change.to.as_ref().and_then(|to| after.origin(to)?.block.as_ref());
+    Some(ChangeReport {
         previous_address: change.previous_address().cloned(),
+        address: change.address,
         kind: change.kind,
         action,
         origin: None,
-        because_of: change.because_of.clone(),
+        because_of: change.because_of,
         file: block.map(|block| block.file.name.clone()),
         line: block.map(|block| block.line()),
-        attributes: change.attributes.clone(),
-    }
+        attributes: change.attributes,
+    })
 }

@@ -7,7 +7,6 @@ mod describe;
 mod estimate;
 mod imported;
 mod joint;
-
 mod layout;
 mod limit_shift;
 mod moves;
@@ -42,9 +41,8 @@ pub use verdict::{Missing, Verdict};
 pub use view::StateView;
 pub use what_if::WhatIf;
 
-use crate::engine::rules::{self, ReviewOptions};
-
 use crate::engine::consequences;
+use crate::engine::rules::{self, ReviewOptions};
 use crate::knowledge::capacity::figures::Survey;
 use crate::knowledge::capacity::measured::Workloads;
 use crate::knowledge::capacity::succession;
@@ -105,10 +103,11 @@ pub fn plan(
     let priced_before = index_as_priced.as_ref().unwrap_or(&before.index);
     estimate::add_cost(&mut plan, &changes, priced_before, index_as_billed.as_ref().unwrap_or(&after.index), prices);
     plan.irreversible = consequences::of_changes(&changes, &before.index, &after.index, &plan.diagnostics);
-    plan.caveats.assumed = caveats::assumptions(&plan);
-    plan.caveats.append(caveats);
 
     past::remember(&mut changes, recorded, &plan.diagnostics);
+    describe::list_changes(&mut plan, changes.list, &changes.after);
+    plan.caveats.assumed = caveats::assumptions(&plan);
+    plan.caveats.append(caveats);
     let mut planned = Planned {
         workload: workloads.after,
         unsupposed,

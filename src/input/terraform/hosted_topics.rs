@@ -8,6 +8,7 @@ use super::reader::Reader;
 use super::value::Value;
 use crate::model::{Action, Text, TextMap};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::order::IntoMap;
 
 pub fn confluent_cluster(reader: &Reader, finder: &mut ClusterFinder) -> Address {
     let path = reader.path("cluster");
@@ -43,7 +44,7 @@ pub fn aiven_configs(reader: &Reader) -> TextMap {
         add_aiven_configs(&mut configs, reader, Side::Before);
     }
     add_aiven_configs(&mut configs, reader, reader.side);
-    TextMap::Listed(configs)
+    TextMap::Listed(configs.into_iter().into_map())
 }
 
 fn add_aiven_configs(configs: &mut BTreeMap<String, Text>, reader: &Reader, side: Side) {

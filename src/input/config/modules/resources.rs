@@ -71,17 +71,18 @@ impl Loader<'_> {
         for error in report.errors {
             self.report(error.about(current.address));
         }
-        let resource = R::declared(spec?, lifecycle, report.origin);
+        let mut resource = R::declared(spec?, lifecycle, report.origin);
 
         let estate = &mut self.desired.borrow_mut().estate;
-        // An object can be given an `address` by hand.
-        if let Some(cluster) = resource.spec().cluster()
-            && !estate.clusters.contains_key(cluster)
-        {
-            let error =
-                Diagnostic::error(Code::UnknownReference, format!("{cluster} is not declared")).about(current.address);
-            self.report(resource.origin().point(error, "cluster"));
-            return None;
+        if let Some(cluster) = resource.spec().cluster() {
+            // An object can be given an `address` by hand.
+            let Some((declared, _)) = estate.clusters.get_key_value(cluster) else {
+                let error = Diagnostic::error(Code::UnknownReference, format!("{cluster} is not declared"));
+                self.report(resource.origin().point(error.about(current.address), "cluster"));
+                return None;
+            };
+            // Addresses that share one copy are quick to compare.
+            resource.spec_mut().set_cluster(declared.clone());
         }
         table(estate).insert(current.address.clone(), resource);
         Some(())
