@@ -146,7 +146,7 @@ pub fn visible_paths(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
             paths.push(entry.path());
         }
     }
-    paths.sort();
+    paths.order_by(Ord::cmp);
     Ok(paths)
 }
 

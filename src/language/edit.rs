@@ -7,6 +7,7 @@ use super::format::format_file;
 use super::syntax::{Block, Body, parse_body};
 use super::tokens::{BLANKS, Kind, Lexer, Token};
 use crate::vocabulary::diagnostic::Span;
+use crate::vocabulary::order::Order;
 use crate::vocabulary::text;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -52,7 +53,7 @@ pub fn amend(original: &str, amendments: &[&Amendment]) -> Result<String, String
     for (header, attributes) in additions {
         splices.extend(add(block_at(&body, header).ok_or_else(has_changed)?, &attributes)?);
     }
-    splices.sort_by_key(|(range, _)| (range.start, range.end));
+    splices.order_by_key(|(range, _)| (range.start, range.end));
 
     let (mark, original) =
         original.strip_prefix(BYTE_ORDER_MARK).map_or(("", original), |rest| (BYTE_ORDER_MARK, rest));

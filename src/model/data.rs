@@ -17,6 +17,7 @@ pub fn may_agree<T: PartialEq>(one: Option<T>, other: Option<T>) -> bool {
 /// The keys whose values differ between two maps, in order. What is no map has no keys.
 pub fn differing_keys<'a>(before: &'a Data, after: &'a Data) -> Vec<&'a String> {
     let maps = [before, after].into_iter().filter_map(Data::as_object);
-    let keys: BTreeSet<&String> = maps.flat_map(|map| map.keys()).collect();
+    let mut keys = BTreeSet::new();
+    keys.extend(maps.flat_map(|map| map.keys()));
     keys.into_iter().filter(|key| before[key] != after[key]).collect()
 }

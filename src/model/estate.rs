@@ -19,6 +19,7 @@ use super::workload::Workload;
 use crate::vocabulary::address::{Address, Role};
 use crate::vocabulary::dialect::cloudformation;
 use crate::vocabulary::growth::Growth;
+use crate::vocabulary::order::IntoMap;
 use crate::vocabulary::units::{Bytes, Duration};
 
 /// The resources of one kind.
@@ -129,7 +130,7 @@ impl Estate {
     pub fn readdress_for(&mut self, planner: &Manager) {
         let seen = |address: &Address, manager: &Manager| address.qualified_by(manager.qualifier_for(planner));
         let all = self.managers().map(|(address, manager)| (address.clone(), seen(address, manager)));
-        self.move_resources(&all.filter(|(old, new)| old != new).collect());
+        self.move_resources(&all.filter(|(old, new)| old != new).into_map());
     }
 
     /// Gives resources other addresses, and has their topics and mappings follow them. `moved` gives each new address by
@@ -161,7 +162,7 @@ impl Estate {
             .managers()
             .filter(|(it, manager)| matches!(manager, Manager::Stack { .. }) && it.role() == Role::Resource);
         let declared: BTreeMap<_, _> =
-            of_stacks.map(|(it, _)| (it.clone(), it.declared_as(type_of(it), None))).collect();
+            of_stacks.map(|(it, _)| (it.clone(), it.declared_as(type_of(it), None))).into_map();
         if !declared.is_empty() {
             self.move_resources(&declared);
         }

@@ -186,7 +186,14 @@ impl Default for TextMap {
 
 impl From<BTreeMap<String, String>> for TextMap {
     fn from(entries: BTreeMap<String, String>) -> Self {
-        Self::Listed(entries.into_iter().map(|(key, value)| (key, Text::Known(value))).into_map())
+        entries.into_iter().map(|(key, value)| (key, Text::Known(value))).collect()
+    }
+}
+
+impl FromIterator<(String, Text)> for TextMap {
+    fn from_iter<I: IntoIterator<Item = (String, Text)>>(entries: I) -> Self {
+        // Through a vector, so that the map's sort is compiled once.
+        Self::Listed(Vec::from_iter(entries).into_iter().into_map())
     }
 }
 

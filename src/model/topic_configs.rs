@@ -7,6 +7,7 @@ use super::default_configs::{self, MIN_ISR};
 use super::imported::Retention;
 use super::topic::TopicSpec;
 use crate::vocabulary::keyword::keywords;
+use crate::vocabulary::order::IntoMap;
 
 keywords! {
     /// Who gives a config its value.
@@ -50,7 +51,7 @@ impl<'a> EffectiveConfigs<'a> {
         let mut keys: BTreeSet<&str> =
             self.topic.configs.entries().keys().chain(of_cluster).map(String::as_str).collect();
         keys.extend(default_configs::keys());
-        keys.into_iter().filter_map(|key| Some((key, self.get(key)?))).collect()
+        keys.into_iter().filter_map(|key| Some((key, self.get(key)?))).into_map()
     }
 
     /// Someone chose its value. A service's own default is never a finding.

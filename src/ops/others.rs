@@ -10,6 +10,7 @@ use crate::model::{Estate, Usage};
 use crate::store::state;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::limits;
+use crate::vocabulary::order::Order;
 
 const STATE_SUFFIX: &str = ".state.json";
 const USAGE_SUFFIX: &str = ".usage.json";
@@ -76,7 +77,7 @@ impl With {
                 }
             }
         }
-        found.sort_by(|a, b| a.place.cmp(&b.place));
+        found.order_by(|a, b| a.place.cmp(&b.place));
         Ok(found)
     }
 }

@@ -19,6 +19,7 @@ use crate::model::{Action, AttributeChange, Data, Kind, Ownership};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{self, Caveats, Diagnostic, Severity, consent_text};
 use crate::vocabulary::keyword::{Keyword, keywords};
+use crate::vocabulary::order::IntoMap;
 
 /// What a change does, and whether the services would take it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -166,6 +167,6 @@ impl Plan {
     }
 
     pub fn actions(&self) -> BTreeMap<&Address, &ChangeReport> {
-        self.changes.iter().map(|change| (&change.address, change)).collect()
+        self.changes.iter().map(|change| (&change.address, change)).into_map()
     }
 }

@@ -170,7 +170,7 @@ impl<'a> Resource<'_, 'a> {
     fn describe(&self, fix: &Suggestion, rivals: &[Finding]) -> Message {
         let remaining: Vec<&Finding> = rivals.iter().filter(|rival| self.remains(rival, fix)).collect();
         let mut regrets: Vec<Regret> = remaining.iter().filter_map(|rival| Regret::of(rival)).collect();
-        regrets.sort();
+        regrets.order_by(Ord::cmp);
         regrets.dedup();
         if regrets.is_empty() {
             return works(fix);

@@ -6,7 +6,6 @@ use super::value::Value;
 use crate::input::msk_topic_configs;
 use crate::model::{Locator, Text, TextMap, TopicSpec, Withheld};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
-use crate::vocabulary::order::IntoMap;
 use crate::vocabulary::phrases::quoted;
 
 pub fn topic(reader: &mut Reader, finder: &mut ClusterFinder) -> TopicSpec {
@@ -35,7 +34,7 @@ fn configs(reader: &mut Reader) -> TextMap {
     let partly_known = value.before_encoding().and_then(msk_topic_configs::parse);
     if let Some(configs) = partly_known.filter(|configs| !configs.keys().any(|key| Text::shows_symbol(key))) {
         let text = |value: String| if Text::shows_symbol(&value) { Text::Symbol(value) } else { Text::Known(value) };
-        return TextMap::Listed(configs.into_iter().map(|(key, value)| (key, text(value))).into_map());
+        return configs.into_iter().map(|(key, value)| (key, text(value))).collect();
     }
     if value.symbolic().is_none() {
         let error =

@@ -8,6 +8,7 @@ use crate::knowledge::placement;
 use crate::model::{Action, Change, Changes, Estate, Kind, Resource, Spec, Table};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
+use crate::vocabulary::order::IntoMap;
 
 impl Others {
     pub fn join(&self, own: &Changes) -> Result<Changes, Diagnostic> {
@@ -92,7 +93,7 @@ fn deleted_clusters(joint: &Changes) -> BTreeMap<Address, Deleted> {
         let is_made_by_service = !joint.before.clusters.get(from)?.spec.kind().has_declared_brokers();
         Some((from.clone(), Deleted { address: change.address.clone(), is_made_by_service }))
     };
-    joint.of(Kind::Cluster).filter_map(deleted).collect()
+    joint.of(Kind::Cluster).filter_map(deleted).into_map()
 }
 
 /// A change for each of `others` that is on both sides. Each stays as it is, for as long as its cluster does.

@@ -15,6 +15,7 @@ pub use self::usage::add_usage;
 use crate::model::{Elsewhere, Estate, Manager};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic, Harm};
+use crate::vocabulary::order::IntoMap;
 
 /// All that the other states record.
 #[derive(Default)]
@@ -56,5 +57,5 @@ fn mark_as_elsewhere(estate: &mut Estate, name: &str, path: &str) {
         Some(root) => address.qualified_by(Some(&format!("{name}/{root}"))),
         None => address.qualified_by(Some(name)),
     };
-    estate.move_resources(&estate.addresses().map(|address| (address.clone(), qualified(address))).collect());
+    estate.move_resources(&estate.addresses().map(|address| (address.clone(), qualified(address))).into_map());
 }

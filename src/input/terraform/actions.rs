@@ -7,6 +7,7 @@ use super::rows;
 use crate::input::history;
 use crate::model::{Action, Change, Estate, Kind, Resource, Table, attributes_of};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::order::IntoMap;
 
 /// Each resource's new address, by its old one.
 type Moved = BTreeMap<Address, Address>;
@@ -16,7 +17,7 @@ pub fn list(instances: &[Instance], estates: &BySide<Estate>) -> Vec<Change> {
     let moved: Moved = instances
         .iter()
         .filter_map(|instance| Some((instance.previous_address.clone()?, instance.address.clone())))
-        .collect();
+        .into_map();
     let mut list: Vec<Change> = instances
         .iter()
         .filter_map(|instance| match instance.planned_as()? {

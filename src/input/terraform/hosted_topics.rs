@@ -8,7 +8,6 @@ use super::reader::Reader;
 use super::value::Value;
 use crate::model::{Action, Text, TextMap};
 use crate::vocabulary::address::Address;
-use crate::vocabulary::order::IntoMap;
 
 pub fn confluent_cluster(reader: &Reader, finder: &mut ClusterFinder) -> Address {
     let path = reader.path("cluster");
@@ -44,7 +43,7 @@ pub fn aiven_configs(reader: &Reader) -> TextMap {
         add_aiven_configs(&mut configs, reader, Side::Before);
     }
     add_aiven_configs(&mut configs, reader, reader.side);
-    TextMap::Listed(configs.into_iter().into_map())
+    configs.into_iter().collect()
 }
 
 fn add_aiven_configs(configs: &mut BTreeMap<String, Text>, reader: &Reader, side: Side) {

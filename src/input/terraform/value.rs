@@ -170,7 +170,7 @@ impl Value {
 
     fn entries(&self) -> TextMap {
         let set = self.fields().filter(|(_, value)| **value != Self::Null);
-        TextMap::Listed(set.map(|(key, value)| (key.clone(), value.text("").unwrap_or("".into()))).into_map())
+        set.map(|(key, value)| (key.clone(), value.text("").unwrap_or("".into()))).collect()
     }
 
     pub fn is_unset(&self) -> bool {
@@ -217,7 +217,8 @@ impl Value {
             Self::String(text) => text.as_str().into(),
             Self::List(items) => items.iter().map(Self::shown).collect(),
             Self::Object(fields) => {
-                fields.iter().filter(|(_, it)| !it.is_unset()).map(|(name, it)| (name.clone(), it.shown())).collect()
+                let set = fields.iter().filter(|(_, it)| !it.is_unset());
+                Data::Object(set.map(|(name, it)| (name.clone(), it.shown())).into_map())
             }
             Self::Withheld(reason) => reason.placeholder().into(),
         }

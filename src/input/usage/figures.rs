@@ -112,7 +112,7 @@ impl Gathered {
             (Measure::Skew, self.coverage_of_skew(partitions)),
         ];
         MeasuredTraffic {
-            coverage: coverage.into_iter().filter_map(|(measure, it)| Some((measure, it?))).collect(),
+            coverage: coverage.into_iter().filter_map(|(measure, it)| Some((measure, it?))).into_map(),
             produce: produce.as_ref().map(|bytes| both(bytes.peak_and_mean(), rate)),
             consume: consume.as_ref().map(|bytes| both(bytes.peak_and_mean(), rate)),
             records_per_second: records.as_ref().map(|records| both(records.peak_and_mean(), rounded)),

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use crate::model::{Change, Changes, Estate, Kind, Measure, MeasuredTraffic, PeakAndMean, Period, TopicName, Usage};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::order::IntoMap;
 
 /// By each topic's address after the change.
 pub type Predecessors = BTreeMap<Address, TopicName>;
@@ -34,7 +35,7 @@ pub fn predecessors(changes: &Changes, usage: &Usage) -> Predecessors {
         let is_anothers = |name: &TopicName| usage.topic_named(name) != own;
         measured_under(before, from, usage).filter(is_anothers).or_else(|| recorded.cloned())
     };
-    changes.of(Kind::Topic).filter_map(|change| Some((change.to.clone()?, predecessor(change)?))).collect()
+    changes.of(Kind::Topic).filter_map(|change| Some((change.to.clone()?, predecessor(change)?))).into_map()
 }
 
 /// Writes them into the estate that `apply` records.

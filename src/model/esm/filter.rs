@@ -8,6 +8,7 @@ use crate::model::data::Data;
 use crate::model::field::Field;
 use crate::model::sealing::{is_sealed, sealed};
 use crate::model::text::{Text, Withheld};
+use crate::vocabulary::order::Order;
 
 /// An event pattern, in one spelling so that spacing and the order of keys are no change.
 #[derive(Clone, Debug)]
@@ -33,7 +34,7 @@ impl Filter {
     /// A record passes if any filter matches, so their order is no change.
     pub fn sorted(filters: impl IntoIterator<Item = Self>) -> Vec<Self> {
         let mut filters: Vec<Self> = filters.into_iter().collect();
-        filters.sort();
+        filters.order_by(Ord::cmp);
         filters
     }
 

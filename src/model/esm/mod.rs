@@ -26,6 +26,7 @@ use super::traffic::Traffic;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::attr::Attr;
 use crate::vocabulary::keyword::keywords;
+use crate::vocabulary::order::Order;
 use crate::vocabulary::units::{Duration, Timestamp};
 
 keywords! {
@@ -208,7 +209,7 @@ impl EsmSpec {
         for filter in &mut self.filters {
             had_secret |= filter.seal();
         }
-        self.filters.sort();
+        self.filters.order_by(Ord::cmp);
         had_secret
     }
 

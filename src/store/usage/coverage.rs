@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Coverage, Measure, is_default};
+use crate::vocabulary::order::IntoMap;
 use crate::vocabulary::units::{Duration, Timestamp};
 
 /// Metrics lower a figure only if they are newer than this, as long, and have as many series.
@@ -46,5 +47,5 @@ pub fn grouped(all: impl IntoIterator<Item = (Measure, Coverage)>) -> Vec<Covera
 }
 
 pub fn by_measure(entries: &[CoverageEntry]) -> BTreeMap<Measure, Coverage> {
-    entries.iter().flat_map(|entry| entry.of.iter().map(|&measure| (measure, entry.coverage()))).collect()
+    entries.iter().flat_map(|entry| entry.of.iter().map(|&measure| (measure, entry.coverage()))).into_map()
 }

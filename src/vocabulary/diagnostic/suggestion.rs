@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::vocabulary::attr::Attr;
 use crate::vocabulary::dialect::{Argument, Dialect, Value};
 use crate::vocabulary::message::{Message, Part};
+use crate::vocabulary::order::IntoMap;
 use crate::vocabulary::units::{Bytes, Rate};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -61,7 +62,7 @@ impl Suggestion {
 
     /// For the JSON, which also has the values under the paths of a dialect that isn't ours.
     pub fn with_paths_in(mut self, dialect: Dialect) -> Self {
-        let by_path = self.arguments(dialect).into_iter().map(|it| (it.path.to_owned(), it.value)).collect();
+        let by_path = self.arguments(dialect).into_iter().map(|it| (it.path.to_owned(), it.value)).into_map();
         match dialect {
             Dialect::Ours => {}
             Dialect::Terraform(_) => self.terraform = by_path,

@@ -14,6 +14,7 @@ use self::layout::Layout;
 use crate::input::usage::{Arrivals, Load};
 use crate::vocabulary::cells::FileError;
 use crate::vocabulary::diagnostic::Diagnostic;
+use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::quoted;
 use crate::vocabulary::text;
 use crate::vocabulary::units::Bytes;
@@ -64,7 +65,7 @@ impl Curve {
         };
         let rates = rates::read(&columns.rates, layout.table.separator)?;
         let mut rows: Vec<Row> = seconds.into_iter().zip(rates).map(|(second, rate)| Row { second, rate }).collect();
-        rows.sort_by_key(|row| row.second);
+        rows.order_by_key(|row| row.second);
 
         let mut assumptions = Vec::new();
         if let Some(heading) = layout.rate_heading()

@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use super::shares::{ByteCount, bytes_per_broker, fair_shares};
 use crate::knowledge::placement::assignment::Assignment;
 use crate::knowledge::placement::zones::{Broker, Zones};
+use crate::vocabulary::order::Order;
 
 /// A broker this close to its share is left alone.
 const CLOSE_ENOUGH_PERCENT: ByteCount = 1;
@@ -80,7 +81,7 @@ impl<'a> Search<'a> {
     /// Returns whether anything moved, as do the steps that it tries.
     fn run_round(&mut self) -> bool {
         let mut too_full: Vec<Broker> = self.zones.all_brokers().filter(|&broker| self.excess(broker) > 0).collect();
-        too_full.sort_by_key(|&broker| Reverse(self.excess(broker)));
+        too_full.order_by_key(|&broker| Reverse(self.excess(broker)));
         for step in Step::CHEAPEST_FIRST {
             let mut changed = false;
             for &broker in &too_full {
@@ -137,7 +138,7 @@ impl<'a> Search<'a> {
         }
         let outgoing = self.sample_on(from);
         let mut emptier: Vec<Broker> = self.zones.all_brokers().filter(|&to| self.excess(to) < 0).collect();
-        emptier.sort_by_key(|&to| self.excess(to));
+        emptier.order_by_key(|&to| self.excess(to));
         for to in emptier {
             let mut incoming = self.sample_on(to);
             incoming.retain(|&partition| self.allows(partition, to, from));

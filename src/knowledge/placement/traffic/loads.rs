@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use crate::knowledge::capacity::load::Weight;
 use crate::knowledge::placement::assignment::Assignment;
 use crate::knowledge::placement::zones::{Broker, Zones, has};
+use crate::vocabulary::order::Order;
 
 /// The two ways to take load off a broker.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,14 +67,14 @@ impl<'a> BrokerLoads<'a> {
     /// The brokers that carry more than `load`, busiest first.
     pub fn brokers_above(&self, load: u64) -> Vec<Broker> {
         let mut brokers: Vec<Broker> = self.zones.all_brokers().filter(|&broker| self.of(broker) > load).collect();
-        brokers.sort_by_key(|&broker| Reverse(self.of(broker)));
+        brokers.order_by_key(|&broker| Reverse(self.of(broker)));
         brokers
     }
 
     /// The brokers that carry less than `load`, lightest first.
     pub fn brokers_below(&self, load: u64) -> Vec<Broker> {
         let mut brokers: Vec<Broker> = self.zones.all_brokers().filter(|&broker| self.of(broker) < load).collect();
-        brokers.sort_by_key(|&broker| self.of(broker));
+        brokers.order_by_key(|&broker| self.of(broker));
         brokers
     }
 

@@ -11,6 +11,7 @@ use crate::model::{BrokerId, MIN_ISR};
 use crate::output::export::reassignment::Reassignment;
 use crate::output::export::shell::Command;
 use crate::vocabulary::address::Address;
+use crate::vocabulary::order::IntoMap;
 use crate::vocabulary::phrases::joined;
 
 pub struct KafkaChecks<'a> {
@@ -42,7 +43,7 @@ pub struct OfCluster<'a> {
 impl<'a> KafkaChecks<'a> {
     pub fn new(steps: &'a [Step], reassignments: &'a [Reassignment]) -> Self {
         let mut checks = Self {
-            reassignments: reassignments.iter().map(|it| (it.on.address, it)).collect(),
+            reassignments: reassignments.iter().map(|it| (it.on.address, it)).into_map(),
             clusters: BTreeMap::new(),
             resized: HashSet::new(),
             lowered: BTreeMap::new(),

@@ -120,7 +120,7 @@ fn merged_row(rows: &[&Row], value: String, first_title: &str) -> Row {
     let Some(&first) = rows.first() else { return Row::default() };
     let remark = if rows.iter().any(|row| row.diff != first.diff) {
         format!("they differ; this is {first_title}")
-    } else if rows.iter().all(|row| row.remark == first.remark) {
+    } else if !first.remark.is_empty() && rows.iter().all(|row| row.remark == first.remark) {
         first.remark.clone()
     } else {
         String::new()

@@ -20,6 +20,7 @@ use serde::{Deserialize, Serialize};
 use super::by_address::each_once;
 use crate::model::{Data, Estate, Past, RootName};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::order::IntoMap;
 
 /// What brokerplan has recorded.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -48,13 +49,13 @@ impl State {
     pub fn of(estate: &Estate) -> Self {
         Self {
             format_version: Self::FORMAT_VERSION,
-            clusters: estate.clusters.iter().map(|(address, it)| (address.clone(), it.clone().into())).collect(),
+            clusters: estate.clusters.iter().map(|(address, it)| (address.clone(), it.clone().into())).into_map(),
             topics: estate.topics.iter().map(|(address, it)| (address.clone(), it.clone().into())).collect(),
             esms: estate.esms.iter().map(|(address, it)| (address.clone(), it.clone().into())).collect(),
             outputs: estate.outputs.clone(),
             accepted: estate.past.accepted.iter().map(|it| it.clone().into()).collect(),
-            vanished: estate.past.vanished.iter().map(|(address, it)| (address.clone(), it.clone().into())).collect(),
-            stacks: estate.past.stacks.iter().map(|(name, it)| (name.clone(), it.clone().into())).collect(),
+            vanished: estate.past.vanished.iter().map(|(address, it)| (address.clone(), it.clone().into())).into_map(),
+            stacks: estate.past.stacks.iter().map(|(name, it)| (name.clone(), it.clone().into())).into_map(),
         }
     }
 
@@ -78,14 +79,14 @@ impl State {
                 .clusters
                 .into_iter()
                 .map(|(address, it)| (address.clone(), it.into_model(&address)))
-                .collect(),
+                .into_map(),
             topics,
             esms,
             outputs: self.outputs,
             past: Past {
                 accepted: self.accepted.into_iter().map(Into::into).collect(),
-                vanished: self.vanished.into_iter().map(|(address, it)| (address, it.into())).collect(),
-                stacks: self.stacks.into_iter().map(|(name, it)| (name, it.into())).collect(),
+                vanished: self.vanished.into_iter().map(|(address, it)| (address, it.into())).into_map(),
+                stacks: self.stacks.into_iter().map(|(name, it)| (name, it.into())).into_map(),
             },
         };
         estate.declare_stacks_addresses();

@@ -120,7 +120,7 @@ impl From<model::TextMap> for TextMap {
 impl From<TextMap> for model::TextMap {
     fn from(map: TextMap) -> Self {
         match map {
-            TextMap::Listed(all) => Self::Listed(all.into_iter().map(|(key, it)| (key, it.into())).into_map()),
+            TextMap::Listed(all) => all.into_iter().map(|(key, it)| (key, it.into())).collect(),
             TextMap::Withheld(reason) => Self::Withheld(reason.into()),
         }
     }

@@ -10,7 +10,6 @@ use crate::model::{self, Estate, Filter, Function, GoogleName, Kind, Manager, Or
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::FindingName;
 use crate::vocabulary::keyword::Keyword;
-use crate::vocabulary::order::IntoMap;
 
 impl State {
     /// The error says what is wrong, and with which resource.
@@ -64,7 +63,7 @@ impl Author {
     fn map(self, written: BTreeMap<String, String>) -> TextMap {
         match written.keys().next().map(|key| self.free_text(key.clone())) {
             Some(Text::Withheld(reason)) => TextMap::Withheld(reason),
-            _ => TextMap::Listed(written.into_iter().map(|(key, value)| (key, self.free_text(value))).into_map()),
+            _ => written.into_iter().map(|(key, value)| (key, self.free_text(value))).collect(),
         }
     }
 }
