@@ -1,8 +1,9 @@
 //! Remembers every file that this run has read or looked for, so that no output takes the place of one.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use foldhash::HashSet;
 
 use super::links::{Identity, is_same_file};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};

@@ -3,9 +3,9 @@
 //! Work is counted in steps rather than timed, so that a runaway expression fails in the same way on every machine.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
 use std::rc::Rc;
 
+use foldhash::HashMap;
 use regex::Regex;
 
 use super::error::{EvalError, EvalResult};

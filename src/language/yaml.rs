@@ -1,7 +1,6 @@
 //! YAML in two dialects: that of Terraform's `yamldecode`, and that which gcloud and aws print.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
 
 use super::decoding::{Document, Malformed};
@@ -43,7 +42,7 @@ fn read(document: Document, dialect: Dialect) -> Result<Vec<Value>, Malformed> {
         return Err("the document is too large".to_owned().into());
     }
     let events = Parser::new_from_str(document.text);
-    let mut reader = Reader { events, document, dialect, anchors: HashMap::new(), line: 1, elements: 0 };
+    let mut reader = Reader { events, document, dialect, anchors: HashMap::default(), line: 1, elements: 0 };
     reader.documents().map_err(|why| Malformed::on_line(reader.line, why))
 }
 

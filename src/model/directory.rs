@@ -1,6 +1,8 @@
 //! Finds a cluster by what points at it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
 
 use super::cloud_names::{Locator, host_of};
 use super::estate::Table;

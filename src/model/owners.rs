@@ -6,7 +6,7 @@ use std::rc::Rc;
 use globset::GlobMatcher;
 
 use super::estate::Estate;
-use super::origin::Elsewhere;
+use super::origin::{Elsewhere, Origin};
 use crate::vocabulary::address::Address;
 
 /// One pattern of an `owners` block.
@@ -19,17 +19,24 @@ pub struct OwnerRule {
 impl Estate {
     /// Its `owner`, or else the team of an `owners` block.
     pub fn team(&self, address: &Address) -> Option<&str> {
+        self.team_and_origin(address)?.0
+    }
+
+    fn team_and_origin(&self, address: &Address) -> Option<(Option<&str>, &Origin)> {
         let of_topic = self.topics.get(address).map(|it| (&it.spec.owner, &it.origin));
         let of_esm = || self.esms.get(address).map(|it| (&it.spec.owner, &it.origin));
         let of_cluster = || self.clusters.get(address).map(|it| (&it.spec.owner, &it.origin));
         let (written, origin) = of_topic.or_else(of_esm).or_else(of_cluster)?;
-        written.as_deref().filter(|owner| !owner.trim().is_empty()).or(origin.owner.as_deref())
+        Some((written.as_deref().filter(|owner| !owner.trim().is_empty()).or(origin.owner.as_deref()), origin))
     }
 
     /// Who pays for it: its team, or else the other state that has it, or its outermost module.
     pub fn owner<'a>(&'a self, address: &'a Address) -> Option<&'a str> {
-        let of_state = || self.elsewhere(address).filter(|state| state.is_claimed).map(|state| state.name.as_str());
-        self.team(address).or_else(of_state).or_else(|| address.outermost_module())
+        let named = self.team_and_origin(address).and_then(|(team, origin)| {
+            let claimant = origin.elsewhere.as_deref().filter(|state| state.is_claimed);
+            team.or(claimant.map(|state| state.name.as_str()))
+        });
+        named.or_else(|| address.outermost_module())
     }
 
     pub fn elsewhere(&self, address: &Address) -> Option<&Elsewhere> {

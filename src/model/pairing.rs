@@ -3,8 +3,10 @@
 //! A resource is known by what the cloud knows it by, and not by its address. So a block may be renamed or moved into a
 //! module without any `moved` block.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::Hash;
+
+use foldhash::HashMap;
 
 use super::cloud_names::Locator;
 use super::esm::Source;
@@ -194,7 +196,7 @@ impl<'a, R: Resource> Matcher<'a, R> {
             return;
         }
 
-        let mut by_key: HashMap<K, Vec<(&Address, &R)>> = HashMap::new();
+        let mut by_key: HashMap<K, Vec<(&Address, &R)>> = HashMap::default();
         for (address, old) in self.recorded {
             if !self.taken.contains(address)
                 && let Some(old_key) = key(old, Age::Recorded)

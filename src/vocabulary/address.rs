@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering;
 use std::fmt;
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Range;
 use std::rc::Rc;
 
+use foldhash::fast::FixedState;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -26,6 +27,7 @@ struct Parsed {
     written: Box<str>,
     /// The first bytes of `written`, as a number that sorts as they do. It settles most comparisons.
     head: u128,
+    hash: u64,
     role: Role,
     qualifier: Range<usize>,
     modules: Range<usize>,
@@ -78,6 +80,7 @@ impl Parsed {
         Self {
             written: written.into(),
             head: u128::from_be_bytes(head),
+            hash: FixedState::default().hash_one(written),
             role,
             qualifier,
             modules: path_start..kind_start.saturating_sub(1).max(path_start),
@@ -325,7 +328,7 @@ impl PartialOrd for Address {
 impl Hash for Address {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.as_str().hash(state);
+        state.write_u64(self.0.hash);
     }
 }
 

@@ -5,7 +5,9 @@
 //! So a plain value is written only if every instance gets it. Otherwise the edit picks the instances by key, and where
 //! that can't be done, there is no edit.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
 
 use super::literals::Literals;
 use super::report::{Advice, Edit, Reach};
@@ -37,7 +39,7 @@ struct Block<'a> {
 }
 
 pub fn add_to(advice: &mut [Advice], estate: &Estate) {
-    let mut blocks: HashMap<BlockId, Block> = HashMap::new();
+    let mut blocks: HashMap<BlockId, Block> = HashMap::default();
     for Entry { address, origin, .. } in estate.entries() {
         if let Some(id) = block_id(origin) {
             blocks.entry(id).or_default().add_instance(address);

@@ -3,8 +3,9 @@
 //! EPUs are rounded up once for each group, so the fewest groups are the cheapest. Among mappings that can share
 //! pollers, one group is filled before the next is started. Groups that exist are filled before new ones.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use rust_decimal::Decimal;
 
 use super::report::{Advice, AdviceKind};
@@ -52,7 +53,7 @@ impl<'a> ProposedGroup<'a> {
 
 pub fn advise(index: &Index, prices: Prices, caveats: &mut Caveats) -> Vec<Advice> {
     let provisioned: Vec<Member> = groups(index).into_iter().flat_map(|group| group.members).collect();
-    let mut sizes = GroupSizes::new();
+    let mut sizes = GroupSizes::default();
     for name in provisioned.iter().filter_map(|member| member.esm.spec.group()?.known()) {
         *sizes.entry(name.to_owned()).or_default() += 1;
     }

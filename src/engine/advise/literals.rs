@@ -1,6 +1,6 @@
 //! Finds the literal that gives a setting its value, through variables, locals and `for_each`.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::language::{Expr, ExprKind, Step, parse_expression};
 use crate::vocabulary::address::Address;

@@ -3,8 +3,9 @@
 //! A partition has one poller and one invocation at a time, so a topic needs as many partitions as its most demanding
 //! mapping needs of either.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use rust_decimal::Decimal;
 
 use super::poller_costs::PollerCosts;
@@ -24,7 +25,7 @@ use crate::vocabulary::phrases::counted;
 
 pub fn advise(index: &Index, prices: Prices, caveats: &mut Caveats) -> Vec<Advice> {
     let mut costs = PollerCosts::new(index, prices);
-    let mut replicas_by_cluster = HashMap::new();
+    let mut replicas_by_cluster = HashMap::default();
     let mut advice = Vec::new();
     let mut needing_too_many = Vec::new();
     for (address, readers) in readers_by_topic(index) {

@@ -3,8 +3,7 @@
 //! The mappings that share pollers form a pool, and EPUs are rounded up once for each pool. So what a change saves
 //! depends on the changes before it.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use rust_decimal::Decimal;
 
 use crate::knowledge::capacity::groups::{Member, groups};
@@ -29,7 +28,7 @@ struct Share {
 impl<'a> PollerCosts<'a> {
     pub fn new(index: &Index<'a>, prices: Prices<'a>) -> Self {
         let mut pools = Vec::new();
-        let mut shares = HashMap::new();
+        let mut shares = HashMap::default();
         for group in groups(index) {
             for members in group.pools().into_values() {
                 for member in &members {

@@ -4,7 +4,7 @@
 //! if it takes up room in a group. A minimum below the need is raised to it. One above the need is lowered only if that
 //! saves an EPU.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::poller_costs::PollerCosts;
 use super::report::{Advice, AdviceKind};

@@ -3,7 +3,9 @@
 //! Reading an expression doesn't show all that depends on it. So the configuration is loaded with the edits in it, and
 //! they are kept only if that gives the estate that was advised, and no other difference.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
 
 use super::report::Advice;
 use crate::engine::sizing::follow;
@@ -112,7 +114,7 @@ fn amendments<'a>(advice: &'a [Advice], pieces: &[usize]) -> Vec<&'a Amendment> 
 }
 
 fn units(advice: &[Advice]) -> Vec<Unit> {
-    let mut writers: HashMap<_, Vec<usize>> = HashMap::new();
+    let mut writers: HashMap<_, Vec<usize>> = HashMap::default();
     for (position, piece) in advice.iter().enumerate() {
         for amendment in piece.amendments() {
             writers.entry(amendment.target()).or_default().push(position);
@@ -136,7 +138,7 @@ fn units(advice: &[Advice]) -> Vec<Unit> {
 
 /// Whether no two of its pieces write different things to one place.
 fn agrees(advice: &[Advice], unit: &Unit) -> bool {
-    let mut written = HashMap::new();
+    let mut written = HashMap::default();
     let mut all = unit.iter().flat_map(|&piece| advice[piece].amendments());
     all.all(|amendment| *written.entry(amendment.target()).or_insert(&amendment.expression) == &amendment.expression)
 }

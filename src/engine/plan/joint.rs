@@ -3,7 +3,7 @@
 //! The joint plan is the one that is shown and carried out. The plan alone gives the next state, which so gains nothing
 //! of the others', and keeps each of its findings, so that more knowledge never hides one.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::planned::Planned;
 use crate::model::{Estate, Index};
@@ -47,7 +47,7 @@ impl Planned {
 fn hidden_findings(mut alone: Vec<Diagnostic>, joint: &[Diagnostic]) -> Vec<Diagnostic> {
     // Harm that was let through has been answered for, in whichever plan's words.
     let gravity = |finding: &Diagnostic| if finding.harm.is_some() { Severity::Error } else { finding.severity };
-    let mut gravest = HashMap::new();
+    let mut gravest = HashMap::default();
     for finding in joint.iter().filter(|finding| !finding.existing) {
         let known = gravest.entry((finding.name(), &finding.address)).or_insert(Severity::Note);
         *known = gravity(finding).min(*known);
@@ -78,7 +78,7 @@ fn say_whose(finding: &mut Diagnostic, before: &Estate, after: &Estate) {
 /// On a cluster of this state's own, the script puts the replicas where the joint plan has them.
 fn take_layouts(next: &mut Estate, joint: &Estate) {
     let index = Index::new(joint);
-    let mut layouts = HashMap::new();
+    let mut layouts = HashMap::default();
     for (address, cluster) in next.clusters.iter_mut().filter(|(_, cluster)| !cluster.fleet.is_empty()) {
         let Some(placed) = joint.clusters.get(address) else { continue };
         cluster.fleet.clone_from(&placed.fleet);

@@ -1,7 +1,9 @@
 //! Tells what a branch causes from what its base would plan anyway, through drift or a merge that was not applied.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
 
 use super::moves::ClusterReport;
 use super::report::{ChangeOrigin, ChangeReport, Plan, Summary};
@@ -44,7 +46,7 @@ impl Plan {
     }
 
     fn mark_pending_findings(&mut self, tip: &Self) {
-        let mut of_tip: HashMap<(FindingName, Option<Address>), Vec<&Diagnostic>> = HashMap::new();
+        let mut of_tip: HashMap<(FindingName, Option<Address>), Vec<&Diagnostic>> = HashMap::default();
         for finding in tip.diagnostics.iter().filter(|finding| !finding.existing) {
             of_tip.entry((finding.name(), finding.address.clone())).or_default().push(finding);
         }
@@ -134,7 +136,7 @@ fn start_from<K: Ord + Clone, T: Clone>(own: &mut BTreeMap<K, Sides<T>>, tip: &B
 }
 
 /// The base's change of the same resource, if both update it.
-fn update_beside<'a>(change: &ChangeReport, of_tip: &BTreeMap<&Address, &'a ChangeReport>) -> Option<&'a ChangeReport> {
+fn update_beside<'a>(change: &ChangeReport, of_tip: &HashMap<&Address, &'a ChangeReport>) -> Option<&'a ChangeReport> {
     of_tip.get(&change.address).copied().filter(|it| it.action == Action::Update && change.action == Action::Update)
 }
 

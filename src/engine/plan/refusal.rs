@@ -4,7 +4,9 @@
 //! keeps them, for programs.
 
 use std::borrow::Cow;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
+
+use foldhash::HashSet;
 
 use super::caveats;
 use super::report::Plan;
@@ -55,7 +57,7 @@ fn refuses_a_value(finding: &Diagnostic) -> bool {
 /// The refused resources, the clusters of the refused topics, and the mappings that read those topics.
 fn affected_by<'a>(plan: &'a Plan, refused: &BTreeSet<&'a Address>) -> BTreeSet<&'a Address> {
     let mut affected = refused.clone();
-    let mut topics = HashSet::new();
+    let mut topics = HashSet::default();
     for topic in refused.iter().filter_map(|&address| plan.topics.get(address)?.latest()) {
         affected.insert(&topic.cluster);
         topics.insert((&topic.cluster, &topic.name));

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -19,7 +20,6 @@ use crate::model::{Action, AttributeChange, Data, Kind, Ownership};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{self, Caveats, Diagnostic, Severity, consent_text};
 use crate::vocabulary::keyword::{Keyword, keywords};
-use crate::vocabulary::order::IntoMap;
 
 /// What a change does, and whether the services would take it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -166,7 +166,7 @@ impl Plan {
         self.cost.after.is_some()
     }
 
-    pub fn actions(&self) -> BTreeMap<&Address, &ChangeReport> {
-        self.changes.iter().map(|change| (&change.address, change)).into_map()
+    pub fn actions(&self) -> HashMap<&Address, &ChangeReport> {
+        self.changes.iter().map(|change| (&change.address, change)).collect()
     }
 }

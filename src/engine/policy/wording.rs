@@ -1,6 +1,6 @@
 //! What is said about a policy.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::input::config::Policy;
 use crate::language::{Number, Read, Value};
@@ -48,7 +48,7 @@ pub fn needs_unknown(policy: &Policy, unknown: &str, addresses: &[Address]) -> S
 
 /// ` (self.partitions is 48, var.most is 24)`, or nothing.
 fn values(reads: &[Read]) -> String {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let mut phrases = Vec::new();
     for read in reads {
         let phrase = describe(read);

@@ -1,6 +1,8 @@
 //! Lets harm pass where someone has consented to it, once.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashSet};
 
 use super::finding::Finding;
 use crate::model::{Changes, Consent};

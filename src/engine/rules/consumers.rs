@@ -2,7 +2,9 @@
 //!
 //! Destroying a topic or a cluster is harm while a mapping that the plan doesn't delete goes on reading it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
 
 use super::edits;
 use super::review::{Baseline, Review};
@@ -43,7 +45,7 @@ fn is_someone_elses(esm: &Change) -> bool {
 /// The topics and clusters that are deleted, by their addresses before the change.
 fn destroyed_sources<'a>(baseline: &Baseline<'a>) -> HashMap<&'a Address, &'a Change> {
     let changes = baseline.changes;
-    let mut destroyed = HashMap::new();
+    let mut destroyed = HashMap::default();
     for change in changes.list.iter().filter(|change| change.destroys()) {
         let Some(from) = &change.from else { continue };
         // Deleting an `external` block deletes no cluster.

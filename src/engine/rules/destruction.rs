@@ -2,7 +2,7 @@
 //!
 //! Whatever deletes records is harm. A resource with `prevent_destroy` can't be destroyed even with consent.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::edits;
 use super::finding::Finding;
@@ -39,7 +39,7 @@ pub fn check(review: &mut Review) {
 fn check_queue_data_loss(review: &mut Review, baseline: &Baseline) {
     let changes = baseline.changes;
 
-    let mut reported = HashSet::new();
+    let mut reported = HashSet::default();
     for change in &changes.list {
         let earlier = change.from.as_ref().and_then(|from| changes.before.esms.get(from));
         let queue = earlier.and_then(|esm| esm.origin.provider.deleted_queue.as_ref());

@@ -3,7 +3,7 @@
 //! It gets a warning if balancing by count would overlook it, or if it takes more than one poller can read or Express
 //! can write.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::resource::TopicRef;
 use super::review::Review;
@@ -32,7 +32,7 @@ pub fn check(review: &mut Review) {
 
 /// The topics that an enabled mapping reads with at most one poller on each partition.
 fn topics_read_in_order<'a>(review: &Review<'a>) -> HashSet<&'a Address> {
-    let mut topics = HashSet::new();
+    let mut topics = HashSet::default();
     for esm in review.esms() {
         if esm.spec.enabled
             && review.capacity_of(esm).partitions.is_some()

@@ -3,7 +3,7 @@
 //! One run reports every mistake. But a block that failed looks as if it were gone, and a value that failed as if it
 //! were unset, so the findings that follow only from that are left out.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::{Code, Diagnostic};

@@ -2,7 +2,7 @@
 //!
 //! A Kafka mapping keeps its offsets only if the same consumer group goes on reading the same topic.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::destruction::{describe_destruction, report_destruction};
 use super::edits;
@@ -21,7 +21,7 @@ pub fn check(review: &mut Review) {
     let Some(baseline) = review.baseline else { return };
     let changes = baseline.changes;
     let earlier = |change: &Change| change.from.as_ref().and_then(|from| changes.before.esms.get(from));
-    let mut departing = Departing::new();
+    let mut departing = Departing::default();
     for change in changes.of(Kind::Esm).filter(|change| change.action == Some(Action::Destroy)) {
         if let Some((esm, source)) = earlier(change).and_then(|esm| Some((esm, esm.spec.kafka()?))) {
             departing.entry((&source.cluster, &source.topic)).or_default().push((&change.address, esm));

@@ -5,7 +5,7 @@
 //! 3. Harm that someone has consented to becomes a note.
 //! 4. A finding that the user allows becomes a note, if its code can be allowed.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::consent::Consents;
 use super::finding::Finding;

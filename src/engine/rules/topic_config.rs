@@ -2,7 +2,7 @@
 //!
 //! A value that Kafka refuses is an error. An unknown key is a warning, since a newer Kafka may have it.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::config_values::{describe, is_valid};
 use super::resource::{ClusterRef, TopicRef};
@@ -24,7 +24,7 @@ const VENDORS_PREFIXES: [&str; 3] = ["confluent.", "diskless.", "inkless."];
 type Hints<'a> = HashMap<&'a str, Message>;
 
 pub fn check(review: &mut Review) {
-    let mut hints = Hints::new();
+    let mut hints = Hints::default();
     for topic in review.topics() {
         let Some(cluster) = review.cluster_of(topic) else { continue };
         for (key, value) in topic.resource.spec.configs.entries() {

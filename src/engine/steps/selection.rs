@@ -1,6 +1,6 @@
 //! The parts of a plan that are carried out or recorded apart from the rest.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::step::{ManualWork, MskUpdate, Operation, Phase, Step};
 use super::steps;
@@ -10,7 +10,7 @@ use crate::vocabulary::address::Address;
 
 /// The moves, and what they need: brokers that are up, a service that keeps still, and minimums that let writes go on.
 pub fn only_moves(steps: Vec<Step<'_>>) -> Vec<Step<'_>> {
-    let mut moving = HashSet::new();
+    let mut moving = HashSet::default();
     for step in &steps {
         if let Operation::Reassign { on, moves } = &step.operation {
             moving.extend(moves.iter().map(|&planned| (on.address, &*planned.topic)));

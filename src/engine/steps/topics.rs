@@ -1,6 +1,6 @@
 //! The steps for topics.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::min_isr::MinIsr;
 use super::moves::MovingTopics;
@@ -31,7 +31,7 @@ pub fn add_steps<'a>(
     moving: &MovingTopics<'a>,
 ) -> Cleared<'a> {
     let changed = transitions(&planned.plan, Kind::Topic, &planned.before.topics, &planned.after.topics);
-    let mut writer = TopicSteps { steps, targets, moving, cleared: Cleared::new(), updated: HashSet::new() };
+    let mut writer = TopicSteps { steps, targets, moving, cleared: Cleared::default(), updated: HashSet::default() };
     writer.delete(&changed);
     for transition in &changed {
         if let Some(topic) = transition.created() {
@@ -55,7 +55,7 @@ struct TopicSteps<'s, 'a> {
 
 impl<'a> TopicSteps<'_, 'a> {
     fn delete(&mut self, changed: &[Transition<'a, Topic>]) {
-        let mut created: HashMap<NameKey, &Topic> = HashMap::new();
+        let mut created: HashMap<NameKey, &Topic> = HashMap::default();
         if changed.iter().any(|transition| transition.deleted().is_some()) {
             for topic in changed.iter().filter_map(Transition::created) {
                 created.extend(self.targets.after(&topic.spec.cluster).map(|on| (name_key(on, topic), topic)));

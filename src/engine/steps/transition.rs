@@ -1,6 +1,8 @@
 //! A change together with the resource on each side of it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
 
 use crate::engine::consequences::Loss;
 use crate::engine::plan::{ChangeReport, Plan};
@@ -21,7 +23,7 @@ pub fn transitions<'a, R>(
     before: &'a Table<R>,
     after: &'a Table<R>,
 ) -> Vec<Transition<'a, R>> {
-    let mut losses: HashMap<&Address, Vec<Loss>> = HashMap::new();
+    let mut losses: HashMap<&Address, Vec<Loss>> = HashMap::default();
     for loss in &plan.irreversible {
         losses.entry(&loss.address).or_default().push(loss.kind);
     }

@@ -1,6 +1,8 @@
 //! What an update of the stacks does to each resource. CloudFormation knows one by its logical id, and by nothing else.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashSet;
 
 use super::clusters::configuration_revision;
 use super::pitfalls;
@@ -20,8 +22,8 @@ pub fn changes(readings: &mut BySide<Reading>) -> Changes {
         readings,
         list: Vec::new(),
         doubts: BTreeMap::new(),
-        replaced_clusters: HashSet::new(),
-        own: HashSet::new(),
+        replaced_clusters: HashSet::default(),
+        own: HashSet::default(),
     };
     for side in Side::BOTH {
         let Reading { estate, queues, declared, .. } = &readings[side];

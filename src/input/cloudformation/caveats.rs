@@ -1,6 +1,8 @@
 //! What a plan of stacks rests on, and what their templates keep from being checked.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashSet;
 
 use super::deployment::Deployment;
 use super::translation::Reading;

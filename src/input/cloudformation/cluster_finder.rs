@@ -1,6 +1,8 @@
 //! Finds the cluster that a topic or a mapping is on: in a stack, in the state, or else an external one.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
 
 use super::stacks::Stack;
 use super::value::Value;

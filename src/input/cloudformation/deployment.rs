@@ -1,9 +1,11 @@
 //! The stacks of one side of a change, with their nested stacks, ready to be evaluated.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
+
+use foldhash::HashMap;
 
 use super::parameters::Parameters;
 use super::resource::Resource;
@@ -67,7 +69,7 @@ impl<'a> Deployment<'a> {
             faults: RefCell::default(),
             defaults: RefCell::default(),
             sees_secrets: Cell::new(false),
-            exports: HashMap::new(),
+            exports: HashMap::default(),
             steps: Cell::new(0),
             depth: Cell::new(0),
             failure: RefCell::new(None),
@@ -125,7 +127,7 @@ impl<'a> Deployment<'a> {
     }
 
     fn find_exports(&self) -> HashMap<String, Vec<(usize, Rc<str>)>> {
-        let mut exports: HashMap<String, Vec<_>> = HashMap::new();
+        let mut exports: HashMap<String, Vec<_>> = HashMap::default();
         for (index, scope) in self.scopes().enumerate() {
             for output in scope.frame.outputs.entries() {
                 let name = output.value.find(&["Export", "Name"]).map(|name| scope.evaluate(name));

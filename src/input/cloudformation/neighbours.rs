@@ -1,6 +1,6 @@
 //! The functions, queues and configurations of one side, by the values that name them.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::deployment::Scope;
 use super::references::Existence;

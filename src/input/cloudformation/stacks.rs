@@ -1,7 +1,8 @@
 //! The stacks at a path: one template, or all those that the CDK has written to a folder.
 
-use std::collections::HashMap;
 use std::rc::Rc;
+
+use foldhash::HashMap;
 
 use super::template::{Loader, Template};
 use super::tree::Node;
@@ -156,8 +157,8 @@ impl Assembly<'_> {
             stack_name: artifact.text_at(&["properties", "stackName"]).unwrap_or(key).to_owned(),
             account: environment.and_then(|(account, _)| known(account)),
             region: environment.and_then(|(_, region)| known(region)),
-            lines: HashMap::new(),
-            constructs: HashMap::new(),
+            lines: HashMap::default(),
+            constructs: HashMap::default(),
         };
         // Older releases of the CDK keep the metadata in the manifest.
         let apart = artifact.text_at(&["additionalMetadataFile"]).map(|file| join_path(folder, file));

@@ -1,8 +1,10 @@
 //! One template, with the nested ones that are local files.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
+
+use foldhash::HashMap;
 
 use super::tree::{self, Node};
 use crate::language::{Files, join_path, read_file};
@@ -59,7 +61,7 @@ pub struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     pub fn new(files: &'a dyn Files) -> Self {
-        Self { files, loaded: HashMap::new(), outer: Vec::new() }
+        Self { files, loaded: HashMap::default(), outer: Vec::new() }
     }
 
     pub fn text(&self, path: &str) -> Result<String, Diagnostic> {

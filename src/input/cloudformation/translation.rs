@@ -1,6 +1,8 @@
 //! Turns the stacks of one side into an estate, and into what else an update of them depends on.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashSet;
 
 use super::cluster_finder::ClusterFinder;
 use super::deployment::{Deployment, Scope};
@@ -173,7 +175,7 @@ impl<'a> Translator<'a> {
         let mut all: Vec<_> = written(self.deployment, self.stacks, &[Type::Topic])
             .filter_map(|(scope, it, kind)| start(scope, it, kind))
             .collect();
-        let mut names = HashSet::new();
+        let mut names = HashSet::default();
         let certain: Vec<_> = all.extract_if(.., |it| matches!(it.existence, Existence::Certain)).collect();
         for mut started in certain.into_iter().chain(all) {
             let spec = topics::topic(&mut started.reader, &mut finder);

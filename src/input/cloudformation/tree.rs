@@ -1,10 +1,10 @@
 //! JSON or YAML as it is written, with the place of each node. Every scalar is text, as it is to CloudFormation.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
 use std::rc::Rc;
 
+use foldhash::HashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
@@ -246,7 +246,14 @@ impl<'a> Yaml<'a> {
     fn new(text: &'a str) -> Self {
         let starts = text.char_indices().map(|(offset, _)| offset).chain([text.len()]);
         let offsets = (!text.is_ascii()).then(|| starts.map(|offset| offset as u32).collect());
-        Self { events: Parser::new_from_str(text), offsets, at: 0..0, anchors: HashMap::new(), values: 0, deepest: 0 }
+        Self {
+            events: Parser::new_from_str(text),
+            offsets,
+            at: 0..0,
+            anchors: HashMap::default(),
+            values: 0,
+            deepest: 0,
+        }
     }
 
     fn offset(&self, character: usize) -> usize {

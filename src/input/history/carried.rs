@@ -1,6 +1,8 @@
 //! Recorded resources that another tool's plan doesn't have. It only observes them: they stay, unless their cluster goes.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashSet;
 
 use crate::model::{Action, Change, Changes, Cluster, Estate, Kind, Pairing, Resource, Spec, Table};
 use crate::vocabulary::address::{Address, Role};

@@ -1,6 +1,8 @@
 //! What a tool's own list of changes leaves out about clusters.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
 
 use crate::model::{Change, Estate, Kind};
 use crate::vocabulary::address::Address;

@@ -6,7 +6,9 @@
 //!
 //! A cluster has `topic_defaults`, even if empty, once its topics' own configs have been told apart.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
 
 use super::listings::{BrokerDefault, Configs, ListedTopic, Tool};
 use super::merge::{Merge, TopicKey, note};
@@ -56,7 +58,7 @@ impl Merge<'_> {
             }
         }
         let recorded = Index::new(self.recorded);
-        let mut overrides = HashMap::new();
+        let mut overrides = HashMap::default();
         for (address, listed) in by_cluster {
             let declared = self.block_of(address).and_then(|block| block.spec.topic_defaults.clone());
             let Some(cluster) = self.estate.clusters.get_mut(address) else { continue };

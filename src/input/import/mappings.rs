@@ -1,6 +1,6 @@
 //! Event source mappings.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::account_region::AccountRegion;
 use super::listings::ListedMapping;

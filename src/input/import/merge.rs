@@ -1,6 +1,8 @@
 //! The state as the listings are merged into it, and how a listing finds its cluster there.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
 
 use super::request::{Batch, Request, Subject};
 use crate::knowledge::capacity::fleet;
@@ -67,7 +69,7 @@ impl TopicKey {
 }
 
 fn topic_addresses(estate: &Estate) -> HashMap<TopicKey, Address> {
-    let mut addresses = HashMap::new();
+    let mut addresses = HashMap::default();
     for (address, topic) in &estate.topics {
         if let Some(name) = topic.spec.name.known() {
             addresses.insert(TopicKey::new(&topic.spec.cluster, name), address.clone());

@@ -1,6 +1,6 @@
 //! Finds the listed mappings that are recorded ones whose sources another tool left open.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::listings::ListedMapping;
 use crate::model::{Cluster, EsmSpec, Estate, Source, Text};
@@ -10,7 +10,7 @@ use crate::vocabulary::address::Address;
 pub fn pair(listed: &[ListedMapping], estate: &Estate) -> HashMap<String, Address> {
     let (mut open, settled): (Vec<_>, Vec<_>) =
         estate.esms.iter().partition(|(_, esm)| esm.spec.uuid.is_none() && has_open_source(&esm.spec, estate));
-    let mut pairs = HashMap::new();
+    let mut pairs = HashMap::default();
     if open.is_empty() {
         return pairs;
     }

@@ -1,7 +1,9 @@
 //! Notices when a new label has renamed a resource by accident, because its name came from the label.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::hash::Hash;
+
+use foldhash::HashMap;
 
 use crate::model::{Action, Changes, Kind, Origin, Text};
 use crate::vocabulary::address::Address;
@@ -49,7 +51,7 @@ struct Group<'a> {
 
 impl<K> Default for LookAlikes<'_, K> {
     fn default() -> Self {
-        Self(HashMap::new())
+        Self(HashMap::default())
     }
 }
 

@@ -1,6 +1,8 @@
 //! What a plan of Terraform's keeps from being checked.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashSet;
 
 use super::document::Document;
 use super::instance::Type;

@@ -1,6 +1,8 @@
 //! Finds the cluster that a topic or a mapping belongs to, and makes an external one where Terraform has none.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
 
 use super::instance::{BySide, Instance, Side};
 use super::references::Found;
@@ -42,7 +44,7 @@ impl ClusterFinder {
             manager,
             in_terraform: BySide::default(),
             elsewhere,
-            hosted: HashMap::new(),
+            hosted: HashMap::default(),
             by_topic_address: BySide::default(),
             by_topic_name: BySide::default(),
         }

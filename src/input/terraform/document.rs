@@ -1,7 +1,6 @@
 //! The JSON of a Terraform plan, cut down to the resources that matter here.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
@@ -125,7 +124,7 @@ impl Parser<'_> {
     /// Gives the addresses that the changes account for.
     fn read_changes<'p>(&mut self, plan: &'p wire::Plan) -> Result<HashSet<&'p Address>, Diagnostic> {
         let resources = plan.resource_changes.as_deref().unwrap_or_default();
-        let mut listed = HashSet::new();
+        let mut listed = HashSet::default();
         for resource in resources.iter().filter(|resource| resource.deposed.is_none()) {
             if Type::at(&resource.address).is_some_and(|kind| Type::named(&resource.kind) != Some(kind)) {
                 return Err(invalid(

@@ -1,6 +1,6 @@
 //! What is read of the `.tf` files of one module.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::locals::Local;
 use crate::language::{Block, Body};

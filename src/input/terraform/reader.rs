@@ -1,6 +1,6 @@
 //! Reads one side of one of Terraform's resources, and keeps track of what is withheld or can't be read.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::configuration::Block;
 use super::instance::{Instance, Side, Type};

@@ -2,7 +2,7 @@
 //!
 //! A plan doesn't say what a `local` is, so a reference through one ends there unless its file was read.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::configuration::{Block, Configuration, Module, Segment, segments};
 use super::instance::{BySide, Instance, Side, Type};
@@ -91,7 +91,7 @@ impl Found<'_, '_> {
 
 impl<'a> References<'a> {
     pub fn new(configuration: &'a Configuration, all: &'a [Instance]) -> Self {
-        let mut references = Self { configuration, instances: HashMap::new(), named: BySide::default() };
+        let mut references = Self { configuration, instances: HashMap::default(), named: BySide::default() };
         for instance in all {
             references.add(instance);
         }

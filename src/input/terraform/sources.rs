@@ -3,8 +3,10 @@
 //! They tell only where things are written, and what `locals` refer to. Every value comes from the plan. So a file that
 //! is absent, too large or doesn't parse stops nothing.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::rc::Rc;
+
+use foldhash::HashMap;
 
 use super::configuration::Module;
 use super::folder::Folder;
@@ -14,7 +16,8 @@ use crate::vocabulary::{limits, text};
 
 /// Gives the root module, and each local module that it calls, its files. Returns those that can't be read.
 pub fn attach(root: &mut Module, files: &dyn Files) -> Vec<String> {
-    let mut loader = Loader { files, bytes_left: limits::CONFIG_BYTES, folders: HashMap::new(), unread: Vec::new() };
+    let mut loader =
+        Loader { files, bytes_left: limits::CONFIG_BYTES, folders: HashMap::default(), unread: Vec::new() };
     loader.attach(root, ".");
     loader.unread
 }

@@ -1,6 +1,8 @@
 //! Topics, whichever provider has them.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
 
 use super::cluster_finder::{ClusterFinder, servers};
 use super::hosted_topics;

@@ -2,8 +2,9 @@
 //!
 //! Figures are rounded to four digits. They can bear no more, and the usage file's diffs stay readable.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use rust_decimal::Decimal;
 use rust_decimal::prelude::{FromPrimitive, ToPrimitive};
 

@@ -3,8 +3,9 @@
 //! So a block can suppose growth, but can't hide load.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashMap;
 use rust_decimal::Decimal;
 
 use super::succession::{self, Predecessors};
@@ -40,7 +41,7 @@ impl Workloads {
         let Changes { before, after, list, .. } = changes;
         // The state can't tell a default from a figure that was written out, so the earlier side goes by today's blocks.
         let blocks = list.iter().filter_map(|change| Some((change.from.as_ref()?, after.origin(change.to.as_ref()?)?)));
-        let measured = Measured::of(after, usage, &Blocks::new(), &predecessors);
+        let measured = Measured::of(after, usage, &Blocks::default(), &predecessors);
         measured.note_in(caveats);
         note_unknown_topics(after, usage, caveats);
         let earlier = Measured::of(before, usage, &blocks.collect(), &Predecessors::new());
@@ -49,7 +50,7 @@ impl Workloads {
 }
 
 pub fn workload(estate: &Estate, usage: &Usage) -> Workload {
-    Measured::of(estate, usage, &Blocks::new(), &Predecessors::new()).workload
+    Measured::of(estate, usage, &Blocks::default(), &Predecessors::new()).workload
 }
 
 /// A workload, and the time that its measurements cover.
@@ -65,7 +66,7 @@ impl Measured {
     /// `predecessors` are those that the topics don't have yet.
     fn of(estate: &Estate, usage: &Usage, blocks: &Blocks, predecessors: &Predecessors) -> Self {
         let mut all = Self::default();
-        let mut of_topics = HashMap::new();
+        let mut of_topics = HashMap::default();
         for (address, topic) in &estate.topics {
             let Some(cluster) = estate.clusters.get(&topic.spec.cluster) else { continue };
             let own = usage.topic(&cluster.spec, &topic.spec.name);

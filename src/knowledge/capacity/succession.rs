@@ -2,7 +2,9 @@
 //!
 //! Usage is filed under the cloud's names, where the new topic has none yet. So it records whose it took over.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
 
 use crate::model::{Change, Changes, Estate, Kind, Measure, MeasuredTraffic, PeakAndMean, Period, TopicName, Usage};
 use crate::vocabulary::address::Address;
@@ -14,7 +16,7 @@ pub type Predecessors = BTreeMap<Address, TopicName>;
 /// A topic follows the one whose block it has, or else one of its name that leaves in the same change.
 pub fn predecessors(changes: &Changes, usage: &Usage) -> Predecessors {
     let Changes { before, after, .. } = changes;
-    let mut leaving: HashMap<&str, Vec<&Address>> = HashMap::new();
+    let mut leaving: HashMap<&str, Vec<&Address>> = HashMap::default();
     for from in changes.of(Kind::Topic).filter(|change| change.to.is_none()).filter_map(|it| it.from.as_ref()) {
         if let Some(name) = before.topics.get(from).and_then(|topic| topic.spec.name.known()) {
             leaving.entry(name).or_default().push(from);

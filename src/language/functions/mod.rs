@@ -14,8 +14,9 @@ mod patterns;
 mod sets;
 mod strings;
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
+
+use foldhash::HashMap;
 
 use self::function::Function;
 use super::error::{EvalError, EvalResult};

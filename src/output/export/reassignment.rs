@@ -1,7 +1,8 @@
 //! The moves that the user must run, in batches, each with the file that undoes it.
 
-use std::collections::HashSet;
 use std::num::NonZeroUsize;
+
+use foldhash::HashSet;
 
 use super::file::{BATCH_OPENING, File, SCRIPT};
 use super::shell::Command;
@@ -30,7 +31,7 @@ pub struct Reassignment<'a> {
 }
 
 pub fn reassignments<'a>(plan: &Plan, steps: &'a [Step], overrides: Overrides) -> Vec<Reassignment<'a>> {
-    let mut folders = HashSet::new();
+    let mut folders = HashSet::default();
     let mut reassignments = Vec::new();
     for step in steps {
         let Operation::Reassign { on, moves } = &step.operation else { continue };

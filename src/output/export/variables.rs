@@ -1,6 +1,8 @@
 //! The `NAME` in `BOOTSTRAP_NAME` and the other variables that belong to one cluster.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
 
 use crate::vocabulary::address::Address;
 use crate::vocabulary::naming::first_free;
@@ -15,7 +17,7 @@ impl VariableNames {
             clusters.into_iter().map(|address| (address.clone(), plain_name(address))).into_map();
         // A numbered name must not take another cluster's plain one.
         let mut reserved: HashSet<String> = names.values().cloned().collect();
-        let mut given = HashSet::new();
+        let mut given = HashSet::default();
         for name in names.values_mut() {
             if !given.insert(name.clone()) {
                 *name = first_free(name, '_', |candidate| reserved.insert(candidate.to_owned()));

@@ -1,8 +1,7 @@
 //! Whether a state holds together. It checks structure and references, and never the services' rules: a resource that
 //! exists must be recordable, however it came about.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use rust_decimal::Decimal;
 
 use crate::knowledge::capacity::fleet;
@@ -20,7 +19,7 @@ pub fn check(estate: &Estate) -> Result<(), String> {
             check_layout(topic, cluster).map_err(|fault| format!("{} on {address} {fault}", topic.spec.name))?;
         }
     }
-    let mut by_name = HashMap::new();
+    let mut by_name = HashMap::default();
     for (address, topic) in &estate.topics {
         let Some(cluster) = estate.clusters.get(&topic.spec.cluster) else {
             return Err(format!("{address} is on {}, which is not recorded", topic.spec.cluster));

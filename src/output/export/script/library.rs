@@ -1,6 +1,6 @@
 //! The bash functions that a script carries with it.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 const FILES: [&str; 7] = [
     include_str!("library/common.sh"),

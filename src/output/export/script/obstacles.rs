@@ -1,6 +1,6 @@
 //! Why a plan may get no script.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{google, lambda, msk};
 use crate::engine::plan::Planned;
@@ -25,7 +25,7 @@ pub fn obstacles(planned: &Planned, steps: &[Step]) -> Vec<Diagnostic> {
     obstacles.extend(steps.iter().filter_map(settings_that_would_be_lost));
     obstacles.extend(steps.iter().filter_map(upgrade_to_express));
     obstacles.extend(steps.iter().filter_map(config_that_would_be_misread));
-    let mut named = HashSet::new();
+    let mut named = HashSet::default();
     obstacles.extend(steps.iter().filter_map(unidentified).filter(|error| named.insert(error.address.clone())));
     obstacles
 }

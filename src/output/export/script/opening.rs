@@ -1,6 +1,8 @@
 //! The opening checks that need Kafka's tools. They are gathered for each cluster, so that it is described only once.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashSet;
 
 use super::connection::connect;
 use super::kafka::{self, load_moves};
@@ -45,7 +47,7 @@ impl<'a> KafkaChecks<'a> {
         let mut checks = Self {
             reassignments: reassignments.iter().map(|it| (it.on.address, it)).into_map(),
             clusters: BTreeMap::new(),
-            resized: HashSet::new(),
+            resized: HashSet::default(),
             lowered: BTreeMap::new(),
         };
         for step in steps.iter().filter(|step| !step.follows_the_moves()) {

@@ -1,6 +1,6 @@
 //! Which steps create something in the place of what another step deletes. Steps are numbered from 1.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::engine::steps::{Life, Operation, Step, Target};
 use crate::model::{Esm, Service, Topic};
@@ -41,8 +41,8 @@ impl<'a> Name<'a> {
 impl Succession {
     pub fn new(steps: &[Step]) -> Self {
         let mut succession = Self::default();
-        let mut freed = HashMap::new();
-        let mut bequeathing = HashMap::new();
+        let mut freed = HashMap::default();
+        let mut bequeathing = HashMap::default();
         for (number, step) in (1..).zip(steps) {
             match step.operation {
                 Operation::DeleteCluster { target } => {

@@ -1,8 +1,9 @@
 //! Collects the script's parts, and puts them together.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
+use foldhash::HashSet;
 use sha2::{Digest, Sha256};
 
 use super::library;
@@ -135,7 +136,7 @@ impl Writer {
             requirements: BTreeSet::new(),
             conditions: String::new(),
             checks: Lines::default(),
-            checks_made: HashSet::new(),
+            checks_made: HashSet::default(),
             functions: BTreeMap::new(),
             steps: Lines::default(),
             step_count,

@@ -16,8 +16,6 @@ mod topic;
 
 use std::collections::BTreeSet;
 
-use foldhash::HashMap;
-
 use self::entry::Entry;
 use super::behind::FallingBehind;
 use super::document::Card;
@@ -46,7 +44,7 @@ pub fn cards(plan: &Plan, verbose: bool) -> Vec<Card> {
 }
 
 fn resource_entries(plan: &Plan, verbose: bool) -> Vec<Entry> {
-    let changes: HashMap<_, _> = plan.changes.iter().map(|change| (&change.address, change)).collect();
+    let changes = plan.actions();
     let refused = plan.refused_resources();
     let in_a_table: BTreeSet<&Address> = FallingBehind::of(plan).addresses().collect();
     let mut addresses: Vec<&Address> =
