@@ -86,7 +86,9 @@ fn check_topic_names(review: &mut Review) {
         if let Some(other) = by_name.insert((cluster, name), topic) {
             let message = message!("the name {} is already taken on {cluster} by", quoted(name));
             report_conflict(review, topic, other, Attr::Name, name_conflict(message)).fatal();
-        } else if let Some(other) = by_metric_name.insert((cluster, name.replace('.', "_")), topic) {
+        } else if name.contains(['.', '_'])
+            && let Some(other) = by_metric_name.insert((cluster, name.replace('.', "_")), topic)
+        {
             let message = message!(
                 "Kafka will refuse {}: it can't tell dots from underscores, so the name collides with {} of",
                 quoted(name),

@@ -8,7 +8,7 @@ use super::problem::Problem;
 use super::zones::{Broker, Brokers, Zones};
 use crate::knowledge::capacity::services::confluent::Constraints;
 use crate::model::{
-    Basis, BrokerId, ClusterKind, ClusterSpec, Fleet, Layout, Partition, Rebalance, Topic, TopicSpec, Traffic,
+    Basis, BrokerId, ClusterKind, ClusterSpec, Fleet, Layout, Partition, Rebalance, Shape, Topic, TopicSpec, Traffic,
 };
 
 /// A cluster and the topics to place on it.
@@ -41,12 +41,14 @@ impl PlacementRequest<'_> {
     /// The problem of placing the topics at these positions in `self.topics`.
     pub(super) fn problem(&self, topics: &[usize], zones: &Zones) -> Problem {
         let mut problem = Problem::default();
+        let shapes = topics.iter().filter_map(|&topic| self.placeable_shape(self.topics[topic].spec));
+        problem.partitions.reserve(shapes.map(|shape| shape.partitions as usize).sum());
         let mut placed_by_kafka = Vec::new();
         for &topic in topics {
             let TopicToPlace { spec, recorded, .. } = self.topics[topic];
             let start = problem.partitions.len();
-            match spec.shape() {
-                Some(shape) if (1..=self.fleet.count()).contains(&shape.factor) => {
+            match self.placeable_shape(spec) {
+                Some(shape) => {
                     let factor = shape.factor as usize;
                     let numbers = 0..shape.partitions;
                     let constraints = Constraints::of(spec, self.spec).filter(|it| it.factor() == factor);
@@ -58,8 +60,7 @@ impl PlacementRequest<'_> {
                         }
                     }));
                 }
-                // The topic's size is unknown, or its replication factor doesn't fit the brokers.
-                _ => problem.add_topic([]),
+                None => problem.add_topic([]),
             }
             let first_planned = self.first_partition_created_as_planned(spec, recorded);
             for (number, partition) in problem.partitions[start..].iter().enumerate() {
@@ -72,6 +73,11 @@ impl PlacementRequest<'_> {
         }
         self.place_as_kafka_does(&mut problem, &placed_by_kafka, zones);
         problem
+    }
+
+    /// `None` if the topic's size is unknown, or its replication factor doesn't fit the brokers.
+    fn placeable_shape(&self, spec: &TopicSpec) -> Option<Shape> {
+        spec.shape().filter(|shape| (1..=self.fleet.count()).contains(&shape.factor))
     }
 
     /// The script creates a topic's partitions from this number on, with the replicas that the plan gives them.

@@ -18,6 +18,7 @@ pub enum EntryKind {
     Output,
 }
 
+#[derive(Clone)]
 pub struct Entry {
     pub kind: EntryKind,
     /// `None` if the resource's own block is unchanged, and another change affects it.

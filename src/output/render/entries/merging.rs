@@ -21,18 +21,18 @@ const MOST_VALUES: usize = 3;
 const MOST_COLUMNS: usize = 3;
 const MOST_TABLE_ROWS: usize = 8;
 
-pub fn merge_alike(entries: Vec<Entry>) -> Vec<Entry> {
+pub fn merge_alike(entries: &[Entry]) -> Vec<Entry> {
     let mut shown = Vec::new();
-    for similar in gathered(entries, Outline::of) {
+    for similar in gathered(entries, |entry| Outline::of(entry)) {
         if similar.len() >= SIMILAR {
-            shown.extend(merged(similar));
+            shown.extend(merged(&similar));
             continue;
         }
-        for same in gathered(similar, |entry| (rows_without_names(entry), entry.tables.clone())) {
-            if same.len() < SAME || same.iter().any(Entry::is_destructive) {
-                shown.extend(same);
+        for same in gathered(similar, |entry| (rows_without_names(entry), &entry.tables)) {
+            if same.len() < SAME || same.iter().any(|entry| entry.is_destructive()) {
+                shown.extend(same.into_iter().cloned());
             } else {
-                shown.extend(merged(same));
+                shown.extend(merged(&same));
             }
         }
     }
@@ -41,21 +41,21 @@ pub fn merge_alike(entries: Vec<Entry>) -> Vec<Entry> {
 
 /// An entry without its values. Only entries with the same outline can be merged.
 #[derive(PartialEq, Eq, Hash)]
-struct Outline {
+struct Outline<'a> {
     kind: EntryKind,
     action: Option<Action>,
-    remark: String,
+    remark: &'a str,
     /// Each row's label, and whether it forces replacement.
-    rows: Vec<(String, bool)>,
+    rows: Vec<(&'a str, bool)>,
 }
 
-impl Outline {
-    fn of(entry: &Entry) -> Self {
+impl<'a> Outline<'a> {
+    fn of(entry: &'a Entry) -> Self {
         Self {
             kind: entry.kind,
             action: entry.action,
-            remark: entry.remark.clone(),
-            rows: entry.rows.iter().map(|row| (row.heading().to_owned(), row.forces_replacement)).collect(),
+            remark: &entry.remark,
+            rows: entry.rows.iter().map(|row| (row.heading(), row.forces_replacement)).collect(),
         }
     }
 }
@@ -64,11 +64,11 @@ fn is_naming(row: &Row) -> bool {
     NAMING.contains(&row.label.as_str())
 }
 
-fn rows_without_names(entry: &Entry) -> Vec<Row> {
-    entry.rows.iter().filter(|row| !is_naming(row)).cloned().collect()
+fn rows_without_names(entry: &Entry) -> Vec<&Row> {
+    entry.rows.iter().filter(|row| !is_naming(row)).collect()
 }
 
-fn merged(entries: Vec<Entry>) -> Option<Entry> {
+fn merged(entries: &[&Entry]) -> Option<Entry> {
     let first = entries.first()?;
     let noun = match first.kind {
         EntryKind::Resource(kind) => kind.noun(),
@@ -103,7 +103,7 @@ fn merged(entries: Vec<Entry>) -> Option<Entry> {
         merged.place = first.place.clone();
     }
     if !columns.is_empty() {
-        merged.tables.push(table_by_name(first, &entries, &columns, noun));
+        merged.tables.push(table_by_name(first, entries, &columns, noun));
     }
     if entries.iter().all(|entry| entry.tables == first.tables) {
         merged.tables.extend(first.tables.iter().cloned());
@@ -129,9 +129,9 @@ fn merged_row(rows: &[&Row], value: String, first_title: &str) -> Row {
 }
 
 /// A row for each of the first few entries, with the values of its rows at the positions in `columns`.
-fn table_by_name(first: &Entry, entries: &[Entry], columns: &[usize], noun: &str) -> Table {
+fn table_by_name(first: &Entry, entries: &[&Entry], columns: &[usize], noun: &str) -> Table {
     let headings = columns.iter().filter_map(|&column| first.rows.get(column)).map(Row::heading);
-    let line = |entry: &Entry| {
+    let line = |entry: &&Entry| {
         let values = columns.iter().filter_map(|&column| entry.rows.get(column)).map(|row| &row.value);
         [&entry.title].into_iter().chain(values).map(Cell::from).collect::<Vec<_>>()
     };

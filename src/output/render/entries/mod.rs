@@ -39,7 +39,7 @@ pub fn cards(plan: &Plan, verbose: bool) -> Vec<Card> {
         all.extend(output::entry(name, sides, verbose));
     }
     all.order_by_key(|entry| (!entry.is_destructive(), entry.kind));
-    let shown = if verbose { all } else { merging::merge_alike(all) };
+    let shown = if verbose { all } else { merging::merge_alike(&all) };
     shown.into_iter().map(Entry::into_card).collect()
 }
 
