@@ -130,7 +130,7 @@ impl<'a, 'c, C: Choice<'a>> Flow<'a, 'c, C> {
     fn is_on_cheapest_chain(&self, from: Broker, to: Broker, distances: &Distances) -> bool {
         let Some(start) = distances.to(from) else { return false };
         let Some(end) = distances.to(to) else { return false };
-        self.links.cheapest(from, to).is_some_and(|cost| start.plus_swap(cost) == end)
+        end.swaps == start.swaps + 1 && self.links.cheapest(from, to).is_some_and(|cost| start.plus_swap(cost) == end)
     }
 
     /// Searches depth first for a chain from `giver` to a broker that has room. For each broker, `next_link` holds the

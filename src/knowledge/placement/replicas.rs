@@ -15,6 +15,7 @@ pub struct ReplicaChoice<'a> {
 }
 
 /// 1 if a replica on `broker` has to be copied there, and 0 if it is there already.
+#[inline]
 fn copy_cost(partition: &Assignment, broker: Broker) -> Cost {
     Cost::from(!has(&partition.old, broker))
 }

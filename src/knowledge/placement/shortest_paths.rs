@@ -7,7 +7,7 @@ use super::zones::Broker;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Distance {
     pub cost: i32,
-    swaps: u32,
+    pub swaps: u32,
 }
 
 impl Distance {

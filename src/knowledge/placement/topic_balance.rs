@@ -11,14 +11,14 @@ use super::choice::Choice;
 use super::flow::{MANY_BROKERS, balance_brokers};
 use super::links::{Cost, Links};
 use super::shortest_paths::broker_prices;
-use super::zones::{Broker, Brokers, Zones};
+use super::zones::{Broker, Zones};
 
 /// How many times the topics are evened out, with a run of the flow after each.
 const MAX_ROUNDS: usize = 2;
 /// How many times a round goes through the topics.
 const MAX_PASSES: usize = 6;
 /// How many brokers the searches of one pass look at, all together.
-const LOOKS_IN_A_PASS: usize = 60_000_000;
+const LOOKS_IN_A_PASS: usize = 30_000_000;
 
 pub fn balance_brokers_and_topics<'a>(choice: &mut impl Choice<'a>, topics: &[Range<usize>]) {
     let all_partitions = 0..topics.last().map_or(0, |last| last.end);
@@ -171,7 +171,8 @@ impl<'a, 'c, C: Choice<'a>> TopicBalancer<'c, C> {
             if !self.choice.is_movable(partition) {
                 continue;
             }
-            for from in Brokers::from_slice(self.choice.chosen(partition)) {
+            for position in 0..self.choice.chosen(partition).len() {
+                let from = self.choice.chosen(partition)[position];
                 if self.fullness(from).should_give_to(emptiest)
                     && let Some(to) = self.emptiest_target(partition, from)
                 {
