@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::inputs::{self, Role};
-use super::links::followed;
+use super::links::refuse_broken_link;
 use crate::language::{Entry, Files, join_path};
 use crate::vocabulary::diagnostic::{Code, Diagnostic};
 use crate::vocabulary::limits;
@@ -46,14 +46,16 @@ impl Files for Disk {
         let entry = |entry: fs::DirEntry| Entry {
             name: entry.file_name().to_string_lossy().into_owned(),
             is_folder: entry.path().is_dir(),
+            is_broken_link: entry.file_type().is_ok_and(|it| it.is_symlink()) && !entry.path().exists(),
         };
-        let mut entries = fs::read_dir(folder)?.map(|found| found.map(entry)).collect::<io::Result<Vec<_>>>()?;
+        let listing = fs::read_dir(folder).or_else(|error| refuse_broken_link(Path::new(folder)).and(Err(error)))?;
+        let mut entries = listing.map(|found| found.map(entry)).collect::<io::Result<Vec<_>>>()?;
         entries.order_by(|a, b| a.name.cmp(&b.name));
         Ok(entries)
     }
 
     fn is_file(&self, path: &str) -> bool {
-        Path::new(path).is_file()
+        Path::new(path).is_file() || refuse_broken_link(Path::new(path)).is_err()
     }
 }
 
@@ -76,15 +78,7 @@ pub fn relative_name(path: &Path) -> String {
 
 pub(super) fn read_file_up_to(path: &Path, role: Role, most: u64) -> io::Result<Vec<u8>> {
     inputs::remember(path, role);
-    let file = File::open(path).map_err(|error| {
-        // A file that need not exist must not be taken for missing because a link to it is broken.
-        match path.ancestors().find(|step| step.is_symlink() && !step.exists()) {
-            Some(link) => {
-                io::Error::other(format!("{} is a broken link to {}", link.display(), followed(link).display()))
-            }
-            None => error,
-        }
-    })?;
+    let file = File::open(path).or_else(|error| refuse_broken_link(path).and(Err(error)))?;
     // A buffer that grows as it fills would take up to three times the file's size.
     let size = file.metadata()?.len().min(most + 1);
     read_into(Vec::with_capacity(size as usize), file, most)

@@ -1,6 +1,7 @@
 //! Which file a path leads to.
 
 use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 
 /// More links than this in a row are a loop.
@@ -14,6 +15,18 @@ pub fn followed(path: &Path) -> PathBuf {
         path = folder.join(target);
     }
     path
+}
+
+/// What need not exist must not be taken for missing because a link on the way to it is broken.
+pub(super) fn refuse_broken_link(path: &Path) -> io::Result<()> {
+    match path.ancestors().find(|step| step.is_symlink() && !step.exists()) {
+        Some(link) => Err(broken_link(link, &followed(link))),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn broken_link(link: &Path, target: &Path) -> io::Error {
+    io::Error::other(format!("{} is a broken link to {}", link.display(), target.display()))
 }
 
 /// What all the paths to one file have in common, through symbolic and hard links.

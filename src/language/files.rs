@@ -10,6 +10,8 @@ use crate::vocabulary::phrases::clipped;
 pub struct Entry {
     pub name: String,
     pub is_folder: bool,
+    /// It may have led to a file or to a folder. Reading it as either fails, and says why.
+    pub is_broken_link: bool,
 }
 
 /// Paths are relative to the working directory, with `/` between folders.
@@ -18,6 +20,7 @@ pub trait Files {
     fn read(&self, path: &str, max_bytes: u64) -> io::Result<Vec<u8>>;
     /// In order of name.
     fn list(&self, folder: &str) -> io::Result<Vec<Entry>>;
+    /// True behind a broken link too, so that the file is read, and the link is named.
     fn is_file(&self, path: &str) -> bool;
 }
 

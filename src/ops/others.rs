@@ -97,7 +97,9 @@ fn states_under(files: &dyn Files, top: &str) -> Result<Vec<String>, Diagnostic>
             continue;
         }
         for entry in files.list(&folder).map_err(|error| unreadable(&folder, &error))? {
-            if entry.is_folder && !entry.name.starts_with('.') {
+            // A link right in the folder stands for a repository. Those within one are its own affair.
+            let is_searched = entry.is_folder || (entry.is_broken_link && folder == top);
+            if is_searched && !entry.name.starts_with('.') {
                 folders.push(join_path(&folder, &entry.name));
             } else if !entry.is_folder && entry.name.ends_with(STATE_SUFFIX) {
                 states.push(join_path(&folder, &entry.name));

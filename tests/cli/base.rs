@@ -177,3 +177,13 @@ fn a_link_leads_to_the_merged_file() {
     leave_main(&repo);
     assert_eq!(origins(&repo.json("plan --chdir prod --base main")), ["pending topic.linked"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_the_base_has_broken_is_named() {
+    let repo = repository("prod");
+    std::os::unix::fs::symlink("../shared/usage.json", repo.path("prod/brokerplan.usage.json")).unwrap();
+    leave_main(&repo);
+    repo.ok("plan --chdir prod");
+    repo.fails("plan --chdir prod --base main").says("brokerplan.usage.json is a broken link");
+}

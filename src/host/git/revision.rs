@@ -8,7 +8,7 @@ use std::{fs, io};
 
 use super::super::files::{Disk, read_at_most};
 use super::super::inputs;
-use super::super::links::MOST_LINKS;
+use super::super::links::{MOST_LINKS, broken_link};
 use super::scratch::Scratch;
 use super::{fields, line, slashed};
 use crate::language::{Entry, Files};
@@ -141,6 +141,23 @@ impl Revision {
         }
     }
 
+    /// There is no link in `path` before its last part.
+    fn is_broken_link(&self, path: &Path) -> bool {
+        let is_link = self.link_at(path).is_ok_and(|target| target.is_some());
+        is_link && self.resolve(&path.to_string_lossy()).is_ok_and(|target| self.is_folder(&target).is_none())
+    }
+
+    fn refuse_broken_link(&self, path: &str) -> io::Result<()> {
+        for step in Path::new(path).ancestors() {
+            let Some((folder, name)) = step.parent().zip(step.file_name()) else { continue };
+            let link = self.resolve(&folder.to_string_lossy())?.join(name);
+            if self.is_broken_link(&link) {
+                return Err(broken_link(step, &self.link_at(&link)?.unwrap_or_default()));
+            }
+        }
+        Ok(())
+    }
+
     /// Like [`Self::resolve`], for a file whose contents or existence matter.
     fn consult(&self, path: &str) -> io::Result<PathBuf> {
         let resolved = self.resolve(path)?;
@@ -165,6 +182,7 @@ fn not_found() -> io::Error {
 impl Files for Revision {
     fn read(&self, path: &str, most: u64) -> io::Result<Vec<u8>> {
         let resolved = self.consult(path)?;
+        self.refuse_broken_link(path)?;
         inputs::reserve(Path::new(path));
         match self.differences.get(&resolved) {
             None => read_at_most(fs::File::open(&resolved)?, most),
@@ -179,6 +197,7 @@ impl Files for Revision {
     }
 
     fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
+        self.refuse_broken_link(folder)?;
         let resolved = self.resolve(folder)?;
         let on_disk = Disk.list(&resolved.to_string_lossy());
         let on_disk = match self.differences.get(&resolved) {
@@ -199,10 +218,18 @@ impl Files for Revision {
                 entries.insert(name, is_folder);
             }
         }
-        Ok(entries.into_iter().map(|(name, is_folder)| Entry { name, is_folder }).collect())
+        let entry = |(name, is_folder): (String, bool)| Entry {
+            is_broken_link: !is_folder && self.is_broken_link(&resolved.join(&name)),
+            name,
+            is_folder,
+        };
+        Ok(entries.into_iter().map(entry).collect())
     }
 
     fn is_file(&self, path: &str) -> bool {
-        self.consult(path).is_ok_and(|path| self.is_folder(&path) == Some(false))
+        self.consult(path).is_ok_and(|resolved| match self.is_folder(&resolved) {
+            Some(is_folder) => !is_folder,
+            None => self.refuse_broken_link(path).is_err(),
+        })
     }
 }

@@ -1,5 +1,7 @@
 //! Functions of files and paths. As in Terraform, a path is relative to the working directory.
 
+use std::io::ErrorKind;
+
 use globset::GlobBuilder;
 use md5::Md5;
 use sha1::Sha1;
@@ -93,10 +95,14 @@ fn fileset(args: &Arguments) -> EvalResult {
     let mut folders = vec![(start.to_owned(), levels_below)];
     let mut found = Vec::new();
     while let Some((folder, levels_below)) = folders.pop() {
-        for entry in args.scope.runtime.files.list(&join_path(&root, &folder)).unwrap_or_default() {
+        let entries = match args.scope.runtime.files.list(&join_path(&root, &folder)) {
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => continue,
+            listed => listed.map_err(|error| format!("can't read {}: {error}", join_path(&root, &folder)))?,
+        };
+        for entry in entries {
             args.spend(SYSTEM_CALL_STEPS)?;
             let path = join_path(&folder, &entry.name);
-            if entry.is_folder && levels_below > 0 {
+            if (entry.is_folder || entry.is_broken_link) && levels_below > 0 {
                 folders.push((path, levels_below - 1));
             } else if !entry.is_folder && glob.is_match(&path) {
                 found.push(Value::string(path));
