@@ -6,7 +6,6 @@
 //! To add a rule, see the example in `review.rs`.
 
 // What rules are written with.
-mod config_values;
 mod consent;
 mod edits;
 mod finding;

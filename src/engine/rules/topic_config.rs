@@ -4,9 +4,9 @@
 
 use foldhash::HashMap;
 
-use super::config_values::{describe, is_valid};
 use super::resource::{ClusterRef, TopicRef};
 use super::review::Review;
+use crate::knowledge::capacity::services::config_values::{describe, is_valid};
 use crate::knowledge::capacity::services::kafka::{
     KAFKA_4_MIN_SEGMENT_BYTES, REMOVED_IN_KAFKA_4, TOPIC_CONFIGS, ValidValues, topic_config_for,
 };

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Read;
 use crate::input::import::listings::{Configs, Extent, ListedTopic, Listings, Tool};
+use crate::knowledge::capacity::services::config_values::is_printable;
 use crate::model::{BrokerId, Replicas};
 use crate::vocabulary::order::IntoMap;
 use crate::vocabulary::phrases::quoted;
@@ -95,6 +96,15 @@ impl<'a> Line<'a> {
         self.value(field).parse().map_err(|_| format!("has no number for {field}"))
     }
 
+    /// A pager may have chopped the line before its configs, or within their name.
+    fn check_header_ends_well(&self) -> Read {
+        let ends_with_factor = self.get("ReplicationFactor").is_some_and(|factor| factor.parse::<u32>().is_ok());
+        if self.get("Configs").is_none() && !ends_with_factor {
+            return Err("is cut short: there are no Configs".into());
+        }
+        Ok(())
+    }
+
     fn brokers(&self, field: &str) -> Result<Replicas, String> {
         let broker = |id: &str| {
             id.parse()
@@ -142,6 +152,7 @@ pub fn read(text: &str, listings: &mut Listings) -> Read {
 fn read_line(line: &Line, topic: &mut ListedTopic) -> Read {
     if line.get("PartitionCount").is_some() {
         topic.partitions = Some(line.number("PartitionCount")?);
+        line.check_header_ends_well()?;
         topic.configs = line.get("Configs").map(configs).transpose()?;
         topic.id = match line.value("TopicId") {
             "" | NO_ID => None,
@@ -171,15 +182,22 @@ fn read_line(line: &Line, topic: &mut ListedTopic) -> Read {
     topic.add_partition(line.number("Partition")?, replicas)
 }
 
-/// A value may hold commas, so a part without `=` belongs to the one before it.
+pub fn is_config_name(text: &str) -> bool {
+    text.chars().all(|it| it.is_ascii_alphanumeric() || "._-".contains(it))
+}
+
+/// A value may hold commas, so a part that doesn't start with `NAME=` belongs to the one before it.
 pub fn configs(list: &str) -> Result<Configs, String> {
     let mut pairs: Vec<(String, String)> = Vec::new();
     for part in list.split(',').filter(|_| !list.is_empty()) {
-        match (part.split_once('='), pairs.last_mut()) {
+        match (part.split_once('=').filter(|(key, _)| is_config_name(key.trim())), pairs.last_mut()) {
             (Some((key, value)), _) => pairs.push((key.trim().to_owned(), value.to_owned())),
             (None, Some((_, value))) => value.extend([",", part]),
             (None, None) => return Err(format!("has the config {}, which is not NAME=VALUE", quoted(part))),
         }
+    }
+    if let Some((key, value)) = pairs.last().filter(|(key, value)| !is_printable(key, value)) {
+        return Err(format!("is cut short or broken into: Kafka never prints {} for {key}", quoted(value)));
     }
     Ok(pairs.into_iter().into_map())
 }

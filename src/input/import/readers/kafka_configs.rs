@@ -74,8 +74,7 @@ impl Source {
 impl<'a> Entry<'a> {
     /// `None` for a line of something else, such as a log.
     fn of(line: &'a str) -> Result<Option<Self>, String> {
-        let is_key = |key: &str| key.chars().all(|it| it.is_ascii_alphanumeric() || "._-".contains(it));
-        let Some((key, rest)) = line.split_once('=').filter(|(key, _)| is_key(key)) else {
+        let Some((key, rest)) = line.split_once('=').filter(|(key, _)| describe::is_config_name(key)) else {
             return if line.contains(SENSITIVE) { Err("has a config without a name".into()) } else { Ok(None) };
         };
         let cut_short = || format!("is cut short: {} has no synonyms", quoted(key));

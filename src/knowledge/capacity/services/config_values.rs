@@ -1,6 +1,6 @@
 //! Whether Kafka takes a value for a topic config. It is read as the brokers read it, in Java.
 
-use crate::knowledge::capacity::services::kafka::ValidValues;
+use super::kafka::{TOPIC_CONFIGS, ValidValues};
 use crate::vocabulary::phrases::{grouped, listed};
 
 /// The last minor version of each major one that `message.format.version` names.
@@ -19,6 +19,15 @@ pub fn is_valid(value: &str, valid: ValidValues) -> bool {
         ValidValues::Replicas => value == "*" || value.split(',').map(trimmed).all(is_replica),
         ValidValues::OneOf(words) => words.contains(&value),
         ValidValues::SomeOf(words) => value.is_empty() || value.split(',').all(|word| words.contains(&trimmed(word))),
+    }
+}
+
+/// Whether a broker could have printed this value. Another version may have other ranges, so those don't count.
+pub fn is_printable(key: &str, value: &str) -> bool {
+    match TOPIC_CONFIGS.iter().find(|(known, _)| *known == key) {
+        None | Some((_, ValidValues::FormatVersion)) => true,
+        Some((_, ValidValues::Integer(..))) => is_valid(value, ValidValues::Integer(i64::MIN, i64::MAX)),
+        Some(&(_, valid)) => is_valid(value, valid),
     }
 }
 

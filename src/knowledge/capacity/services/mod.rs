@@ -1,5 +1,6 @@
 //! Each service's limits and list prices, as data. To follow a change by a provider, edit a line here.
 
+pub mod config_values;
 pub mod confluent;
 pub mod google;
 pub mod kafka;
