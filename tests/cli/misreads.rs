@@ -46,6 +46,24 @@ fn a_wrapped_listing_is_refused() {
 }
 
 #[test]
+fn a_description_that_is_chopped_or_broken_into_is_refused() {
+    let repo = estate();
+    let (header, partitions) = DESCRIBED.split_once('\n').unwrap();
+    let up_to = |end: &str| &header[..header.find(end).unwrap() + end.len()];
+    for damaged in [
+        up_to("ReplicationFac"),
+        &format!("{}>", up_to("3\tCon")),
+        up_to("=2,clea"),
+        up_to("=comp"),
+        &format!("{}>", up_to("retention.ms=8")),
+        &format!("{header}[2026-11-27 08:30:00,123] WARN [AdminClient clientId=adminclient-1] no connection"),
+    ] {
+        repo.write("listing", format!("{damaged}\n{partitions}"));
+        repo.fails("import listing").says("cut short").says("on line 1");
+    }
+}
+
+#[test]
 fn configs_that_are_cut_within_a_line_are_refused() {
     let repo = estate();
     for end in (1..CONFIGS.len()).step_by(2) {
@@ -178,6 +196,7 @@ fn every_way_of_saving_a_spreadsheet_gives_one_usage() {
         ("topic;produce (MB/s)\nt;7.500\nu;0.25\n", None),
         ("topic,\"produce\n(MB/s)\"\nt,7.5\nu,0.25\n", None),
         ("topic,produce (MB/s),remark\nt,7.5,\"as for\nv,9,earlier\"\nu,0.25,\n", Some("doesn't use: remark")),
+        ("topic,produce (MB/s),team\nt,7.5,\"\nu,0.25,\"\n", None),
         ("topic,produce (MB/s)\nt,7.5\nu,0.25\nTotal,7.75\n", Some("a row of totals")),
     ] {
         let (usage, run) = usage_from(csv);
@@ -193,6 +212,55 @@ fn with_both_decimal_marks_a_number_that_fits_either_is_refused() {
     let repo = estate();
     repo.write("usage.csv", "topic,produce (MB/s),consume (MB/s)\nt,\"7,500\",1.5\nu,\"0,25\",1\n");
     repo.fails("import usage.csv").says("could be thousands or a fraction");
+}
+
+#[test]
+fn a_number_that_a_heading_or_a_comma_would_change_is_refused() {
+    let repo = estate();
+    for (csv, cause) in [
+        ("topic,produce (1000 B/s)\nt,75\n", "has more than a unit"),
+        ("topic,produce 2026 MB/s\nt,7\n", "has more than a unit"),
+        ("topic,produce in thousands (B/s)\nt,75\n", "has more than a unit"),
+        ("topic,produce (KB/s),notes\nt,7,500,\n", "7,500 looks like one number in two cells"),
+    ] {
+        repo.write("usage.csv", csv);
+        repo.fails("import usage.csv").says(cause);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn nothing_behind_a_broken_link_is_taken_for_absent() {
+    let searches = r#"output "teams" { value = fileset("teams", "*/*.yaml") }"#;
+    for (link, line) in [
+        ("platform/brokerplan.usage.json", "report --with ."),
+        ("payments", "plan --chdir search --with .."),
+        ("search/brokerplan.accept.hcl", "plan --chdir search"),
+        ("search/teams", "plan --chdir search"),
+        ("search/teams/billing", "plan --chdir search"),
+    ] {
+        let repo = Repo::copy_of("examples/estate");
+        repo.write("search/teams.hcl", searches);
+        let link = repo.path(link);
+        let _ = std::fs::remove_file(&link);
+        std::fs::create_dir_all(link.parent().unwrap()).unwrap();
+        repo.run(line).never_says("broken link");
+        std::os::unix::fs::symlink("gone", link).unwrap();
+        repo.fails(line).says("is a broken link to");
+    }
+}
+
+#[test]
+fn a_generated_filter_keeps_an_accent_apart_from_its_letter() {
+    let repo = Repo::copy_of("tests/fixtures/import");
+    let mut listing = repo.read_json("esms.json");
+    let pattern = json!({ "value": { "city": ["Montre\u{301}al 🍁"] } }).to_string();
+    listing["EventSourceMappings"][0]["FilterCriteria"] = json!({ "Filters": [{ "Pattern": pattern }] });
+    repo.write("esms.json", listing.to_string());
+    repo.ok("import esms.json google-cluster.yaml --generate-config new.hcl");
+    assert!(repo.read("new.hcl").contains("Montre"));
+    let plan = repo.run("plan --format json").json();
+    assert!(actions(&plan).iter().all(|action| !action.contains("esm.")), "{plan}");
 }
 
 #[test]

@@ -1,9 +1,12 @@
 //! Settings as HCL: short attributes, then those that span lines, then nested blocks. `fmt`'s own layout indents and
 //! aligns them.
 
+use unicode_normalization::is_nfc;
+
 use crate::language::lay_out;
 use crate::model::{Attributes, Data, Leads, Nesting, Resource, Settings};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::order::Order;
 use crate::vocabulary::phrases::{hcl_string, without_templates};
 
@@ -64,6 +67,9 @@ impl Body {
             let written = match &self.reference {
                 // An instance's key is a string.
                 Some(reference) if reference.attribute == name => without_templates(reference.to.as_str()),
+                _ if name == Attr::Filters.name() => {
+                    expression(&value.as_array().into_iter().flatten().map(kept_exactly).collect())
+                }
                 _ => expression(value),
             };
             let attribute = format!("{name} = {written}\n");
@@ -99,4 +105,14 @@ fn expression(value: &Data) -> String {
 
 fn string(text: &str) -> String {
     hcl_string(text, |_| true)
+}
+
+/// HCL joins a letter and its accent into one character, and Lambda would match other records. JSON's escapes stay apart.
+fn kept_exactly(pattern: &Data) -> Data {
+    let Some(json) = pattern.as_str().filter(|json| !is_nfc(json)) else { return pattern.clone() };
+    let escaped = |unit: u16| match u8::try_from(unit) {
+        Ok(byte) if byte.is_ascii() => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    Data::String(json.encode_utf16().map(escaped).collect())
 }

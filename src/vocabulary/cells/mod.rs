@@ -6,6 +6,13 @@ mod table;
 pub use error::FileError;
 pub use table::{Row, Table};
 
+/// `records (thousands/s)`, `produce x1000` or `rate ('000)`.
+pub fn names_a_multiple(heading: &str) -> bool {
+    const MULTIPLES: [&str; 6] = ["thousand", "million", "000", "1000", "x1000", "1e3"];
+    let lowercase = heading.to_lowercase();
+    lowercase.split(|c: char| !c.is_alphanumeric()).any(|word| MULTIPLES.contains(&word.trim_end_matches('s')))
+}
+
 /// For a cell such as `40.000` or `40,000`, which fits both formats. Unless it is ambiguous, the point is the decimal mark.
 pub fn is_ambiguous(cell: &str, separator: u8) -> bool {
     match separator {

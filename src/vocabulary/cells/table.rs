@@ -80,12 +80,29 @@ impl Row {
         self.cells.get(column).map_or("", String::as_str)
     }
 
-    /// A separator within a number gives a row more cells than `width`.
-    pub fn check_width(&self, width: usize, help: &str) -> Result<(), FileError> {
+    /// A separator within a number gives a row more cells than `width`, or spills the number into the next column.
+    pub fn check_width(&self, width: usize, number_columns: &[usize], help: &str) -> Result<(), FileError> {
         if self.cells.iter().skip(width).any(|cell| !cell.is_empty()) {
             return Err(self.error("it has more cells than the table has columns", help));
         }
-        Ok(())
+        match number_columns.iter().find(|&&column| self.spills(column, width)) {
+            Some(&column) => {
+                let problem =
+                    format!("{},{} looks like one number in two cells", self.cell(column), self.cell(column + 1));
+                Err(self.error(problem, help))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// `7,500` may be two numbers, unless it makes the row too long. `7,050` is not.
+    fn spills(&self, column: usize, width: usize) -> bool {
+        let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+        let thousands = self.cell(column);
+        let rest = self.cell(column + 1).split('.').next().unwrap_or_default();
+        let is_grouped =
+            (1..=3).contains(&thousands.len()) && rest.len() == 3 && is_digits(thousands) && is_digits(rest);
+        is_grouped && (rest.starts_with('0') || self.cells.len() > width)
     }
 
     pub fn error(&self, problem: impl Into<String>, help: impl Into<String>) -> FileError {
@@ -115,6 +132,8 @@ fn lines(mut text: &str) -> impl Iterator<Item = (usize, &str)> {
 
 fn length_of_row(text: &str) -> Option<usize> {
     let has_lone_quote = |line: &str| line.matches('"').count() % 2 == 1;
+    // A typed `"` for "as above".
+    let has_ditto = |line: &str| line.split(SEPARATORS.map(char::from)).skip(1).any(|cell| cell.trim() == "\"");
     let mut lines = text.split_inclusive('\n');
     let first = lines.next()?;
     let has_quoted_cell = || first.split(SEPARATORS.map(char::from)).any(|cell| cell.starts_with('"'));
@@ -123,7 +142,7 @@ fn length_of_row(text: &str) -> Option<usize> {
         for line in lines.take(MOST_BREAKS_IN_A_ROW) {
             length += line.len();
             if has_lone_quote(line) {
-                return Some(length);
+                return Some(if has_ditto(first) && has_ditto(line) { first.len() } else { length });
             }
         }
     }

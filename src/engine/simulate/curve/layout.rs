@@ -1,9 +1,9 @@
 //! Which columns of a traffic file have the times and the rates. A table of two columns needs no headings.
 
 use super::column::Cell;
-use super::headings::{names_a_rate, names_a_time, names_another_unit};
+use super::headings::{names_a_rate, names_a_time, names_a_weekday, names_another_unit};
 use super::rates::is_number;
-use super::times::is_time;
+use super::times::{is_time, is_time_of_day};
 use crate::vocabulary::cells::{FileError, Row, Table};
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::limits;
@@ -54,10 +54,20 @@ impl Layout {
 
     pub fn read_columns(&self, text: &str) -> Result<Columns, FileError> {
         let width = self.table.headings().len().max(self.time_column + 1).max(self.rate_column + 1);
+        let weekdays = self.table.headings().iter().position(|heading| names_a_weekday(heading));
+        let mut first_day = None;
         let mut times = Vec::new();
         let mut rates = Vec::new();
         for row in self.table.rows(text) {
-            row.check_width(width, "write numbers without thousands separators")?;
+            row.check_width(width, &[self.rate_column], "write numbers without thousands separators")?;
+            if let Some(day) = weekdays.map(|column| row.cell(column))
+                && first_day.get_or_insert_with(|| day.to_owned()) != day
+                && is_time_of_day(row.cell(self.time_column))
+            {
+                return Err(
+                    row.error("its day is in another column than its time", "write both in one, as 2026-03-01 09:00")
+                );
+            }
             if times.len() == limits::REPLAY_ROWS {
                 let problem = format!("a replay takes at most {} rows", grouped(limits::REPLAY_ROWS));
                 return Err(row.error(problem, "export it with a longer period").with_code(Code::LimitExceeded));

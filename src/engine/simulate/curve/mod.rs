@@ -10,6 +10,7 @@ mod metrics;
 mod rates;
 mod times;
 
+use self::headings::TimeUnit;
 use self::layout::Layout;
 use crate::input::usage::{Arrivals, Load};
 use crate::vocabulary::cells::FileError;
@@ -58,11 +59,7 @@ impl Curve {
     fn from_text(text: &str) -> Result<Self, FileError> {
         let layout = Layout::find(text)?;
         let columns = layout.read_columns(text)?;
-        let seconds = if layout.time_heading().is_some_and(headings::names_milliseconds) {
-            times::read_milliseconds(&columns.times)?
-        } else {
-            times::read(&columns.times)?
-        };
+        let seconds = times::read(&columns.times, layout.time_heading().and_then(TimeUnit::of))?;
         let rates = rates::read(&columns.rates, layout.table.separator)?;
         let mut rows: Vec<Row> = seconds.into_iter().zip(rates).map(|(second, rate)| Row { second, rate }).collect();
         rows.order_by_key(|row| row.second);
@@ -126,11 +123,49 @@ mod tests {
             ("time,min,max\n0,5,6\n60,5,6\n", "row 1 of t.csv: any of"),
             ("time,Bytes in\n0,5\n60,5\n", "row 1 of t.csv: the column \"Bytes in\" is not in records"),
             ("time,records (thousands/s)\n0,5\n1,5\n", "row 1 of t.csv: the column \"records (thousands/s)\" is not"),
+            ("time,rate,note\n0,5\n60,3,000\n", "row 3 of t.csv: 3,000 looks like one number in two cells"),
+            ("time,rate\n0830,5\n0900,5\n", "row 2 of t.csv: \"0830\" could be seconds or a time of day"),
+            ("time,rate\n083000,5\n100000,5\n", "row 2 of t.csv: \"083000\" could be seconds or a time of day"),
+            ("time;rate\n08.30;5\n09.00;5\n", "row 2 of t.csv: \"08.30\" could be seconds or a time of day"),
+            ("time,rate\n46353,5\n46354,5\n", "row 2 of t.csv: \"46353\" could be seconds or a spreadsheet's day"),
+            ("time,rate\n261127083000,5\n261127090000,5\n", "row 2 of t.csv: \"261127083000\" is not a time"),
+            ("day,time,rate\nFri,08:00,5\nSat,09:00,5\n", "row 3 of t.csv: its day is in another column"),
             ("time_ns,rate\n0,5\n1,5\n", "row 1 of t.csv: the column \"time_ns\" is not in seconds"),
             ("minute,rate\n0,5\n1,5\n", "row 1 of t.csv: its headings name another unit"),
         ] {
             let message = rows(text).unwrap_err();
             assert!(message.starts_with(start), "{text}: {message}");
+        }
+    }
+
+    #[test]
+    fn a_heading_in_another_unit_is_refused() {
+        let of_rates =
+            ["records/5min", "records/10s", "rpm", "recordsPerMinute", "rate ('000)", "krps", "records_per_ms"];
+        let of_times = ["time [hrs]", "timeMinutes", "time (µs)", "time (weeks)", "time (mm:ss)"];
+        let headings =
+            of_rates.map(|it| format!("time,{it}")).into_iter().chain(of_times.map(|it| format!("{it},rate")));
+        for headings in headings {
+            let message = rows(&format!("{headings}\n0,5\n60,5\n")).unwrap_err();
+            assert!(message.contains("is not in") || message.contains("another unit"), "{headings}: {message}");
+        }
+        for headings in ["time,records/1s", "time,sum(rate(messages_in[5m]))", "time,orders/eu", "Time (hh:mm:ss),rps"]
+        {
+            assert_eq!(rows(&format!("{headings}\n0,5\n60,5\n")), Ok(vec![(0, 5.0), (60, 5.0)]), "{headings}");
+        }
+    }
+
+    #[test]
+    fn numbers_are_the_times_that_their_shape_or_heading_says() {
+        for (text, end) in [
+            ("time,rate\n2026112723,5\n2026112801,5\n", 7_200),
+            ("date,rate\n46353,5\n46355,5\n", 172_800),
+            ("seconds,rate\n46353,5\n46355,5\n", 2),
+            ("seconds,rate\n0000,5\n0600,5\n", 600),
+            ("day,time,rate\nFri,08:00,5\nFri,09:00,5\n", 3_600),
+            ("time,rate,note\n0,5,\"\n60,5,\"\n", 60),
+        ] {
+            assert_eq!(rows(text), Ok(vec![(0, 5.0), (end, 5.0)]), "{text}");
         }
     }
 }

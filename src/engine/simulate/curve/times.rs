@@ -6,6 +6,7 @@ use jiff::civil::{Date, DateTime, Time};
 use jiff::{Timestamp, tz::Offset};
 
 use super::column::{Cell, Format, first_disagreement, read_in_each_format};
+use super::headings::TimeUnit;
 use crate::vocabulary::cells::{FileError, with_decimal_comma, with_decimal_point};
 use crate::vocabulary::diagnostic::Code;
 use crate::vocabulary::limits;
@@ -14,22 +15,42 @@ use crate::vocabulary::units::Day;
 
 const FORMATS: [Format; 7] =
     [plain_seconds, timestamp, year_first_or_dotted, month_first, day_first, with_month_name, time_of_day];
-/// A number above this is in milliseconds since 1970. As seconds, it would be thousands of years.
-const LEAST_EPOCH_MILLISECONDS: f64 = 1e11;
+/// Numbers since 1970 are in milliseconds from 2001 on.
+const LEAST_EPOCH_MILLISECONDS: f64 = 1e12;
+/// As seconds, a greater number would be past the year 2286.
+const MOST_EPOCH_SECONDS: f64 = 1e10;
 /// The years 2000 to 2099, in the days since 1900 that spreadsheets count.
 const SPREADSHEET_DAYS: Range<f64> = 36_526.0..73_051.0;
+const NAME_THE_UNIT: &str = "name the column `seconds`, or write timestamps such as 2026-03-01 09:00:00";
 const HELP: &str = "write seconds, or timestamps such as 2026-03-01 09:00:00, in one way throughout";
 
 pub fn is_time(text: &str) -> bool {
-    FORMATS.iter().any(|format| format(text).is_some())
+    FORMATS.iter().any(|format| format(text).is_some()) || without_marks(text).is_some()
 }
 
 /// Each cell's seconds since the earliest, which is the first or the last.
-pub fn read(column: &[Cell]) -> Result<Vec<u64>, FileError> {
+pub fn read(column: &[Cell], unit: Option<TimeUnit>) -> Result<Vec<u64>, FileError> {
+    if unit == Some(TimeUnit::Milliseconds) {
+        return read_milliseconds(column);
+    }
     // As numbers, these would fit too.
     if let Ok(readings) = read_in_each_format(column, &[without_marks]) {
         return seconds_from_start(column, &readings[0]);
     }
+    let as_days = read_as_spreadsheet_days(column).filter(|_| unit != Some(TimeUnit::Seconds));
+    match (as_days, read_in_any_format(column)) {
+        (Some(_), Ok(_)) if unit.is_none() => {
+            Err(column[0].error("could be seconds or a spreadsheet's day", NAME_THE_UNIT))
+        }
+        (Some(seconds), _) => Ok(seconds),
+        (None, _) if unit != Some(TimeUnit::Seconds) && are_times_without_colons(column) => {
+            Err(column[0].error("could be seconds or a time of day", NAME_THE_UNIT))
+        }
+        (None, read) => read,
+    }
+}
+
+fn read_in_any_format(column: &[Cell]) -> Result<Vec<u64>, FileError> {
     let readings = read_in_each_format(column, &FORMATS)
         .map_err(|cell| cell.error("is not a time, or is written unlike the others", HELP))?;
     let mut valid = Vec::new();
@@ -41,8 +62,7 @@ pub fn read(column: &[Cell]) -> Result<Vec<u64>, FileError> {
         }
     }
     if valid.is_empty() {
-        // This is the last resort, because any such number could also be seconds.
-        return read_as_spreadsheet_days(column).ok_or_else(|| errors.swap_remove(0));
+        return Err(errors.swap_remove(0));
     }
     if let Some(position) = first_disagreement(&valid) {
         return Err(column[position].error("could have the day or the month first", HELP));
@@ -50,8 +70,18 @@ pub fn read(column: &[Cell]) -> Result<Vec<u64>, FileError> {
     Ok(valid.swap_remove(0))
 }
 
-/// For a column whose heading says that it is in milliseconds.
-pub fn read_milliseconds(column: &[Cell]) -> Result<Vec<u64>, FileError> {
+/// `0830`, `083000` or `08.30`, where a leading zero shows that they are no plain numbers.
+fn are_times_without_colons(column: &[Cell]) -> bool {
+    let is_clock = |text: &str| ["%H%M", "%H%M%S", "%H.%M"].iter().any(|it| Time::strptime(it, text).is_ok());
+    column.iter().all(|cell| cell.text.len() >= 4 && is_clock(&cell.text))
+        && column.iter().any(|cell| cell.text.starts_with('0') && !cell.text.starts_with("0."))
+}
+
+pub fn is_time_of_day(text: &str) -> bool {
+    time_of_day(text).is_some()
+}
+
+fn read_milliseconds(column: &[Cell]) -> Result<Vec<u64>, FileError> {
     let formats: [Format; 2] =
         [|text| milliseconds(text, with_decimal_point), |text| milliseconds(text, with_decimal_comma)];
     let readings = read_in_each_format(column, &formats)
@@ -99,12 +129,12 @@ fn seconds_from_start(column: &[Cell], times: &[f64]) -> Result<Vec<u64>, FileEr
 /// `600`, `600s`, or seconds or milliseconds since 1970.
 fn plain_seconds(text: &str) -> Option<f64> {
     let count = text.trim_end_matches('s').parse().ok().filter(|count: &f64| count.abs() < 1e15)?;
-    Some(if count > LEAST_EPOCH_MILLISECONDS { count / 1e3 } else { count })
+    if count >= LEAST_EPOCH_MILLISECONDS { Some(count / 1e3) } else { (count < MOST_EPOCH_SECONDS).then_some(count) }
 }
 
-/// `20260301090000`, `202603010900` or `20260301`.
+/// `20260301090000`, `202603010900`, `2026030109` or `20260301`.
 fn without_marks(text: &str) -> Option<f64> {
-    let is_compact = [8, 12, 14].contains(&text.len()) && text.starts_with("20");
+    let is_compact = [8, 10, 12, 14].contains(&text.len()) && text.starts_with("20");
     let time = DateTime::strptime("%Y%m%d%H%M%S", format!("{text:0<14}")).ok().filter(|_| is_compact)?;
     Offset::UTC.to_timestamp(time).ok().map(epoch_seconds)
 }

@@ -61,6 +61,16 @@ impl Sheet {
                 .top
                 .error("several columns could hold the produce rate", "keep the one with the peak"));
         }
+        for column in self.quantities() {
+            let heading = self.table.top.cell(column.position);
+            if cells::names_a_multiple(heading) || column.unit.starts_with(|first: char| !first.is_alphabetic()) {
+                let problem = format!("the heading {} has more than a unit", quoted(heading));
+                return Err(self
+                    .table
+                    .top
+                    .error(problem, "write it as `produce (MB/s)`, and the numbers in that unit"));
+            }
+        }
         for heading in self.unread_headings() {
             export.flag(Flaw::OtherColumn, heading);
         }
@@ -76,9 +86,14 @@ impl Sheet {
             return Err(row.error(problem, "keep one row for each topic").with_code(Code::LimitExceeded));
         }
         let mark = self.decimal_mark(&rows);
+        let number_columns: Vec<usize> = self.quantity_columns().collect();
         let mut first_rows = BTreeMap::new();
         for (position, row) in rows.iter().enumerate() {
-            row.check_width(headings.len(), "write numbers with a decimal point and no thousands separators")?;
+            row.check_width(
+                headings.len(),
+                &number_columns,
+                "write numbers with a decimal point and no thousands separators",
+            )?;
             let name = row.cell(self.topic);
             if is_total(name, position + 1 == rows.len()) {
                 export.flag(Flaw::Total, name);
@@ -108,11 +123,12 @@ impl Sheet {
         Ok(())
     }
 
+    fn quantities(&self) -> impl Iterator<Item = &Column> {
+        [Some(&self.produce), self.consume.as_ref(), self.record_size.as_ref()].into_iter().flatten()
+    }
+
     fn quantity_columns(&self) -> impl Iterator<Item = usize> {
-        [Some(&self.produce), self.consume.as_ref(), self.record_size.as_ref()]
-            .into_iter()
-            .flatten()
-            .map(|column| column.position)
+        self.quantities().map(|column| column.position)
     }
 
     fn unread_headings(&self) -> impl Iterator<Item = &String> {

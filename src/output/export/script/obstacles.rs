@@ -18,9 +18,9 @@ pub fn obstacles(planned: &Planned, steps: &[Step]) -> Vec<Diagnostic> {
     let mut obstacles: Vec<Diagnostic> =
         stale_ids.map(|stale| Diagnostic { severity: Severity::Error, allowed: false, ..stale.clone() }).collect();
     if let Some(step) = steps.iter().find(|step| step.lacks_a_value) {
-        let message = "the plan has values that its tool doesn't give, so no script can carry it out";
+        let message = "one of its values is secret or not known yet, so no script can carry the plan out";
         let error = Diagnostic::error(Code::InvalidInput, message).about(step.address);
-        obstacles.push(error.help("let that tool make the change itself"));
+        obstacles.push(error.help("let Terraform or CloudFormation make the change"));
     }
     obstacles.extend(steps.iter().filter_map(settings_that_would_be_lost));
     obstacles.extend(steps.iter().filter_map(upgrade_to_express));

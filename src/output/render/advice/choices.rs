@@ -35,6 +35,7 @@ fn section(alike: &[&Choice], verbose: bool) -> Section<'static> {
 fn amount(kind: ChoiceKind, monthly: Decimal) -> Cell {
     match kind {
         ChoiceKind::IdleTopic | ChoiceKind::UnreadTopic => format!("takes {} a month", about_money(monthly)).into(),
+        _ if monthly < Decimal::ZERO => format!("costs {} more a month", about_money(-monthly)).into(),
         ChoiceKind::OnDemand | ChoiceKind::ExpressBrokers | ChoiceKind::StandardBrokers => {
             effect_on_cost(monthly, "a month")
         }
