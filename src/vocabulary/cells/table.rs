@@ -110,11 +110,11 @@ impl Row {
     }
 }
 
-/// Each line with its number, except comments, blank rows, and rules such as Markdown's `|---|--:|`.
+/// Each line with its number, except comments, blank rows, and Markdown's rules and fences.
 fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     lines(text).filter(|(_, line)| {
         let is_comment = line.trim_start().starts_with('#');
-        !is_comment && line.contains(|c: char| !c.is_whitespace() && !",;|\"-:".contains(c))
+        !is_comment && line.contains(|c: char| !c.is_whitespace() && !",;|\"-:`".contains(c))
     })
 }
 
