@@ -3,6 +3,7 @@
 
 mod lower;
 mod mask;
+mod pieces;
 mod references;
 mod template;
 mod tree;
@@ -22,14 +23,13 @@ use crate::vocabulary::diagnostic::{Code, Diagnostic, SourceFile};
 pub fn parse_body(file: &Rc<SourceFile>) -> Result<Body, Diagnostic> {
     let Masked { text, cuts } = mask(file, Content::Body)?;
     let mut body = Body::default();
-    let mut start = 0;
-    for end in cuts.into_iter().chain([text.len()]) {
-        let parsed = parser::parse_body(&text[start..end]).map_err(|error| syntax_error(file, start, &error))?;
+    pieces::parse_each(&text, &cuts, |start, parsed| {
+        let parsed = parsed.map_err(|error| syntax_error(file, start, &error))?;
         let piece = Lowering { file, start }.body(parsed)?;
         body.attributes.extend(piece.attributes);
         body.blocks.extend(piece.blocks);
-        start = end;
-    }
+        Ok::<(), Diagnostic>(())
+    })?;
     Ok(body)
 }
 
