@@ -112,7 +112,6 @@ def every() -> None:
         "export reassignment --out moves",
         "advise",
         "report",
-        "refresh --print",
         "fmt",
     ):
         small, large = measure(*(([BROKERPLAN, *line.split()], files) for files in fleets), runs=7)

@@ -103,12 +103,12 @@ impl Timeline {
         let mut covered = vec![0.0; self.steps.len()];
         for span in spans.iter().chain(&self.margins(spans)) {
             let first = ((span.from - self.start) / self.step_seconds) as usize;
-            let later_steps = self.steps.iter_mut().skip(first).zip(covered.iter_mut().skip(first));
-            for (index, (step, covered)) in (first..).zip(later_steps) {
+            for (index, covered) in covered.iter_mut().enumerate().skip(first) {
                 let step_start = self.start + index as f64 * self.step_seconds;
                 if step_start >= span.to {
                     break;
                 }
+                let step = &mut self.steps[index];
                 let overlap = (span.to.min(step_start + self.step_seconds) - span.from.max(step_start)).max(0.0);
                 if span.is_assumed {
                     step.assumed += span.rate * overlap;

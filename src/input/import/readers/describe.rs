@@ -33,15 +33,11 @@ const FIELDS: [&str; 15] = [
 
 /// The field that `text` starts with, and what follows its colon.
 fn field_at(text: &str) -> Option<(&'static str, &str)> {
-    for name in FIELDS {
-        if let Some((start, rest)) = text.split_at_checked(name.len())
-            && let Some(value) = rest.strip_prefix(':')
-            && start.eq_ignore_ascii_case(name)
-        {
-            return Some((name, value));
-        }
-    }
-    None
+    let bytes = text.as_bytes();
+    let is_there =
+        |name: &&str| bytes.get(name.len()) == Some(&b':') && bytes[..name.len()].eq_ignore_ascii_case(name.as_bytes());
+    let name = FIELDS.into_iter().find(is_there)?;
+    Some((name, &text[name.len() + 1..]))
 }
 
 /// Splits `text` at the next field into the value before it and the rest of the line.
