@@ -172,8 +172,8 @@ fn a_shallow_clone_is_told_what_it_lacks() {
 #[cfg(unix)]
 fn a_link_leads_to_the_merged_file() {
     let repo = repository("prod");
-    repo.write("shared/linked.hcl", topic("linked", 1, ""));
-    std::os::unix::fs::symlink("../shared/linked.hcl", repo.path("prod/linked.hcl")).unwrap();
+    repo.write("common/linked.hcl", topic("linked", 1, ""));
+    std::os::unix::fs::symlink("../common/linked.hcl", repo.path("prod/linked.hcl")).unwrap();
     leave_main(&repo);
     assert_eq!(origins(&repo.json("plan --chdir prod --base main")), ["pending topic.linked"]);
 }
@@ -182,7 +182,7 @@ fn a_link_leads_to_the_merged_file() {
 #[test]
 fn a_link_that_the_base_has_broken_is_named() {
     let repo = repository("prod");
-    std::os::unix::fs::symlink("../shared/usage.json", repo.path("prod/brokerplan.usage.json")).unwrap();
+    std::os::unix::fs::symlink("../common/usage.json", repo.path("prod/brokerplan.usage.json")).unwrap();
     leave_main(&repo);
     repo.ok("plan --chdir prod");
     repo.fails("plan --chdir prod --base main").says("brokerplan.usage.json is a broken link");
