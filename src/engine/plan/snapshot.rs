@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::knowledge::capacity::pollers::{Bottleneck, EsmCapacity};
 use crate::model::{Basis, Index, Manager, Replicas, Source, Text, TrafficSource, is_default};
 use crate::vocabulary::address::Address;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::keyword::keywords;
 use crate::vocabulary::units::Rate;
 
@@ -113,11 +114,11 @@ impl EsmSnapshot {
         let reader = EsmCapacity::new(index, address, spec);
         let provisioned = spec.provisioned.as_ref();
         // A setting that isn't known holds a fallback, on which no figure may rest.
-        let knows = |settings: &[&str]| !settings.iter().any(|setting| esm.origin.withholds(setting));
-        let has_maximum = knows(&["max_pollers"]);
+        let knows = |settings: &[Attr]| !settings.iter().any(|setting| esm.origin.withholds(setting));
+        let has_maximum = knows(&[Attr::MaxPollers]);
         let capacity = reader
             .capacity()
-            .filter(|_| has_maximum && knows(&["batch_size", "maximum_concurrency", "reserved_concurrency"]));
+            .filter(|_| has_maximum && knows(&[Attr::BatchSize, Attr::MaximumConcurrency, Attr::ReservedConcurrency]));
         Some(Self {
             function: spec.function.0.to_string(),
             observed: esm.manager == Manager::Nobody,
@@ -132,12 +133,12 @@ impl EsmSnapshot {
             enabled: spec.enabled,
             batch_size: spec.batch_size,
             mode: if provisioned.is_some() { Mode::Provisioned } else { Mode::OnDemand },
-            min_pollers: provisioned.map(|provisioned| provisioned.min_pollers).filter(|_| knows(&["min_pollers"])),
+            min_pollers: provisioned.map(|provisioned| provisioned.min_pollers).filter(|_| knows(&[Attr::MinPollers])),
             max_pollers: provisioned.map(|provisioned| provisioned.max_pollers).filter(|_| has_maximum),
             usable_max_pollers: reader.usable_max().filter(|_| has_maximum),
             group: spec.group().map(Text::to_string),
             traffic_mb_s: reader.traffic.map(|traffic| traffic.produce.in_mb()),
-            pollers_needed: reader.pollers_needed().filter(|_| knows(&["batch_size"])),
+            pollers_needed: reader.pollers_needed().filter(|_| knows(&[Attr::BatchSize])),
             capacity_mb_s: capacity.map(Rate::in_mb),
             bottleneck: if capacity.is_some() { Some(reader.bottleneck()) } else { None },
         })

@@ -14,12 +14,12 @@ use crate::model::{
     attributes_of,
 };
 use crate::vocabulary::address::Address;
+use crate::vocabulary::attr::Attr;
 use crate::vocabulary::dialect::Dialect;
 use crate::vocabulary::keyword::Keyword;
 use crate::vocabulary::order::IntoMap;
 
 const ADDRESS: &str = "address";
-const OWNER: &str = "owner";
 /// The plan leaves it out where it is false.
 const OBSERVED: &str = "observed";
 pub const CLUSTER: &str = "cluster";
@@ -182,7 +182,7 @@ impl<'a> Subject<'a> {
         {
             return self.side.cluster(cluster);
         }
-        if name == OWNER
+        if name == Attr::Owner.name()
             && let Some(team) = self.side.estate.team(self.address)
         {
             return Ok(Value::string(team));

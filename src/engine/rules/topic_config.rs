@@ -8,7 +8,7 @@ use super::resource::{ClusterRef, TopicRef};
 use super::review::Review;
 use crate::knowledge::capacity::services::config_values::{describe, is_valid};
 use crate::knowledge::capacity::services::kafka::{
-    KAFKA_4_MIN_SEGMENT_BYTES, REMOVED_IN_KAFKA_4, TOPIC_CONFIGS, ValidValues, topic_config_for,
+    KAFKA_4_MIN_SEGMENT_BYTES, REMOVED_IN_KAFKA_4, TOPIC_CONFIGS, ValidValues, topic_config_for, values_of,
 };
 use crate::knowledge::capacity::services::msk;
 use crate::model::{ClusterSpec, Host, SEGMENT_BYTES, Service, Text};
@@ -96,7 +96,7 @@ fn valid_values(key: &str, cluster: &ClusterSpec) -> Option<ValidValues> {
     if VENDORS_PREFIXES.iter().any(|prefix| key.starts_with(prefix)) && cluster.service.host() == Host::Elsewhere {
         return Some(ValidValues::Any);
     }
-    let &(_, valid) = TOPIC_CONFIGS.iter().find(|(known, _)| *known == key)?;
+    let valid = values_of(key)?;
     if let ValidValues::Integer(_, max) = valid
         && key == SEGMENT_BYTES
         && runs_kafka_4_or_later(cluster)

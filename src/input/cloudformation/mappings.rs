@@ -14,6 +14,7 @@ use crate::model::{
     ConsumptionMode, Esm, EsmSpec, Filter, Function, Provisioned, Resource, SchemaRegistry, Source, SourceAccess,
     StartingPosition, Text,
 };
+use crate::vocabulary::dialect::ITEM_FAILURES;
 use crate::vocabulary::keyword::Keyword;
 use crate::vocabulary::naming::fingerprint;
 use crate::vocabulary::units::Duration;
@@ -119,7 +120,7 @@ fn reports_item_failures(reader: &mut Reader) -> bool {
     if let Some(unknown) = types.iter().find(|it| it.has_symbol()).cloned() {
         reader.withhold(SETTING, &unknown);
     }
-    !reader.each(SETTING, None, |kind| (kind == "ReportBatchItemFailures").then_some(())).is_empty()
+    !reader.each(SETTING, None, |kind| (kind == ITEM_FAILURES).then_some(())).is_empty()
 }
 
 fn access(listed: &[Value]) -> BTreeSet<SourceAccess> {

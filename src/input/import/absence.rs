@@ -5,9 +5,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::account_region::AccountRegion;
-use super::listings::{Extent, ListedMapping, ListedTopic, Listings, OFFSETS};
+use super::listings::{Extent, ListedMapping, ListedTopic, Listings};
 use super::merge::{Merge, TopicKey, invalid, search_internal_topics};
 use super::request::Subject;
+use crate::knowledge::capacity::services::kafka::OFFSETS_TOPIC;
 use crate::model::{Arn, Esm, Locator, Text};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::Diagnostic;
@@ -42,13 +43,14 @@ impl Merge<'_> {
             if listing.extent == Extent::SomeTopics {
                 return Err(refusal(&listing.file, "kcat was asked for one topic, or couldn't describe one"));
             }
-            if listing.extent == Extent::AllTopics || listing.topics.contains(OFFSETS) {
+            // A listing that has the topic of offsets was not filtered.
+            if listing.extent == Extent::AllTopics || listing.topics.contains(OFFSETS_TOPIC) {
                 continue;
             }
             // Kafka never deletes this topic, and `--topic` and `--exclude-internal` both leave it out.
             let cluster = self.chosen_cluster()?;
-            if self.estate.clusters.get(&cluster).is_some_and(|it| search_internal_topics(it, OFFSETS).is_ok()) {
-                return Err(refusal(&listing.file, &format!("it lacks {OFFSETS}, so it was filtered")));
+            if self.estate.clusters.get(&cluster).is_some_and(|it| search_internal_topics(it, OFFSETS_TOPIC).is_ok()) {
+                return Err(refusal(&listing.file, &format!("it lacks {OFFSETS_TOPIC}, so it was filtered")));
             }
         }
         Ok(())

@@ -5,9 +5,10 @@
 
 use std::collections::BTreeSet;
 
-use super::listings::{Extent, LayoutListing, OFFSETS};
+use super::listings::{Extent, LayoutListing};
 use super::merge::{Merge, note};
 use super::request::{Subject, TopicSource};
+use crate::knowledge::capacity::services::kafka::OFFSETS_TOPIC;
 use crate::model::Topic;
 use crate::vocabulary::address::Address;
 use crate::vocabulary::diagnostic::Diagnostic;
@@ -60,7 +61,7 @@ impl Merge<'_> {
         }
         let recorded = self.topic_addresses.keys().filter(|key| key.cluster == *cluster);
         let mut expected: BTreeSet<&str> = recorded.map(|key| key.name.as_str()).collect();
-        expected.insert(OFFSETS);
+        expected.insert(OFFSETS_TOPIC);
         expected.retain(|name| !listing.topics.contains(*name));
         if !expected.is_empty() {
             Some(format!("it lacks {}", examples(expected, 3)))
@@ -75,7 +76,7 @@ impl Merge<'_> {
     fn forget_deleted_internal_topics(&mut self, address: &Address, listings: &[LayoutListing]) {
         let is_listed = |name: &str| listings.iter().any(|listing| listing.topics.contains(name));
         let Some(cluster) = self.estate.clusters.get_mut(address) else { return };
-        if !is_listed(OFFSETS) {
+        if !is_listed(OFFSETS_TOPIC) {
             return;
         }
         let is_gone = |topic: &mut Topic| !topic.spec.name.known().is_some_and(is_listed);

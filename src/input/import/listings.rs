@@ -68,9 +68,6 @@ pub struct LayoutListing {
     pub extent: Extent,
 }
 
-/// A listing that has this topic was not filtered.
-pub const OFFSETS: &str = "__consumer_offsets";
-
 /// What a listing says about its own extent.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Extent {

@@ -8,13 +8,12 @@ use super::reader::Reader;
 use super::value::Value;
 use super::{mapping_source, neighbours, networks};
 use crate::model::{Esm, EsmSpec, Filter, Provisioned, Resource, SchemaRegistry, Source, SourceAccess, Text};
+use crate::vocabulary::dialect::ITEM_FAILURES;
 use crate::vocabulary::keyword::Keyword;
 use crate::vocabulary::units::Duration;
 
 /// The resources whose ARNs Lambda sends failed records to.
 const DESTINATIONS: [&str; 3] = ["aws_sqs_queue", "aws_sns_topic", "aws_s3_bucket"];
-
-const ITEM_FAILURES: &str = "ReportBatchItemFailures";
 
 /// `None` for a mapping of any other source.
 pub fn mapping(reader: &mut Reader, finder: &mut ClusterFinder) -> Option<EsmSpec> {

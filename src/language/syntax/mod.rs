@@ -28,7 +28,7 @@ pub fn parse_body(file: &Rc<SourceFile>) -> Result<Body, Diagnostic> {
         let piece = Lowering { file, start }.body(parsed)?;
         body.attributes.extend(piece.attributes);
         body.blocks.extend(piece.blocks);
-        Ok::<(), Diagnostic>(())
+        Ok(())
     })?;
     Ok(body)
 }

@@ -6,17 +6,18 @@ use std::thread;
 use hcl::edit::parser;
 use hcl::edit::structure::Body;
 
+use crate::vocabulary::diagnostic::Diagnostic;
 use crate::vocabulary::limits;
 
 /// How far the second thread may get ahead. Each parsed piece takes much memory.
 const PIECES_AHEAD: usize = 2;
 
 /// Gives `take` each piece between `cuts`, in order, with the offset at which it starts.
-pub fn parse_each<E>(
+pub fn parse_each(
     text: &str,
     cuts: &[usize],
-    mut take: impl FnMut(usize, Result<Body, parser::Error>) -> Result<(), E>,
-) -> Result<(), E> {
+    mut take: impl FnMut(usize, Result<Body, parser::Error>) -> Result<(), Diagnostic>,
+) -> Result<(), Diagnostic> {
     let bounds = [&[0], cuts, &[text.len()]].concat();
     let count = bounds.len() - 1;
     let parse = |number: usize| parser::parse_body(&text[bounds[number]..bounds[number + 1]]);

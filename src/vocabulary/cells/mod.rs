@@ -6,11 +6,16 @@ mod table;
 pub use error::FileError;
 pub use table::{Row, Table};
 
+/// Those of a heading, in lowercase.
+pub fn words(heading: &str) -> Vec<String> {
+    let lowercase = heading.to_lowercase();
+    lowercase.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
 /// `records (thousands/s)`, `produce x1000` or `rate ('000)`.
 pub fn names_a_multiple(heading: &str) -> bool {
     const MULTIPLES: [&str; 6] = ["thousand", "million", "000", "1000", "x1000", "1e3"];
-    let lowercase = heading.to_lowercase();
-    lowercase.split(|c: char| !c.is_alphanumeric()).any(|word| MULTIPLES.contains(&word.trim_end_matches('s')))
+    words(heading).iter().any(|word| MULTIPLES.contains(&word.trim_end_matches('s')))
 }
 
 /// For a cell such as `40.000` or `40,000`, which fits both formats. Unless it is ambiguous, the point is the decimal mark.

@@ -1,6 +1,6 @@
 //! What CloudFormation and SAM call each of our attributes, and the units that they write it in.
 
-use super::term::{Term, Unit, term};
+use super::term::{ITEM_FAILURES, Term, Unit, term};
 pub use crate::vocabulary::template_type::TemplateType as Type;
 
 /// A mapping has one block for MSK and one for other clusters, with the same properties.
@@ -58,7 +58,7 @@ const MAPPING: &[Term] = &[
     term("max_retries", &["MaximumRetryAttempts"]),
     term("max_record_age", &["MaximumRecordAgeInSeconds"]).unit(Unit::Seconds),
     term("bisect_on_error", &["BisectBatchOnFunctionError"]),
-    term("report_batch_item_failures", &["FunctionResponseTypes"]).unit(Unit::Listed("ReportBatchItemFailures")),
+    term("report_batch_item_failures", &["FunctionResponseTypes"]).unit(Unit::Listed(ITEM_FAILURES)),
     term("maximum_concurrency", &["ScalingConfig.MaximumConcurrency"]),
     term("source_access", &["SourceAccessConfigurations"]),
     term("schema_registry", in_kafka_block!("SchemaRegistryConfig")),

@@ -6,7 +6,7 @@ pub mod cloudformation;
 mod term;
 pub mod terraform;
 
-pub use term::{Term, Value, last_name, short_name};
+pub use term::{ITEM_FAILURES, Term, Value, last_name, short_name};
 
 use self::terraform::Type;
 use super::address::Address;

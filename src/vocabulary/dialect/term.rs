@@ -4,6 +4,9 @@ use serde_json::Value as Json;
 
 use crate::vocabulary::units::{Bytes, Duration, Rate};
 
+/// The response type by which Lambda and its tools spell `report_batch_item_failures`.
+pub const ITEM_FAILURES: &str = "ReportBatchItemFailures";
+
 /// A value for an attribute.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {

@@ -2,7 +2,7 @@
 //!
 //! This is the only list of their names. Reading a plan, finding a line, a plan's rows and every message all use it.
 
-use super::term::{Term, Unit, term};
+use super::term::{ITEM_FAILURES, Term, Unit, term};
 use crate::vocabulary::address::Address;
 use crate::vocabulary::keyword::{Keyword, keywords};
 
@@ -149,7 +149,7 @@ const MAPPING: &[Term] = &[
     term("max_retries", &["maximum_retry_attempts"]),
     term("max_record_age", &["maximum_record_age_in_seconds"]).unit(Unit::Seconds),
     term("bisect_on_error", &["bisect_batch_on_function_error"]),
-    term("report_batch_item_failures", &["function_response_types"]).unit(Unit::Listed("ReportBatchItemFailures")),
+    term("report_batch_item_failures", &["function_response_types"]).unit(Unit::Listed(ITEM_FAILURES)),
     term("maximum_concurrency", &["scaling_config.maximum_concurrency"]),
     term("source_access", &["source_access_configuration"]),
     term("schema_registry", in_kafka_block!("schema_registry_config")),

@@ -1,6 +1,6 @@
 //! What a column's heading says about its contents.
 
-use crate::vocabulary::cells::names_a_multiple;
+use crate::vocabulary::cells::{names_a_multiple, words};
 
 const TIME_WORDS: [&str; 7] = ["time", "timestamp", "datetime", "date", "second", "seconds", "t"];
 const CLOCK_WORDS: [&str; 5] = ["elapsed", "epoch", "offset", "ts", "unix"];
@@ -28,6 +28,7 @@ const OTHER_UNITS: [&[&str]; 4] = [
 /// What a heading says of times that are plain numbers.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TimeUnit {
+    /// `time_ms`, `Time (ms)` or `timestampMillis`.
     Milliseconds,
     Seconds,
     Days,
@@ -49,12 +50,8 @@ impl TimeUnit {
 pub fn names_a_time(heading: &str) -> bool {
     let words = words(heading);
     let Some(first) = words.first() else { return false };
-    TIME_WORDS.contains(&first.as_str()) || (names_milliseconds(heading) && is_only_a_clock(&words))
-}
-
-/// `time_ms`, `Time (ms)` or `timestampMillis`.
-fn names_milliseconds(heading: &str) -> bool {
-    words(heading).iter().any(|word| MILLISECOND_WORDS.contains(&word.as_str()))
+    let is_in_milliseconds = TimeUnit::of(heading) == Some(TimeUnit::Milliseconds);
+    TIME_WORDS.contains(&first.as_str()) || (is_in_milliseconds && is_only_a_clock(&words))
 }
 
 /// True for `ms` and `elapsed_ms`, and not for `latency_ms`.
@@ -108,9 +105,4 @@ fn humps(heading: &str) -> Vec<String> {
         spaced.push(letter);
     }
     words(&spaced)
-}
-
-fn words(heading: &str) -> Vec<String> {
-    let lowercase = heading.to_lowercase();
-    lowercase.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }

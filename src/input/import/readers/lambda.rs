@@ -15,6 +15,7 @@ use crate::model::{
     SchemaRegistry, Source, SourceAccess, Text,
 };
 use crate::vocabulary::address::Address;
+use crate::vocabulary::dialect::ITEM_FAILURES;
 use crate::vocabulary::keyword::Keyword;
 use crate::vocabulary::phrases::quoted;
 use crate::vocabulary::units::Duration;
@@ -66,7 +67,6 @@ const STATUS: [&str; 8] = [
 
 const RUNNING: [&str; 4] = ["Creating", "Enabling", "Enabled", "Updating"];
 const STOPPED: [&str; 2] = ["Disabling", "Disabled"];
-const ITEM_FAILURES: &str = "ReportBatchItemFailures";
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]

@@ -1,6 +1,6 @@
 //! Whether Kafka takes a value for a topic config. It is read as the brokers read it, in Java.
 
-use super::kafka::{TOPIC_CONFIGS, ValidValues};
+use super::kafka::{ValidValues, values_of};
 use crate::vocabulary::phrases::{grouped, listed};
 
 /// The last minor version of each major one that `message.format.version` names.
@@ -24,10 +24,10 @@ pub fn is_valid(value: &str, valid: ValidValues) -> bool {
 
 /// Whether a broker could have printed this value. Another version may have other ranges, so those don't count.
 pub fn is_printable(key: &str, value: &str) -> bool {
-    match TOPIC_CONFIGS.iter().find(|(known, _)| *known == key) {
-        None | Some((_, ValidValues::FormatVersion)) => true,
-        Some((_, ValidValues::Integer(..))) => is_valid(value, ValidValues::Integer(i64::MIN, i64::MAX)),
-        Some(&(_, valid)) => is_valid(value, valid),
+    match values_of(key) {
+        None | Some(ValidValues::FormatVersion) => true,
+        Some(ValidValues::Integer(..)) => is_valid(value, ValidValues::Integer(i64::MIN, i64::MAX)),
+        Some(valid) => is_valid(value, valid),
     }
 }
 

@@ -106,6 +106,11 @@ const SHARED_CONFIGS: [&str; 6] = [
     "unclean.leader.election.enable",
 ];
 
+/// `None` if Apache Kafka has no such topic config.
+pub fn values_of(key: &str) -> Option<ValidValues> {
+    TOPIC_CONFIGS.iter().find(|(known, _)| *known == key).map(|&(_, valid)| valid)
+}
+
 /// The topic config that overrides a config of brokers.
 pub fn topic_config_for(broker_key: &str) -> Option<&'static str> {
     if let Some((_, renamed)) = BROKER_CONFIGS.into_iter().find(|(of_brokers, _)| *of_brokers == broker_key) {

@@ -7,6 +7,7 @@ use serde_json::json;
 use super::aws::{Request, listed, object};
 use crate::engine::steps::conditions::EsmSetting;
 use crate::model::{ConsumptionMode, Data, EsmSpec, SchemaRegistry, SourceAccess};
+use crate::vocabulary::dialect::ITEM_FAILURES;
 use crate::vocabulary::units::Duration;
 
 pub const SERVERS: &str = "SelfManagedEventSource.Endpoints.KAFKA_BOOTSTRAP_SERVERS";
@@ -158,10 +159,7 @@ fn updatable_settings(spec: &EsmSpec) -> [(&'static str, Data); 12] {
         ("MaximumRetryAttempts", spec.retries().map_or(json!(UNSET), Data::from)),
         ("MaximumRecordAgeInSeconds", seconds(max_record_age).map_or(json!(UNSET), Data::from)),
         ("BisectBatchOnFunctionError", json!(bisect_on_error)),
-        (
-            "FunctionResponseTypes",
-            if *report_batch_item_failures { json!(["ReportBatchItemFailures"]) } else { json!([]) },
-        ),
+        ("FunctionResponseTypes", if *report_batch_item_failures { json!([ITEM_FAILURES]) } else { json!([]) }),
         ("ScalingConfig", object([("MaximumConcurrency", maximum_concurrency.map(Data::from))])),
         ("SourceAccessConfigurations", access_list(source_access)),
         ("ProvisionedPollerConfig", pollers),
